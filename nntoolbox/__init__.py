@@ -1,0 +1,1 @@
+"""MATLAB's shallow Neural Network Toolbox, with MATLAB's names and MATLAB's numbers."""
