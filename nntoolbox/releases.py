@@ -1,0 +1,237 @@
+"""Every difference between MATLAB's releases, as one table."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from functools import cache
+from typing import Any
+
+from nntoolbox import streams
+from nntoolbox.errors import CallError, SettingError, warn
+
+TODAY = "R2026b"
+
+_STOPS = {
+    "goal": "Performance goal met.",
+    "epochs": "Maximum epoch reached.",
+    "time": "Maximum time elapsed.",
+    "gradient": "Minimum gradient reached.",
+    "mu": "Maximum MU reached.",
+    "validation": "Validation stop.",
+    "step": "Minimum step size reached.",
+    "user": "User stop.",
+    "diverged": "Training diverged.",
+}
+_OLD_STOPS = _STOPS | {
+    reason: _STOPS[reason][:-1] + ", performance goal was not met."
+    for reason in ("epochs", "time", "gradient", "mu", "step")
+}
+_NEW_STOPS = _STOPS | {
+    "goal": "Training finished: Met performance criterion",
+    "epochs": "Training finished: Reached maximum number of epochs",
+    "gradient": "Training finished: Reached minimum gradient",
+    "mu": "Training finished: Reached maximum mu",
+    "validation": "Training finished: Met validation criterion",
+}
+
+
+def _min_grads(plain: float, adaptive: float, damped: float, conjugate: float) -> dict[str, float]:
+    """The default `min_grad` of each trainer whose default is not 1e-6."""
+    return (
+        dict.fromkeys(["traingd", "traingdm"], plain)
+        | dict.fromkeys(["traingda", "traingdx", "trainrp"], adaptive)
+        | dict.fromkeys(["trainlm", "trainbr"], damped)
+        | dict.fromkeys(["traincgf", "traincgp", "traincgb", "trainoss"], conjugate)
+    )
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Release:
+    """What one release does. The defaults are those of R12, and `_CHANGES` has the rest."""
+
+    name: str = "R12"
+    generation: str = "V4"
+    generator: str = "state"
+
+    # Building
+    has_data_forms: bool = False  # newff(P, T, ...), with processing and division
+    has_modern_constructors: bool = False  # feedforwardnet and its kin
+    bias_first: bool = False  # the order within a layer in getwb
+    ratios: tuple[float, float, float] = (0.6, 0.2, 0.2)
+    rounds_blocks: bool = False  # divideblock rounds its counts, or floors them
+    swaps_interleaved: bool = True  # divideint swaps the validation and test ratios
+    pattern_output: str = "tansig"
+    pattern_performance: str = "mse"
+    pattern_draws: int = 0  # numbers that patternnet uses up
+    adapt_fcn: str = "trains"
+    unsupervised_trainer: str = "trainr"
+
+    # Stopping and the record
+    epochs: int = 100
+    max_fail: int = 5
+    min_grad: Mapping[str, float] = field(
+        default_factory=lambda: _min_grads(1e-10, 1e-6, 1e-10, 1e-6)
+    )
+    stops_at_limit: bool = False  # on reaching a limit, or only on passing it
+    returns_best: bool = False  # without validation: the best weights, or the last
+    merges_unused_validation: bool = False
+    stops: Mapping[str, str] = field(default_factory=lambda: _OLD_STOPS)
+    prints_progress: bool = True  # without being asked by showCommandLine
+    train_outputs_all: bool = True  # train's Y and E cover all samples, or the training ones
+
+    # Trainers
+    lm_averages: bool = False  # JᵀJ and Jᵀe are divided by N under mse
+    lm_reports_gradient: bool = False  # that of the performance, or else ‖Jᵀe‖
+    lm_needs_squares: bool = False  # another performFcn is replaced by mse
+    lm_regularises: bool = False
+    lm_records_best_vperf: bool = True
+    br_forces_sse: bool = True
+    br_counts_after_step: bool = False
+    later_searches: bool = False  # the line searches' rules since V6
+    repeats_adapt: bool = True  # adaptParam.passes counts
+    newrb_performance: str = "sse"
+    newrb_display: int = 25
+
+    # Measures
+    two_sided_crossentropy: bool = True
+    second_argument_is_output: bool = False  # mse(T, Y), or else mse(E, weights)
+    confusion_rates_by_output: bool = False
+
+    def require(self, feature: str, wanted_by: str) -> None:
+        """Raise unless this release has `feature`, which is one of the fields."""
+        if not getattr(self, feature):
+            since = next(name for name, changes in _CHANGES.items() if changes.get(feature))
+            raise CallError(
+                f"{wanted_by} came with {since}, and the release in use is {self.name}. "
+                f'Call release("{since}") or a later one first.'
+            )
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return named, (self.name,)
+
+    def __repr__(self) -> str:
+        return self.name
+
+
+_CHANGES: dict[str, dict[str, Any]] = {
+    "R2007a": {"generator": "twister"},
+    "R2007b": {
+        "generation": "V6",
+        "has_data_forms": True,
+        "max_fail": 6,
+        "min_grad": _min_grads(1e-10, 1e-10, 1e-10, 1e-10),
+        "stops_at_limit": True,
+        "returns_best": True,
+        "stops": _STOPS,
+        "train_outputs_all": False,
+        "lm_records_best_vperf": False,
+        "later_searches": True,
+        "newrb_performance": "mse",
+    },
+    "R2008a": {"epochs": 1000, "prints_progress": False},
+    "R2010b": {
+        "generation": "V7",
+        "has_modern_constructors": True,
+        "ratios": (0.7, 0.15, 0.15),
+        "swaps_interleaved": False,
+        "adapt_fcn": "adaptwb",
+        "unsupervised_trainer": "trainru",
+        "min_grad": _min_grads(1e-5, 1e-5, 1e-5, 1e-10),
+        "train_outputs_all": True,
+        "lm_reports_gradient": True,
+        "lm_needs_squares": True,
+        "repeats_adapt": False,
+        "newrb_display": 1,
+        "second_argument_is_output": True,
+    },
+    "R2012b": {
+        "generation": "CUR",
+        "bias_first": True,
+        "rounds_blocks": True,
+        "min_grad": _min_grads(1e-5, 1e-5, 1e-7, 1e-10),
+        "merges_unused_validation": True,
+        "lm_averages": True,
+        "lm_regularises": True,
+        "br_forces_sse": False,
+        "br_counts_after_step": True,
+        "newrb_display": 50,
+        "confusion_rates_by_output": True,
+    },
+    "R2013b": {
+        "pattern_output": "softmax",
+        "pattern_performance": "crossentropy",
+        "pattern_draws": 21,
+    },
+    "R2014b": {"two_sided_crossentropy": False},
+    "R2022a": {"stops": _NEW_STOPS},
+}
+
+_NAME = re.compile(r"R(12(\.1)?|13(SP[12])?|14(SP[123])?|20(0[6-9]|[1-9]\d)[ab])")
+
+
+@cache
+def named(name: str) -> Release:
+    """Return the row of the table for a release name, in any letter case."""
+    name = "R" + name.strip().lower().removeprefix("r").replace("sp", "SP")
+    if not _NAME.fullmatch(name):
+        raise SettingError(
+            f"{name!r} is not a MATLAB release. Expected R12, R13, R14 (MATLAB 6.0, 6.5, 7.0), "
+            f"or a name from R2006a to {TODAY}."
+        )
+    row = Release(name)
+    for since, changes in _CHANGES.items():
+        if name >= since:  # the names sort in order of date
+            row = replace(row, **changes)
+    return row
+
+
+_current = named(TODAY)
+
+
+def current() -> Release:
+    """Return the release in use."""
+    return _current
+
+
+class release:
+    """Behave as one MATLAB release does after start-up.
+
+    This selects that release's defaults and rules, and restarts the random stream as it
+    starts. In a ``with`` block, both are put back afterwards. A network keeps the release
+    that it was made under.
+
+    Parameters
+    ----------
+    name
+        Any release from ``"R12"`` on, such as ``"R14"`` or ``"R2016a"``. Without a name
+        nothing changes, and the result prints as the release in use.
+
+    Examples
+    --------
+    >>> from nntoolbox import rand
+    >>> with release("R14"):
+    ...     print(f"{rand():.4f}")
+    0.9501
+    """
+
+    def __init__(self, name: str | None = None) -> None:
+        global _current
+        self._before = _current, streams.current()
+        if name is not None:
+            row = named(str(name))
+            if streams.current().just_seeded:
+                warn("release() restarts the random stream. Set the seed after it, not before.")
+            _current = row
+            streams.use(streams.Stream(row.generator))
+        self.name = _current.name
+
+    def __enter__(self) -> "release":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        global _current
+        _current, stream = self._before
+        streams.use(stream)
+
+    def __repr__(self) -> str:
+        return self.name

@@ -1,0 +1,184 @@
+"""MATLAB's functions for seeding the stream and drawing from it."""
+
+import os
+from typing import Any
+
+import numpy as np
+
+from nntoolbox.arrays import Indices
+from nntoolbox.errors import CallError, SettingError
+from nntoolbox.streams.stream import GENERATORS, Stream, current, use
+
+_RNG_NAMES = {"twister": "twister", "v5uniform": "state", "v4": "seed"}
+
+
+def _seed_number(seed: Any) -> int:
+    value = np.asarray(seed)
+    if value.size != 1 or value.dtype.kind not in "biuf" or not 0 <= value.item() < 2**32:
+        raise SettingError(f"A seed is a number from 0 to 2**32 - 1, but got {seed!r}.")
+    return int(value.item())
+
+
+def _restart(generator: str, seed: Any) -> None:
+    use(Stream(generator, _seed_number(seed)))
+    current().just_seeded = True
+
+
+def _shape(sizes: tuple[Any, ...]) -> tuple[int, ...]:
+    """Read ``()``, ``(n,)``, ``(m, n)`` or ``([m, n],)`` as MATLAB does; () means one number."""
+    flat = [n for size in sizes for n in np.ravel(size).tolist()]
+    if not all(isinstance(n, int | float) and float(n).is_integer() for n in flat):
+        raise CallError(f"Sizes must be whole numbers, but got {sizes!r}.")
+    shape = tuple(max(int(n), 0) for n in flat)
+    if len(shape) == 1:
+        return () if shape == (1,) else shape * 2
+    return shape
+
+
+def _mode(arguments: tuple[Any, ...]) -> str | None:
+    """The generator that a call such as ``rand("state", 0)`` names, if it is such a call."""
+    if not arguments or not isinstance(arguments[0], str):
+        return None
+    if arguments[0].lower() not in GENERATORS or len(arguments) != 2:
+        raise CallError(
+            f'Expected "state", "seed" or "twister" and then a seed, but got {arguments!r}.'
+        )
+    return arguments[0].lower()
+
+
+def rng(seed: Any = None, generator: str = "twister") -> Stream | None:
+    """Seed the random stream, or with no argument return its present state.
+
+    Parameters
+    ----------
+    seed
+        A whole number; ``"default"`` for the start-up state of today's MATLAB; ``"shuffle"``
+        for a seed that differs each time; or a state that ``rng()`` returned.
+    generator
+        ``"twister"``, ``"v5uniform"`` or ``"v4"``.
+
+    Examples
+    --------
+    >>> rng("default")
+    >>> round(rand(), 4)
+    0.8147
+    """
+    if seed is None:
+        return current().copy()
+    if generator not in _RNG_NAMES:
+        raise SettingError(f"The generators are {', '.join(_RNG_NAMES)}, but got {generator!r}.")
+    word = seed.lower() if isinstance(seed, str) else None
+    if isinstance(seed, Stream):
+        use(seed.copy())
+    elif word == "default":
+        use(Stream())
+    else:
+        number = int.from_bytes(os.urandom(4)) if word == "shuffle" else seed
+        _restart(_RNG_NAMES[generator], number)
+    return None
+
+
+def setdemorandstream(seed: int = 0) -> None:
+    """Seed the generator that MATLAB's examples use, which is that of ``rand("seed", s)``."""
+    _restart("seed", seed)
+
+
+def rand(*sizes: Any) -> Any:
+    """Draw uniform numbers between 0 and 1: one for ``rand()``, n×n for ``rand(n)``.
+
+    ``rand("state", s)``, ``rand("seed", s)`` and ``rand("twister", s)`` select and seed
+    one of MATLAB's three generators instead.
+
+    Examples
+    --------
+    >>> rand("state", 0)
+    >>> rand(1, 3).round(4)
+    array([[0.9501, 0.2311, 0.6068]])
+    """
+    if mode := _mode(sizes):
+        return _restart(mode, sizes[1])
+    shape = _shape(sizes)
+    return current().uniform(*shape) if shape else current().uniform(1).item()
+
+
+def randn(*sizes: Any) -> Any:
+    """Draw standard normal numbers, with the sizes of `rand`.
+
+    ``randn("state", s)`` and ``randn("seed", s)`` make the numbers repeatable. They are then
+    not MATLAB's, nor are they under the two old generators of `rand`.
+
+    Examples
+    --------
+    >>> rng("default")
+    >>> randn(1, 2).round(4)
+    array([[0.5377, 1.8339]])
+    """
+    if _mode(sizes):
+        return current().seed_normal(_seed_number(sizes[1]))
+    shape = _shape(sizes)
+    return current().normal(*shape) if shape else current().normal(1).item()
+
+
+def randi(limits: Any, *sizes: Any) -> Any:
+    """Draw whole numbers from 1 to `limits`, or from ``[low, high]``, both ends included.
+
+    These are MATLAB's values, so subtract 1 to use one as a position: ``P[:, randi(Q) - 1]``.
+
+    Examples
+    --------
+    >>> rng("default")
+    >>> randi([-5, 5], 1, 3)
+    array([[ 3,  4, -4]])
+    """
+    ends = [1, *np.ravel(limits).tolist()]
+    low, high = ends[-2:] if len(ends) in (2, 3) else (1, 0)
+    if low > high or low % 1 or high % 1:
+        raise SettingError(f"randi needs a whole maximum or [low, high], but got {limits!r}.")
+    values = (low + np.floor(rand(*sizes) * (high - low + 1))).astype(np.int64)
+    return values if values.ndim else values.item()
+
+
+def randperm(n: int, k: int | None = None) -> Indices:
+    """Return the positions 0 to n - 1 in random order, or only `k` of them.
+
+    Examples
+    --------
+    >>> rng("default")
+    >>> randperm(8, 4)
+    array([5, 3, 6, 2])
+    """
+    if n < 0 or n % 1 or (k is not None and (k % 1 or not 0 <= k <= n)):
+        raise SettingError(f"randperm needs whole numbers 0 <= k <= n, but got n={n}, k={k}.")
+    if k is None:
+        return np.argsort(current().uniform(int(n)), kind="stable")
+    choose = _dense_choice if 4 * k >= n else _sparse_choice
+    return np.array(choose(int(n), int(k)), dtype=np.intp)
+
+
+def _sparse_choice(n: int, k: int) -> list[int]:
+    """Take from a pool whose last item fills each gap; only the moved items are stored."""
+    moved: dict[int, int] = {}
+    chosen = []
+    for size, u in zip(range(n, n - k, -1), current().uniform(k)):
+        gap = int(u * size)
+        chosen.append(moved.get(gap, gap))
+        moved[gap] = moved.get(size - 1, size - 1)
+    return chosen
+
+
+def _dense_choice(n: int, k: int) -> list[int]:
+    """Choose values in rising order, and swap each into a random place."""
+    chosen: list[int] = []
+    value = 0
+    for wanted in range(k, 0, -1):
+        if k < n:
+            u, passed_over = rand(), 1 - wanted / (n - value)
+            while u > 1 - passed_over:
+                value += 1
+                passed_over *= 1 - wanted / (n - value)
+        chosen.append(value)
+        if k < n or value:
+            place = int(rand() * len(chosen))
+            chosen[place], chosen[-1] = chosen[-1], chosen[place]
+        value += 1
+    return chosen
