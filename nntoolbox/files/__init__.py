@@ -1,0 +1,3 @@
+"""MAT-files, spreadsheets and text files, and the export of networks."""
+
+__all__: list[str] = []

@@ -1,0 +1,79 @@
+"""Finding the file that a script names, and telling what kind it is."""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple, Self
+
+from nntoolbox.errors import CallError, FileError, TooBigError, suggestion
+
+FileName = str | os.PathLike[str]
+
+MAX_BYTES = 2**31
+"""The most that one file may hold, on disk or unpacked."""
+
+
+class Source(NamedTuple):
+    """A file that has been read into memory."""
+
+    name: str
+    data: bytes
+
+    @classmethod
+    def open(cls, filename: FileName, extensions: Sequence[str] = ()) -> Self:
+        """Read `filename`, trying each of `extensions` if it was left off."""
+        try:
+            path = find(filename, extensions)
+            check_size(str(path), path.stat().st_size)
+            return cls(str(path), path.read_bytes())
+        except OSError as error:
+            raise FileError(f"Cannot read '{filename}': {error.strerror}.") from error
+
+    @property
+    def is_workbook(self) -> bool:
+        """Whether the bytes are a spreadsheet's container, whatever the extension says."""
+        return self.data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0"))
+
+    @property
+    def is_mat(self) -> bool:
+        """Whether the bytes begin with the header of a MAT-file of level 5 or later."""
+        return self.data[124:128] in (b"\0\1IM", b"\1\0MI", b"\0\2IM", b"\2\0MI")
+
+    def error(self, cause: str) -> FileError:
+        """Make the error that says why this file cannot be read."""
+        return FileError(f"Cannot read '{self.name}': {cause}")
+
+
+def check_size(name: str, size: int) -> None:
+    """Refuse a file that holds more than `MAX_BYTES`."""
+    if size > MAX_BYTES:
+        raise TooBigError(f"Cannot read '{name}': it holds more than {MAX_BYTES / 2**30:g} GiB.")
+
+
+def as_path(filename: FileName, extension: str = "") -> Path:
+    """Check a file name, and give it `extension` if it has none."""
+    if not isinstance(filename, str | os.PathLike) or not Path(filename).name:
+        raise CallError(f"Expected the name of a file, but got {filename!r:.60}.")
+    path = Path(filename).expanduser()
+    return path if path.suffix else path.with_name(path.name + extension)
+
+
+def find(filename: FileName, extensions: Sequence[str] = ()) -> Path:
+    """Locate a file as MATLAB does on Windows, where letter case does not matter."""
+    path = as_path(filename)
+    completed = [path.name + extension for extension in extensions]
+    names = [path.name, *completed] if path.suffix else [*completed, path.name]
+    for name in names:
+        if path.with_name(name).is_file():
+            return path.with_name(name)
+    neighbours = sorted(file for file in path.parent.glob("*") if file.is_file())
+    for name in names:
+        alike = [file for file in neighbours if file.name.lower() == name.lower()]
+        if len(alike) == 1:
+            return alike[0]
+    if path.is_dir():
+        raise FileError(f"Cannot read '{filename}': it is a folder.")
+    raise FileError(
+        f"Cannot read '{filename}': there is no such file in '{path.parent.absolute()}'."
+        + suggestion(path.name, (file.name for file in neighbours))
+    )

@@ -1,0 +1,28 @@
+"""Bytes to text."""
+
+import io
+import os
+
+from nntoolbox.errors import FileError, import_extra
+from nntoolbox.files.source import Source
+
+
+def decode(data: bytes, name: str, encoding: str | None = None) -> str:
+    """Return the text of the file called `name`, with every line ending as ``\\n``."""
+    if encoding is None:
+        detect = import_extra("chardet", "files").detect
+        encoding = detect(data, prefer_superset=True, max_bytes=len(data) or 1)["encoding"]
+    if encoding is None:
+        raise FileError(f"Cannot read '{name}': it is not a text file.")
+    try:
+        return io.TextIOWrapper(io.BytesIO(data), encoding).read().removeprefix("\ufeff")
+    except (UnicodeError, LookupError) as error:
+        raise FileError(
+            f"Cannot read '{name}' as {encoding} text ({error}). Name its encoding."
+        ) from error
+
+
+def read_text(path: str | os.PathLike[str], encoding: str | None = None) -> str:
+    """Return the text of a file, in the encoding that is given or else detected."""
+    source = Source.open(path)
+    return decode(source.data, source.name, encoding)
