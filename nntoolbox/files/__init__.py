@@ -1,3 +1,17 @@
 """MAT-files, spreadsheets and text files, and the export of networks."""
 
-__all__: list[str] = []
+from nntoolbox.files.tables.readers import csvread, dlmread, readmatrix, xlsread
+from nntoolbox.files.tables.writers import writematrix, xlswrite
+from nntoolbox.files.workspace import importdata, load, save
+
+__all__ = [
+    "load",
+    "save",
+    "xlsread",
+    "readmatrix",
+    "csvread",
+    "dlmread",
+    "importdata",
+    "xlswrite",
+    "writematrix",
+]

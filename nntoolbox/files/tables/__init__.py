@@ -1,0 +1,1 @@
+"""Tables of numbers in spreadsheets and text files."""

@@ -1,0 +1,276 @@
+"""MATLAB's functions that read a table of numbers."""
+
+import re
+from typing import Any
+
+import numpy as np
+
+from nntoolbox.arrays import Array
+from nntoolbox.errors import CallError, warn
+from nntoolbox.files.options import options
+from nntoolbox.files.source import FileName, Source
+from nntoolbox.files.tables.delimited import text_grid
+from nntoolbox.files.tables.grid import (
+    EMPTY,
+    MISSING,
+    NUMBER,
+    TEXT,
+    Area,
+    Grid,
+    area_of,
+    count,
+    kind_of,
+)
+from nntoolbox.files.tables.notation import readings
+from nntoolbox.files.tables.workbook import EXTENSIONS, Workbook
+from nntoolbox.files.text import decode
+from nntoolbox.model.cell import Cell
+
+TEXT_EXTENSIONS = (".txt", ".csv", ".dat")
+_ALMOST_A_NUMBER = re.compile(r"[^\w]{0,3}\d[\d.,' ]*(?:[eE][-+]?\d+)?\s?[^\d\s]{0,3}")
+
+
+def xlsread(filename: FileName, sheet: Any = None, range: Any = None, *, nargout: int = 1) -> Any:
+    """Read the numbers of a spreadsheet.
+
+    Outer rows and columns that hold no number, such as headers, are trimmed. Any other cell
+    without a number is NaN. A date counts as text, and a time of day as a fraction of a day.
+
+    Parameters
+    ----------
+    filename : str or path
+        The extension may be left off. A text file is read too.
+    sheet : str or int, optional
+        The sheet's name, or its number from 1. A range may stand here instead.
+    range : str, optional
+        Such as ``'B4:G129'``.
+    nargout : {1, 2, 3}
+        Ask for ``num``, ``num, txt`` or ``num, txt, raw``.
+
+    Returns
+    -------
+    num : ndarray
+    txt : Cell
+        The cells that hold text, trimmed likewise, with ``''`` elsewhere.
+    raw : Cell
+        Every cell, with NaN for an empty one.
+    """
+    if nargout not in (1, 2, 3):
+        raise CallError(f"xlsread has 1, 2 or 3 outputs, but nargout is {nargout!r}.")
+    if range is None and isinstance(sheet, str) and ":" in sheet:
+        sheet, range = None, sheet
+    area = area_of(f"{range}:{range}" if _is_one_cell(range) else range)
+    source = Source.open(filename, (*EXTENSIONS, ".csv"))
+    cells = open_grid(source, sheet)[area]
+    if not source.is_workbook:
+        cells = cells.without_empty_rows()
+    numbers = cells.around(cells.kinds == NUMBER)
+    if nargout == 1:
+        _check_numbers(numbers, cells)
+    warn_of_lost_numbers(cells.split()[1] if nargout == 1 else numbers)
+    outputs: list[Any] = [numbers.numbers.copy()]
+    if nargout > 1:
+        outputs.append(Cell(cells.around(cells.kinds >= MISSING).texts()))
+    if nargout > 2:
+        outputs.append(Cell((cells if range else cells.used()).values()))
+    return outputs[0] if nargout == 1 else tuple(outputs)
+
+
+def readmatrix(filename: FileName, *pairs: Any, **keywords: Any) -> Array:
+    """Read the numbers below the headers of a text file or spreadsheet.
+
+    Empty cells and text become NaN. Options are given as name-value pairs or as keywords.
+
+    Parameters
+    ----------
+    filename : str or path
+    Sheet : str or int, optional
+    Range : str or list of int, optional
+        ``'B4:G129'``, ``'A:C'``, a first cell ``'B4'``, or ``[r1, c1, r2, c2]`` counted from 1.
+    NumHeaderLines : int, optional
+    Delimiter, DecimalSeparator, Encoding : str, optional
+        Each of these four is detected unless it is given.
+    """
+    headers, data = _table("readmatrix", filename, pairs, keywords, header_in_range=False)
+    _check_numbers(data, headers)
+    warn_of_lost_numbers(data)
+    return np.ascontiguousarray(data.numbers)
+
+
+def read_columns(filename: FileName, *pairs: Any, **keywords: Any) -> tuple[list[str], list[Any]]:
+    """Read a table as its headers (``''`` where there is none) and its columns.
+
+    The options are those of `readmatrix`. A column is a 1-D float array, or a list of strings if
+    it holds mostly text.
+    """
+    headers, data = _table("readtable", filename, pairs, keywords, header_in_range=True)
+    if not data.kinds.size:  # nothing but text
+        cells = headers.without_empty_rows()
+        headers, data = cells[:1, :], cells[1:, :]
+    filled = (headers.kinds != EMPTY).sum(axis=1)
+    names = headers.values()[filled.argmax()] if filled.any() else [""] * len(data.columns)
+    wordy = (data.kinds == TEXT).sum(axis=0) > (data.kinds == NUMBER).sum(axis=0)
+    warn_of_lost_numbers(data[:, ~wordy])
+    return [_as_text(name) for name in names], [
+        [_as_text(value) for value in data[:, j : j + 1].values()[:, 0]]
+        if wordy[j]
+        else data.numbers[:, j].copy()
+        for j in range(len(wordy))
+    ]
+
+
+def csvread(filename: FileName, R1: int = 0, C1: int = 0, range: Any = None) -> Array:
+    """Read a comma-separated file of numbers; see `dlmread`, which has the same arguments."""
+    return dlmread(filename, "", R1, C1, range)
+
+
+def dlmread(
+    filename: FileName, delimiter: str = "", R1: Any = 0, C1: int = 0, range: Any = None
+) -> Array:
+    """Read a delimited file of numbers. An empty field is 0, as in MATLAB, with a warning.
+
+    Parameters
+    ----------
+    filename : str or path
+    delimiter : str, optional
+        Detected unless it is given.
+    R1, C1 : int, optional
+        How many lines and columns to skip. Headers are skipped in any case.
+    range : list of int or str, optional
+        ``[R1, C1, R2, C2]`` counted from 0, or ``'B2..D5'``. It may stand in place of `R1`.
+    """
+    if range is None and (isinstance(R1, str) or np.size(R1) > 1):
+        range = R1
+    if range is None:
+        area: Area = (slice(count(R1, "R1"), None), slice(count(C1, "C1"), None))
+    else:
+        area = area_of(range if isinstance(range, str) else np.add(range, 1))
+    source = Source.open(filename, TEXT_EXTENSIONS)
+    data = _only_numbers(open_grid(source, delimiter=delimiter)[area])
+    gaps = data.kinds == EMPTY
+    if gaps.any():
+        warn(
+            f"'{data.name}' has {gaps.sum()} empty field(s), the first at {data.first(gaps)}. "
+            "They are read as 0, as in MATLAB; readmatrix gives NaN for them."
+        )
+        return np.where(gaps, 0.0, data.numbers)
+    return np.ascontiguousarray(data.numbers)
+
+
+def load_text(source: Source) -> Array:
+    """Read text as `load` does: every row has the same count of numbers."""
+    data = _only_numbers(open_grid(source))
+    filled = data.kinds != EMPTY
+    counts = filled.sum(axis=1)
+    if (counts != counts[0]).any():
+        odd = (counts != counts[0]).argmax()
+        raise data.error(
+            f"line {data.rows[odd] + 1} has {counts[odd]} values, but line {data.rows[0] + 1} "
+            f"has {counts[0]}. readmatrix reads such a file, with NaN in the gaps."
+        )
+    return data.numbers[filled].reshape(len(counts), -1)
+
+
+def open_grid(
+    source: Source,
+    sheet: Any = None,
+    delimiter: str | None = None,
+    decimal: str | None = None,
+    encoding: str | None = None,
+) -> Grid:
+    """Read the cells of a spreadsheet or a text file, whichever `source` holds."""
+    if source.is_workbook:
+        return Workbook(source).grid(sheet)
+    if source.is_mat:
+        raise source.error("it is a MAT-file. Read it with load.")
+    text = decode(source.data, source.name, encoding)
+    if re.match(r"\s*<(!doctype|html|\?xml|table|meta)", text, re.IGNORECASE):
+        raise source.error("it is a web page or XML. Open it in Excel and save it as .xlsx.")
+    return text_grid(text, source.name, delimiter, decimal)
+
+
+def _table(
+    caller: str,
+    filename: FileName,
+    pairs: tuple[Any, ...],
+    keywords: dict[str, Any],
+    header_in_range: bool,
+) -> tuple[Grid, Grid]:
+    """Return the headers and the data that the options of `readmatrix` pick out."""
+    names = ("Sheet", "Range", "NumHeaderLines", "Delimiter", "DecimalSeparator", "Encoding")
+    sheet, reference, skip, *dialect, _ = options(caller, pairs, keywords, *names, "FileType")
+    area = area_of(reference)
+    source = Source.open(filename, (*TEXT_EXTENSIONS, *EXTENSIONS))
+    cells = open_grid(source, sheet, *dialect)[area]
+    if source.is_workbook:
+        _read_numbers_stored_as_text(cells)
+    if skip is not None:
+        skip = count(skip, "NumHeaderLines")
+        cells = cells[skip:, :]
+    if not source.is_workbook:
+        cells = cells.without_empty_rows()
+    if not header_in_range and (skip is not None or area[0] != slice(0, None)):
+        headers, data = cells[:0, :], cells
+    else:
+        headers, data = cells.split()
+    if reference is not None:
+        return headers, data
+    used = np.flatnonzero((data if data.kinds.size else headers).kinds.any(axis=0))
+    columns = slice(used[0], used[-1] + 1) if used.size else slice(0)
+    return headers[:, columns], data[:, columns]
+
+
+def _read_numbers_stored_as_text(cells: Grid) -> None:
+    for i, j in np.argwhere(cells.kinds == TEXT):
+        found = readings(cells.words[i, j])
+        if len(set(found.values())) == 1 or (found and "," not in cells.words[i, j]):
+            cells.put_numbers((i, j), next(iter(found.values())))
+
+
+def _only_numbers(cells: Grid) -> Grid:
+    """Find the data for a reader that allows no text among them."""
+    data = cells.without_empty_rows().split()[1].used()
+    _check_numbers(data, cells)
+    text = data.kinds == TEXT
+    if text.any():
+        raise data.error(
+            f"{data.first(text)} is not a number. readmatrix reads such a file, with NaN for text."
+        )
+    return data
+
+
+def _check_numbers(data: Grid, context: Grid) -> None:
+    if (data.kinds == NUMBER).any():
+        return
+    for grid in (data, context):
+        if (text := grid.kinds == TEXT).any():
+            raise grid.error(f"it holds no numbers there, only text such as {grid.first(text)}.")
+    raise data.error("the sheet or range that was asked for is empty.")
+
+
+def warn_of_lost_numbers(data: Grid) -> None:
+    """Point out NaNs that the user is unlikely to expect."""
+    text = data.kinds == TEXT
+    doubtful = {word for word in set(data.words[text]) if _ALMOST_A_NUMBER.fullmatch(word.strip())}
+    if doubtful:
+        text[text] = [word in doubtful for word in data.words[text]]
+        warn(
+            f"'{data.name}' has {text.sum()} cell(s) of text that look like numbers, such as "
+            f"{data.first(text)}. They are not read as numbers."
+        )
+    empty = ~data.kinds.any(axis=1)
+    if empty.any():
+        warn(
+            f"'{data.name}' has {empty.sum()} empty row(s) among its data, the first at row "
+            f"{data.rows[empty.argmax()] + 1}. They are read as NaN, as in MATLAB."
+        )
+
+
+def _is_one_cell(reference: Any) -> bool:
+    return isinstance(reference, str) and reference.isalnum()
+
+
+def _as_text(value: float | str) -> str:
+    if kind_of(value) != NUMBER:
+        return str(value).strip()
+    return "" if np.isnan(value) else f"{value:.15g}"
