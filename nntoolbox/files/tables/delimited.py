@@ -2,20 +2,22 @@
 
 import csv
 import re
-from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
-from itertools import chain, zip_longest
-from statistics import median_high
+from itertools import chain
+from statistics import median_high, median_low
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from nntoolbox.arrays import Array
 from nntoolbox.errors import FileError, SettingError
 from nntoolbox.files.tables.grid import MISSING_WORDS, Grid, check_cells
 from nntoolbox.files.tables.notation import (
     AmbiguousNumber,
-    evident_marks,
+    decimal_mark,
     number_or_text,
     readings,
 )
@@ -30,9 +32,13 @@ _NAMED = {
     "space": " ",
 }
 _CANDIDATES = "\t;|,， "  # a tie goes to the first, since "1,5;2,5" holds two numbers
-_SAMPLE_LINES = 30
+_SAMPLE_LINES = 12
+_HEAD_LINES = 20  # headers are likely among these
 _COMMENT_MARKS = ("%", "#", "//")
-_COMMENT_AFTER_NUMBERS = re.compile(r"^([-+\d.,;eE \t]+?)[ \t]*[%#][ \t]*[^\W\d].*", re.MULTILINE)
+_COMMENT_AFTER_NUMBERS = re.compile(r"^([-+\d.,;eE \t]+)[ \t](?:% *|# +)[^\W\d].*", re.MULTILINE)
+
+_Cells = tuple[list[list[str]], NDArray[Any]]
+"""The first lines cut into cells, and the rest as a rectangle of floats or of strings."""
 
 
 def delimiter_of(name: str) -> str:
@@ -63,21 +69,23 @@ def text_grid(
     try:
         sample = _sample(lines)
         delimiter = delimiter_of(delimiter) if delimiter else _find_delimiter(sample, decimal)
-        decimal = decimal or _find_decimal(_split(sample, delimiter))
-        head, block = _block_of_numbers(lines, delimiter, decimal)
-        rows = _split(head, delimiter)
+        sample_rows = _split(sample, delimiter)
+        decimal = decimal or decimal_mark(chain.from_iterable(sample_rows))
+        head, body = _read_in_bulk(lines, delimiter, decimal) or _read_by_line(
+            lines, delimiter, name, unterminated
+        )
     except csv.Error as error:
         raise FileError(f"Cannot read '{name}' as a table: {error}.") from error
-    if not block.size:
-        _drop_comments(rows)
-        if unterminated:
-            _check_last_row(rows, name)
-    decimal = decimal or _find_decimal(rows) or ("," if _commas_only(rows, delimiter) else None)
+    if decimal is None and body.dtype == object:
+        cells = {*chain.from_iterable(head), *body.flat}
+        # Spreadsheets put semicolons between cells where the comma is the decimal mark.
+        implied = delimiter == ";" and not any("." in cell for cell in cells)
+        decimal = decimal_mark(cells) or ("," if implied else None)
     try:
-        return _fill(name, rows, block, decimal)
+        return replace(_fill(name, head, body, decimal), fields=median_low(map(len, sample_rows)))
     except AmbiguousNumber as error:
         (cell,) = error.args
-        line = next(i for i, row in enumerate(rows, 1) if cell in row)
+        line = next(i for i, line in enumerate(lines, 1) if cell in line)
         raise FileError(
             f"Cannot read '{name}': the comma in {cell!r} on line {line} may mark decimals or "
             "thousands. Say which, with readmatrix(file, DecimalSeparator=',') or '.'."
@@ -119,42 +127,41 @@ def _find_delimiter(sample: list[str], decimal: str | None) -> str:
     return max(dict.fromkeys([*present, " "]), key=score)
 
 
-def _find_decimal(rows: list[list[str]]) -> str | None:
-    marks = evident_marks(set(chain.from_iterable(rows)))
-    return marks.pop() if len(marks) == 1 else None
+def _read_in_bulk(lines: list[str], delimiter: str, decimal: str | None) -> _Cells | None:
+    """Read the usual file, a few headers and then a tidy rectangle, at NumPy's speed."""
 
-
-def _commas_only(rows: list[list[str]], delimiter: str) -> bool:
-    """Spreadsheets put semicolons between cells where the comma is the decimal mark."""
-    return delimiter == ";" and not any("." in cell for row in rows for cell in row)
-
-
-def _block_of_numbers(
-    lines: list[str], delimiter: str, decimal: str | None
-) -> tuple[list[str], Array]:
-    """Read the usual file, headers and then nothing but numbers, at NumPy's speed.
-
-    Return the lines that are left to read cell by cell, and the numbers below them.
-    """
-
-    def parse(part: list[str]) -> Array:
-        if decimal == ",":
+    def parse(start: int, stop: int | None, dtype: type) -> NDArray[Any] | None:
+        part = lines[start:stop]
+        if not part or not part[0].strip():
+            return None
+        if decimal == "," and dtype is float:
             part = [line.replace(".", "?").replace(",", ".") for line in part]
         separator = None if delimiter == " " else delimiter
-        return np.loadtxt(part, delimiter=separator, comments=None, quotechar='"', ndmin=2)
-
-    for start, line in enumerate(lines[:_SAMPLE_LINES]):
-        try:
-            if not line.strip() or not parse([line]).size:
-                continue
-        except ValueError:
-            continue
         with suppress(ValueError):
-            block = parse(lines[start:])
-            if len(block) == len(lines) - start:
-                return lines[:start], block
-        break
-    return lines, np.zeros((0, 0))
+            body: NDArray[Any] = np.loadtxt(part, dtype, None, separator, quotechar='"', ndmin=2)
+            return body if len(body) == len(part) else None
+        return None
+
+    starts = (i for i in range(_HEAD_LINES) if parse(i, i + 1, float) is not None)
+    start = next(starts, len(lines))
+    if (numbers := parse(start, None, float)) is not None:
+        return _split(lines[:start], delimiter), numbers
+    # Only the csv module skips spaces before a quote, and comments need a look at each line.
+    if delimiter == " " or any(' "' in x or x.startswith(_COMMENT_MARKS) for x in lines):
+        return None
+    words = parse(_HEAD_LINES, None, object)
+    return None if words is None else (_split(lines[:_HEAD_LINES], delimiter), words)
+
+
+def _read_by_line(lines: list[str], delimiter: str, name: str, unterminated: bool) -> _Cells:
+    rows = _split(lines, delimiter)
+    _drop_comments(rows)
+    if unterminated:
+        _check_last_row(rows, name)
+    width = max(map(len, rows))
+    check_cells(name, len(rows), width)
+    padded = [row + [""] * (width - len(row)) for row in rows[_HEAD_LINES:]]
+    return rows[:_HEAD_LINES], np.array(padded, object).reshape(len(padded), width)
 
 
 def _drop_comments(rows: list[list[str]]) -> None:
@@ -177,30 +184,28 @@ def _check_last_row(rows: list[list[str]], name: str) -> None:
         )
 
 
-def _fill(name: str, rows: list[list[str]], block: Array, decimal: str | None) -> Grid:
-    width = max([block.shape[1], *map(len, rows)])
-    check_cells(name, len(rows) + len(block), width)
-    grid = Grid.blank(name, len(rows) + len(block), width)
-    grid.put_numbers(np.s_[len(rows) :, : block.shape[1]], block)
+def _fill(name: str, head: list[list[str]], body: NDArray[Any], decimal: str | None) -> Grid:
+    grid = Grid.blank(name, len(head) + len(body), max([body.shape[1], *map(len, head)]))
     read = partial(number_or_text, decimal=decimal)
-    head = rows[:_SAMPLE_LINES]
     for i, row in enumerate(head):
         grid.put(np.s_[i, : len(row)], row, read)
-    for j, column in enumerate(zip_longest(*rows[len(head) :], fillvalue="")):
-        place = np.s_[len(head) : len(rows), j]
-        numbers = None if decimal == "," else _plain_numbers(column)
-        if numbers is None:
-            grid.put(place, column, read)
-        else:
+    if body.dtype != object:
+        grid.put_numbers(np.s_[len(head) :, : body.shape[1]], body)
+        return grid
+    filled = body != ""
+    for j, column in enumerate(body.T):
+        rows = np.flatnonzero(filled[:, j])
+        cells, place = column[rows].tolist(), np.s_[len(head) + rows, j]
+        if decimal != "," and (numbers := _plain_numbers(cells)) is not None:
             grid.put_numbers(place, numbers)
-            if "" in column:
-                grid.kinds[place] *= np.array(column, object) != ""
+        else:
+            grid.put(place, cells, read)
     return grid
 
 
-def _plain_numbers(column: Sequence[str]) -> Array | None:
-    """Convert a column that holds only numbers and gaps; Python alone would accept ``1_2``."""
+def _plain_numbers(cells: list[str]) -> Array | None:
+    """Convert cells that are all plain numbers; Python alone would accept ``1_2``."""
     with suppress(ValueError):
-        if "_" not in "".join(column):
-            return np.array([cell or "nan" for cell in column], float)
+        if "_" not in "".join(cells):
+            return np.fromiter(map(float, cells), float, len(cells))
     return None

@@ -16,9 +16,8 @@ MAX_CELLS = 50_000_000
 EMPTY, NUMBER, MISSING, TEXT = range(4)
 """What a cell holds. MISSING is text that stands for an unknown number, such as ``NA``."""
 
-MISSING_WORDS = frozenset(
-    ["na", "n/a", "n.a.", "null", "none", "?", "-", "--", "–", "—", ".", "#n/a", "#div/0!"]
-)
+_DASHES = frozenset(["-", "--", "–", "—"])
+MISSING_WORDS = _DASHES | {"na", "n/a", "n.a.", "null", "none", "?", ".", "#n/a", "#div/0!"}
 
 Area = tuple[slice, slice]
 WHOLE: Area = (slice(0, None), slice(0, None))
@@ -51,6 +50,8 @@ class Grid:
     words: NDArray[np.object_]  # None where it holds no text
     rows: Indices
     columns: Indices
+    fields: float = np.inf  # how many a line of data has, empty ones included
+    advice: str = ""  # where else to look, if the grid holds no numbers
 
     @classmethod
     def blank(cls, name: str, height: int, width: int) -> Self:
@@ -104,19 +105,23 @@ class Grid:
         is_number, is_text = self.kinds == NUMBER, self.kinds == TEXT
         if not is_number.any():
             return self, self[:0, :]
-        if is_number.all():
-            return self[:0, :], self
-        top = int(is_number.any(axis=1).argmax())
+        top = int(is_number.argmax()) // len(self.columns)
+        if is_number[top:].all() and (self.kinds[:top] != MISSING).all():
+            return self[:top, :], self[top:, :]
         numeric = is_number[top:].sum(axis=0) >= np.maximum(is_text[top:].sum(axis=0), 1)
         numbers, texts = is_number[:, numeric].sum(axis=1), is_text[:, numeric].sum(axis=1)
-        unknowns = (self.kinds[:, numeric] == MISSING).sum(axis=1)
-        # A title may hold a number or two ("Run 3"), but it starts with a word.
-        wordy = (texts > numbers) | (numbers + unknowns == 0) | ((texts > 0) & is_text[:, 0])
+        is_unknown = self.kinds == MISSING
+        # A row of dashes is a rule, or units, where a row of NA is a sample.
+        is_unknown[is_unknown] = [word.strip() not in _DASHES for word in self.words[is_unknown]]
+        has_values = (numbers > 0) | is_unknown[:, numeric].any(axis=1)
+        # A title may hold a number ("Run 3"), but then it is narrower than the data.
+        narrow = (texts > 0) & is_text[:, 0] & (numbers + texts < numbers.max())
+        wordy = (texts > numbers) | ~has_values | narrow
         first_full = int((~wordy & (2 * numbers > numbers.max())).argmax())
-        headers = np.flatnonzero((wordy & is_text.any(axis=1))[:first_full])
+        headers = np.flatnonzero((wordy & (self.kinds >= MISSING).any(axis=1))[:first_full])
         start = headers[-1] + 1 if headers.size else 0
-        stop = _span(is_number.any(axis=1) | (unknowns > 0)).stop
         start += _span(self.kinds[start:].any(axis=1)).start
+        stop = _span(is_number.any(axis=1) | has_values).stop
         return self[:start, :], self[start:stop, :]
 
     def values(self) -> NDArray[np.object_]:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-_SIGNS = str.maketrans("−\u00a0\u202f’dD", "-  'ee")  # D is Fortran's exponent
+_SIGNS = str.maketrans("−－＋．\u00a0\u202f’dD", "--+.  'ee")  # D is Fortran's exponent
 
 
 def _pattern(decimal: str, thousands: str) -> re.Pattern[str]:
@@ -26,10 +26,11 @@ def readings(text: str) -> dict[str, float]:
     }
 
 
-def evident_marks(cells: Iterable[str]) -> set[str]:
-    """Return the decimal marks that some cell cannot be read without; ``1,234`` proves neither."""
-    found = (readings(cell) for cell in cells if "," in cell or "." in cell)
-    return {mark for marks in found if len(marks) == 1 for mark in marks}
+def decimal_mark(cells: Iterable[str]) -> str | None:
+    """Return the one decimal mark that the cells show, if any; ``1,234`` shows neither."""
+    found = (readings(cell) for cell in set(cells) if "," in cell or "." in cell)
+    shown = {mark for marks in found if len(marks) == 1 for mark in marks}
+    return shown.pop() if len(shown) == 1 else None
 
 
 def number_or_text(cell: str, decimal: str | None) -> float | str:

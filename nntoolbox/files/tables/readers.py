@@ -21,13 +21,13 @@ from nntoolbox.files.tables.grid import (
     count,
     kind_of,
 )
-from nntoolbox.files.tables.notation import readings
+from nntoolbox.files.tables.notation import AmbiguousNumber, decimal_mark, number_or_text
 from nntoolbox.files.tables.workbook import EXTENSIONS, Workbook
 from nntoolbox.files.text import decode
 from nntoolbox.model.cell import Cell
 
 TEXT_EXTENSIONS = (".txt", ".csv", ".dat")
-_ALMOST_A_NUMBER = re.compile(r"[^\w]{0,3}\d[\d.,' ]*(?:[eE][-+]?\d+)?\s?[^\d\s]{0,3}")
+_ALMOST_A_NUMBER = re.compile(r"(?!\d+\.\d\d?\.\d+$)\W{0,3}\d[\d.,' ]*[^\d\s]{0,3}")  # but no date
 
 
 def xlsread(filename: FileName, sheet: Any = None, range: Any = None, *, nargout: int = 1) -> Any:
@@ -64,16 +64,21 @@ def xlsread(filename: FileName, sheet: Any = None, range: Any = None, *, nargout
     cells = open_grid(source, sheet)[area]
     if not source.is_workbook:
         cells = cells.without_empty_rows()
-    numbers = cells.around(cells.kinds == NUMBER)
-    if nargout == 1:
-        _check_numbers(numbers, cells)
-    warn_of_lost_numbers(cells.split()[1] if nargout == 1 else numbers)
-    outputs: list[Any] = [numbers.numbers.copy()]
+    others = []
     if nargout > 1:
-        outputs.append(Cell(cells.around(cells.kinds >= MISSING).texts()))
-    if nargout > 2:
-        outputs.append(Cell((cells if range else cells.used()).values()))
-    return outputs[0] if nargout == 1 else tuple(outputs)
+        text = cells.around(cells.kinds >= MISSING).texts()
+        others = [Cell(text), Cell((cells if range else cells.used()).values())]
+    elif not (cells.kinds == NUMBER).any():
+        _read_numbers_stored_as_text(cells)
+    table = cells if source.is_workbook else cells.split()[1]  # spaces cut a title into cells
+    numbers = table.around(table.kinds == NUMBER)
+    _read_numbers_stored_as_text(numbers)  # only here, so that the shape stays MATLAB's
+    if nargout > 1:
+        warn_of_lost_numbers(numbers)
+        return (numbers.numbers.copy(), *others)[:nargout]
+    _check_numbers(numbers, cells)
+    warn_of_lost_numbers(cells.split()[1])
+    return numbers.numbers.copy()
 
 
 def readmatrix(filename: FileName, *pairs: Any, **keywords: Any) -> Array:
@@ -110,7 +115,7 @@ def read_columns(filename: FileName, *pairs: Any, **keywords: Any) -> tuple[list
     filled = (headers.kinds != EMPTY).sum(axis=1)
     names = headers.values()[filled.argmax()] if filled.any() else [""] * len(data.columns)
     wordy = (data.kinds == TEXT).sum(axis=0) > (data.kinds == NUMBER).sum(axis=0)
-    warn_of_lost_numbers(data[:, ~wordy])
+    _warn_of_text(data[:, ~wordy])
     return [_as_text(name) for name in names], [
         [_as_text(value) for value in data[:, j : j + 1].values()[:, 0]]
         if wordy[j]
@@ -215,16 +220,24 @@ def _table(
         headers, data = cells.split()
     if reference is not None:
         return headers, data
-    used = np.flatnonzero((data if data.kinds.size else headers).kinds.any(axis=0))
+    headed = headers.kinds[-1:].any(axis=0) & (headers.columns < headers.fields)
+    used = np.flatnonzero((data if data.kinds.size else headers).kinds.any(axis=0) | headed)
     columns = slice(used[0], used[-1] + 1) if used.size else slice(0)
     return headers[:, columns], data[:, columns]
 
 
 def _read_numbers_stored_as_text(cells: Grid) -> None:
-    for i, j in np.argwhere(cells.kinds == TEXT):
-        found = readings(cells.words[i, j])
-        if len(set(found.values())) == 1 or (found and "," not in cells.words[i, j]):
-            cells.put_numbers((i, j), next(iter(found.values())))
+    text = cells.kinds == TEXT
+    words = list(cells.words[text])
+    decimal = decimal_mark(words)
+
+    def read(word: str) -> float | str:
+        try:
+            return number_or_text(word, decimal)
+        except AmbiguousNumber:
+            return word
+
+    cells.put(text, words, read)
 
 
 def _only_numbers(cells: Grid) -> Grid:
@@ -244,12 +257,22 @@ def _check_numbers(data: Grid, context: Grid) -> None:
         return
     for grid in (data, context):
         if (text := grid.kinds == TEXT).any():
-            raise grid.error(f"it holds no numbers there, only text such as {grid.first(text)}.")
-    raise data.error("the sheet or range that was asked for is empty.")
+            raise grid.error(f"found no numbers, only text: {grid.first(text)}.{grid.advice}")
+    raise data.error(f"found no numbers in the sheet or range.{data.advice}")
 
 
 def warn_of_lost_numbers(data: Grid) -> None:
     """Point out NaNs that the user is unlikely to expect."""
+    _warn_of_text(data)
+    empty = ~data.kinds.any(axis=1)
+    if empty.any():
+        warn(
+            f"'{data.name}' has {empty.sum()} empty row(s) among its data, the first at row "
+            f"{data.rows[empty.argmax()] + 1}. They are read as NaN, as in MATLAB."
+        )
+
+
+def _warn_of_text(data: Grid) -> None:
     text = data.kinds == TEXT
     doubtful = {word for word in set(data.words[text]) if _ALMOST_A_NUMBER.fullmatch(word.strip())}
     if doubtful:
@@ -257,12 +280,6 @@ def warn_of_lost_numbers(data: Grid) -> None:
         warn(
             f"'{data.name}' has {text.sum()} cell(s) of text that look like numbers, such as "
             f"{data.first(text)}. They are not read as numbers."
-        )
-    empty = ~data.kinds.any(axis=1)
-    if empty.any():
-        warn(
-            f"'{data.name}' has {empty.sum()} empty row(s) among its data, the first at row "
-            f"{data.rows[empty.argmax()] + 1}. They are read as NaN, as in MATLAB."
         )
 
 

@@ -5,11 +5,12 @@ import io
 import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from nntoolbox.errors import ToolboxError, import_extra
+from nntoolbox.errors import TooBigError, ToolboxError, import_extra
 from nntoolbox.files.source import Source, check_size
 from nntoolbox.files.tables.grid import Grid, count
 
@@ -42,7 +43,12 @@ class Workbook:
                 grid.put_numbers(np.s_[_HEADER_ROWS:, j], column)
             else:
                 grid.put(np.s_[_HEADER_ROWS:, j], column, _value)
-        return grid
+        if len(self.names) == 1:
+            return grid
+        return replace(grid, advice=f" This is sheet {index + 1}. {self._listing()}")
+
+    def _listing(self) -> str:
+        return f"Its sheets are {', '.join(f'{i} {s!r}' for i, s in enumerate(self.names, 1))}."
 
     def _index(self, sheet: Any) -> int:
         if sheet is None or (isinstance(sheet, str) and not sheet):
@@ -53,8 +59,7 @@ class Workbook:
                     return index
         elif 1 <= (number := count(sheet, "A sheet")) <= len(self.names):
             return number - 1
-        sheets = ", ".join(f"{i} {name!r}" for i, name in enumerate(self.names, 1))
-        raise self._source.error(f"it has no sheet {sheet!r}. Its sheets are {sheets}.")
+        raise self._source.error(f"it has no sheet {sheet!r}. {self._listing()}")
 
 
 @contextmanager
@@ -68,6 +73,8 @@ def spreadsheet_errors(source: Source) -> Iterator[None]:
     except (ToolboxError, KeyboardInterrupt, SystemExit):
         raise
     except BaseException as error:  # a Rust panic is no Exception
+        if "limit exceeded" in str(error):
+            raise TooBigError(f"Cannot read '{source.name}': {error}.") from error
         raise source.error(
             f"it is cut short, damaged, protected by a password or no spreadsheet ({error})."
         ) from error

@@ -17,7 +17,7 @@ from nntoolbox.files.atomic import replacing
 from nntoolbox.files.options import options
 from nntoolbox.files.source import FileName, Source, as_path
 from nntoolbox.files.tables.delimited import delimiter_of
-from nntoolbox.files.tables.grid import area_of, count
+from nntoolbox.files.tables.grid import area_of, check_cells, count
 from nntoolbox.files.tables.workbook import spreadsheet_errors
 from nntoolbox.model.cell import Cell
 
@@ -147,6 +147,8 @@ def _open_for_writing(path: Path, fresh: bool) -> Any:
         if any(map(_FRAGILE_PARTS.match, zipfile.ZipFile(io.BytesIO(source.data)).namelist())):
             raise FileError(refusal % "its charts, pictures or macros would be lost")
         book = openpyxl.load_workbook(io.BytesIO(source.data), rich_text=True)
+    for page in book.worksheets:
+        check_cells(source.name, page.max_row, page.max_column)
     for cell in _all_cells(book):
         if cell.data_type == "f":
             raise FileError(refusal % "the stored results of its formulas would be lost")
