@@ -218,8 +218,8 @@ def test_coursework_text_files(reference):
     folder = reference / "data-files"
     lines = (folder / "cr_line_ends.csv").read_text().split("\n")
     assert_array_equal(csvread(folder / "cr_line_ends.csv"), np.loadtxt(lines, delimiter=","))
-    padded = folder / "space_padded.txt"
-    assert_array_equal(importdata(padded), np.loadtxt(padded, comments="\x1a"))
+    padded = folder / "space_padded.txt"  # it ends with a pasted prompt
+    assert_array_equal(importdata(padded), np.loadtxt(padded, comments=">>"))
     names, columns = read_columns(folder / "gbk_header.csv")
     assert (names[:2], columns[0][0], columns[1][0]) == (["地区", "2019年"], "北京市", 35371.28)
     assert xlsread(folder / "gbk_header.csv").shape == (31, 27)

@@ -8,7 +8,7 @@ import numpy as np
 from nntoolbox.fields import Struct
 from nntoolbox.files.source import Source
 from nntoolbox.files.tables.grid import MISSING, NUMBER, TEXT, Grid, count
-from nntoolbox.files.tables.readers import open_grid, warn_of_lost_numbers
+from nntoolbox.files.tables.readers import open_grid, trim_to_numbers, warn_of_lost_numbers
 from nntoolbox.files.tables.workbook import Workbook
 from nntoolbox.files.text import decode
 from nntoolbox.model.cell import Cell
@@ -43,7 +43,8 @@ def _simplest(parts: dict[str, Any]) -> Any:
 
 
 def _sheet_parts(cells: Grid) -> dict[str, Any]:
-    data, text = cells.around(cells.kinds == NUMBER), cells.around(cells.kinds >= MISSING)
+    data = trim_to_numbers(cells)
+    text = cells.around(cells.kinds >= MISSING)
     warn_of_lost_numbers(data)
     parts: dict[str, Any] = {"data": data.numbers.copy()} if data.kinds.size else {}
     if text.kinds.size:

@@ -68,11 +68,8 @@ def xlsread(filename: FileName, sheet: Any = None, range: Any = None, *, nargout
     if nargout > 1:
         text = cells.around(cells.kinds >= MISSING).texts()
         others = [Cell(text), Cell((cells if range else cells.used()).values())]
-    elif not (cells.kinds == NUMBER).any():
-        _read_numbers_stored_as_text(cells)
-    table = cells if source.is_workbook else cells.split()[1]  # spaces cut a title into cells
-    numbers = table.around(table.kinds == NUMBER)
-    _read_numbers_stored_as_text(numbers)  # only here, so that the shape stays MATLAB's
+    # In a text file, spaces can cut a number out of a title.
+    numbers = trim_to_numbers(cells if source.is_workbook else cells.split()[1])
     if nargout > 1:
         warn_of_lost_numbers(numbers)
         return (numbers.numbers.copy(), *others)[:nargout]
@@ -224,6 +221,15 @@ def _table(
     used = np.flatnonzero((data if data.kinds.size else headers).kinds.any(axis=0) | headed)
     columns = slice(used[0], used[-1] + 1) if used.size else slice(0)
     return headers[:, columns], data[:, columns]
+
+
+def trim_to_numbers(cells: Grid) -> Grid:
+    """Return MATLAB's block of numbers, in which those that are stored as text count too."""
+    if not (cells.kinds == NUMBER).any():
+        _read_numbers_stored_as_text(cells)
+    block = cells.around(cells.kinds == NUMBER)
+    _read_numbers_stored_as_text(block)
+    return block
 
 
 def _read_numbers_stored_as_text(cells: Grid) -> None:
