@@ -1,0 +1,1 @@
+"""MATLAB's values, subscripts, operators and calling convention."""

@@ -1,0 +1,121 @@
+"""The operators that Python has no sign for, under MATLAB's names for them."""
+
+import math
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from nntoolbox.matlab.core import arithmetic
+from nntoolbox.matlab.core.array import REAL, Array, Matrix, array, held, new, wrap
+from nntoolbox.matlab.core.calls import Gives, define, register
+from nntoolbox.matlab.core.classes import Opaque, Value, cast, is_text, nd, truth
+from nntoolbox.matlab.core.joining import horzcat, vertcat
+from nntoolbox.matlab.core.subscripts import progression
+
+
+def _result(data: Any, *operands: Any) -> Any:
+    """An Array if an operand was one, and otherwise a plain number."""
+    return (
+        held(data) if data.size != 1 or any(isinstance(x, Value) for x in operands) else data.item()
+    )
+
+
+def times(a: Any, *factors: Any, nargout: int = 1) -> Any:
+    """MATLAB's ``a .* b``, for two or more factors."""
+    for factor in factors:
+        a = a._times(factor) if isinstance(a, Array) else a * factor
+    return a
+
+
+def rdivide(a: Any, b: Any, nargout: int = 1) -> Any:
+    """MATLAB's ``a ./ b``."""
+    if isinstance(b, Array):
+        return b._under(a)
+    if isinstance(a, Array):
+        return a._over(b)
+    if type(a) in REAL and type(b) in REAL and b:
+        return a / b
+    return _result(arithmetic.elementwise(np.divide, a, b), a, b)
+
+
+def power(a: Any, b: Any, nargout: int = 1) -> Any:
+    """MATLAB's ``a .^ b``."""
+    if type(b) in REAL:
+        if type(a) is Matrix and b % 1 == 0:
+            result = new(Matrix)
+            result._data = a._data**b
+            return result
+        if type(a) in REAL:
+            try:
+                return math.pow(a, b)
+            except (ValueError, OverflowError):
+                pass  # complex or infinite
+    return _result(arithmetic.elementwise(arithmetic.raised, a, b), a, b)
+
+
+def mpower(a: Any, b: Any, nargout: int = 1) -> Any:
+    """MATLAB's ``a ^ b``; Python's ``**`` would raise where MATLAB gives Inf."""
+    if type(a) in REAL and type(b) in REAL:
+        return power(a, b)
+    return _result(arithmetic.matrix_power(a, b), a, b)
+
+
+def divisor(value: Any) -> Any:
+    """Return a value to divide by. Zero then gives Inf or NaN, where Python would raise."""
+    return value if isinstance(value, Value) or value else array(value)
+
+
+def not_(value: Any, nargout: int = 1) -> Any:
+    """MATLAB's ``~value``."""
+    return not value if isinstance(value, int | float) else _result(~truth(value), value)
+
+
+def either(left: Any, right: Callable[[], Any]) -> Any:
+    """``left | right`` in a condition, where MATLAB skips `right` if `left` settles it."""
+    return bool(left) or array(left) | right()
+
+
+def colon(first: Any, *rest: Any) -> Any:
+    """MATLAB's ``first:last`` and ``first:step:last``."""
+    values = progression(first, rest[0] if len(rest) == 2 else 1, rest[-1])[np.newaxis]
+    return held(cast(values, nd(first).dtype) if is_text(first) and is_text(rest[-1]) else values)
+
+
+def ctranspose(value: Any) -> Any:
+    """MATLAB's ``value'``."""
+    if isinstance(value, Opaque):
+        return value.T  # type: ignore[attr-defined]
+    data = nd(value)
+    return held(data.T) if data.dtype.kind == "V" else wrap(held(data).T)
+
+
+def transpose(value: Any) -> Any:
+    """MATLAB's ``value.'``."""
+    return nd(value).T if not isinstance(value, Opaque) else ctranspose(value)
+
+
+def _define_pair(names: str, apply: Callable[..., Any], *operation: Any) -> None:
+    define(names, lambda a, b: apply(*operation, a, b), Gives.VALUE, __name__)
+
+
+for _call in (times, rdivide, power, mpower, not_):
+    register(_call.__name__.rstrip("_"), _call, Gives.SAME, __name__)
+for _body in (colon, horzcat, vertcat):
+    define(_body.__name__, _body, Gives.ARRAY, __name__)
+define("transpose", transpose)
+define("ctranspose", ctranspose)
+define("uminus", lambda a: -array(a))
+define("ldivide", lambda a, b: rdivide(b, a))
+_define_pair("plus", arithmetic.elementwise, np.add)
+_define_pair("minus", arithmetic.elementwise, np.subtract)
+_define_pair("mtimes", arithmetic.product)
+_define_pair("mrdivide", arithmetic.quotient)
+_define_pair("mldivide linsolve", arithmetic.solved)
+for _name in ("and", "or", "xor"):
+    _define_pair(_name, arithmetic.combined, getattr(np, "logical_" + _name))
+for _name, _ufunc in {
+    "eq": np.equal, "ne": np.not_equal, "lt": np.less, "le": np.less_equal,
+    "gt": np.greater, "ge": np.greater_equal,
+}.items():  # fmt: skip
+    _define_pair(_name, arithmetic.compared, _ufunc)
