@@ -1,0 +1,92 @@
+"""Between a script's values and the plain Python values of the rest of the package."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import numpy as np
+
+from nntoolbox import fields
+from nntoolbox.files.mat.values import StructArray, Unreadable
+from nntoolbox.matlab.core.array import EMPTY, cell_of, fields_of, held, struct_of, wrap
+from nntoolbox.matlab.core.calls import handle
+from nntoolbox.matlab.core.classes import Opaque, Value, char_rows, flat, nd, objects, rows_of
+from nntoolbox.matlab.core.joining import joined
+from nntoolbox.model.cell import Cell
+
+
+class Foreign(Opaque):
+    """One of the package's own objects, as a script holds it."""
+
+    __slots__ = ("_object",)
+
+    def __init__(self, target: Any) -> None:
+        self._object = target
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("_"):
+            raise AttributeError(name)
+        return from_python(getattr(self._object, name))
+
+    def __repr__(self) -> str:
+        return repr(self._object)
+
+
+# Other modules enter the classes that need more than `Foreign` does.
+ADAPTERS: dict[type, Callable[[Any], Any]] = {Unreadable: Foreign}
+
+
+def to_python(value: Any, whole_numbers: bool = False) -> Any:
+    """Return a value as text, a number, an array, a `Cell`, a `Struct` or what it wraps."""
+    if isinstance(value, Foreign):
+        return value._object
+    if isinstance(value, handle):
+        return (
+            value.target.__name__
+            if not value.source and value.target.__name__.isidentifier()
+            else value
+        )
+    if isinstance(value, float):
+        return int(value) if whole_numbers and value.is_integer() else float(value)
+    if not isinstance(value, Value):
+        return value
+    data = nd(value)
+    kind = data.dtype.kind
+    if kind == "U":
+        return np.array(rows_of(data)) if len(data) > 1 else "".join(rows_of(data))
+    if kind == "V":
+        structs = [
+            fields.Struct({n: to_python(row[n]) for n in fields_of(data)}) for row in flat(data)
+        ]
+        return structs[0] if data.size == 1 else StructArray(objects(structs, data.shape))
+    if data.size == 1 and kind in "fbT":
+        return to_python(data.item(), whole_numbers)
+    if kind in "OT":
+        return Cell(objects([to_python(item) for item in flat(data)], data.shape))
+    return data
+
+
+def from_python(value: Any) -> Any:
+    """Return a Python value as a script's. Arrays are copied, as their owner may change them."""
+    if isinstance(value, np.ndarray):
+        if value.dtype.kind == "U":
+            return held(char_rows(value.ravel().tolist()))
+        if value.dtype == object:
+            return cell_of([from_python(item) for item in flat(value)], nd(value).shape)
+        return wrap(value.copy())
+    if value is None:
+        return wrap(EMPTY)
+    if isinstance(value, int | float | complex | str | np.generic | Value | Opaque):
+        return wrap(value)
+    for kind in type(value).__mro__:
+        if kind in ADAPTERS:
+            return ADAPTERS[kind](value)
+    if isinstance(value, StructArray):
+        return held(nd(joined([from_python(x) for x in value], 1)).reshape(value.shape, order="F"))
+    if isinstance(value, Cell):
+        return from_python(value.elements)
+    if isinstance(value, fields.Struct | Mapping):
+        return struct_of({name: from_python(value[name]) for name in value})
+    if isinstance(value, list | tuple):
+        is_numbers = value and all(isinstance(item, int | float) for item in value)
+        return wrap(np.array(value)) if is_numbers else cell_of([from_python(x) for x in value])
+    return Foreign(value)
