@@ -1,0 +1,59 @@
+"""The start and the end of a ported script."""
+
+import contextlib
+import warnings
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NoReturn
+
+import numpy as np
+
+from nntoolbox import releases
+from nntoolbox.matlab.base import session, text_files
+from nntoolbox.matlab.core import calls, display, statements
+from nntoolbox.matlab.graphics import figures
+
+
+class ScriptStopped(SystemExit):
+    """A script met ``return``, ``quit`` or ``exit``."""
+
+
+def begin_script(release: str | None = None) -> None:
+    """Let arithmetic give Inf and NaN in silence, and select a release if one is named."""
+    np.seterr(all="ignore")
+    if release:
+        releases.release(release)
+
+
+def end_script() -> None:
+    """Finish writing open files, and show the figures."""
+    text_files.close_all()
+    figures.finish()
+
+
+def stop_script() -> NoReturn:
+    """MATLAB's ``return`` in a script."""
+    end_script()
+    raise ScriptStopped
+
+
+@contextlib.contextmanager
+def hosted(pictures: Path | None) -> Iterator[None]:
+    """Give a script a newly started MATLAB, and leave no trace of it in this process."""
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")  # a seed that was set just before is put back afterwards
+        started = releases.release(releases.current().name)
+    with started, np.errstate(), warnings.catch_warnings(), figures.kept_in(pictures):
+        warnings.showwarning = session.show_warning
+        try:
+            yield
+        finally:
+            text_files.close_all()
+            calls.forget_script_functions()
+            vars(statements.GLOBAL).clear()
+            statements.PERSISTENT.clear()
+            vars(display.chosen).clear()
+            vars(session.state).clear()
+
+
+calls.define("quit exit", lambda *_: stop_script(), calls.Gives.NOTHING, session.__name__)

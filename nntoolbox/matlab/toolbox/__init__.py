@@ -1,0 +1,1 @@
+"""The toolbox as a script sees it."""
