@@ -1,0 +1,238 @@
+"""The syntax tree of a MATLAB file."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, NamedTuple, dataclass_transform
+
+
+class Place(NamedTuple):
+    file: Path
+    line: int
+
+    def __str__(self) -> str:
+        return f"{self.file.name}:{self.line}"
+
+
+@dataclass_transform(field_specifiers=(field,))
+class Node:
+    """Each subclass is a dataclass that compares by identity."""
+
+    def __init_subclass__(cls) -> None:
+        dataclass(eq=False)(cls)
+
+
+def children(node: Node) -> Iterator[Node]:
+    def within(value: Any) -> Iterator[Node]:
+        for item in value:
+            if isinstance(item, Node):
+                yield item
+            elif type(item) is list:
+                yield from within(item)
+
+    return within(vars(node).values())
+
+
+def walk(*nodes: Node) -> Iterator[Node]:
+    """Give the nodes and all below them, in the order of the source."""
+    stack = list(reversed(nodes))
+    while stack:
+        node = stack.pop()
+        yield node
+        stack += reversed(list(children(node)))
+
+
+# Expressions
+
+
+class Number(Node):
+    text: str
+
+
+class Text(Node):
+    value: str
+    is_string: bool = False  # in double quotes
+
+
+class Name(Node):
+    id: str
+    role: str = "function"  # or "variable", or the "parameter" of an anonymous function
+
+
+class End(Node):
+    pass
+
+
+class Colon(Node):
+    pass
+
+
+class Skipped(Node):
+    """``~`` among outputs."""
+
+
+class Unary(Node):
+    operator: str  # transposes too
+    operand: Node
+
+
+class Binary(Node):
+    operator: str
+    left: Node
+    right: Node
+
+
+class Range(Node):
+    first: Node
+    step: Node | None
+    last: Node
+
+
+class Index(Node):
+    """Subscripts, or the arguments of a call."""
+
+    base: Node
+    arguments: list[Node]
+    braces: bool = False
+
+
+class Field(Node):
+    base: Node
+    name: str | Node
+
+
+class Brackets(Node):
+    rows: list[list[Node]]
+    braces: bool = False
+    tall: bool = False  # the rows were on lines of their own
+
+
+class Lambda(Node):
+    parameters: list[str]
+    body: Node
+    source: str
+
+
+class FunctionRef(Node):
+    name: Name
+
+
+class Unsupported(Node):
+    reason: str
+
+
+def root(node: Node) -> Node:
+    """Return the ``s`` of ``s.a(k).b``."""
+    while isinstance(node, Index | Field):
+        node = node.base
+    return node
+
+
+def as_call(node: Node) -> tuple[str, list[Node]] | None:
+    """Return the name and arguments, if this calls a function by its name."""
+    arguments: list[Node] = []
+    if isinstance(node, Index) and not node.braces:
+        arguments, node = node.arguments, node.base
+    return (node.id, arguments) if isinstance(node, Name) and node.role == "function" else None
+
+
+def has_range(subscripts: list[Node]) -> bool:
+    return any(isinstance(subscript, Colon | Range) for subscript in subscripts)
+
+
+def is_comma_list(node: Node) -> bool:
+    """Whether this stands for several values, as ``c{:}`` does."""
+    return isinstance(node, Index) and node.braces and has_range(node.arguments)
+
+
+def literal_words(arguments: list[Node]) -> list[str] | None:
+    """Return the arguments' text, if all of them are written out."""
+    words = [argument.value for argument in arguments if isinstance(argument, Text)]
+    return words if len(words) == len(arguments) else None
+
+
+# Statements
+
+
+class Statement(Node):
+    place: Place = field(kw_only=True)
+    last_line: int = field(default=0, kw_only=True)
+    shown: bool = field(default=False, kw_only=True)  # no semicolon follows
+
+
+class Comment(Statement):
+    text: str
+
+
+class Evaluate(Statement):
+    value: Node
+
+
+class Assign(Statement):
+    targets: list[Node]
+    value: Node
+
+
+class Branch(Statement):
+    """One arm of an ``if`` or a ``switch``; the last may have no test."""
+
+    test: Node | None
+    body: list[Statement]
+
+
+class If(Statement):
+    branches: list[Branch]
+
+
+class Switch(Statement):
+    value: Node
+    remarks: list[Statement]
+    branches: list[Branch]
+
+
+class For(Statement):
+    variable: Name
+    values: Node
+    body: list[Statement]
+
+
+class While(Statement):
+    test: Node
+    body: list[Statement]
+
+
+class Try(Statement):
+    body: list[Statement]
+    variable: Name | None
+    handler: Branch
+
+
+class Jump(Statement):
+    word: str  # break, continue or return
+
+
+class Declare(Statement):
+    word: str  # global or persistent
+    names: list[str]
+
+
+class Load(Statement):
+    """``load`` without an output. `names` is None if they are not known until it runs."""
+
+    arguments: list[Node]
+    names: list[str] | None
+    guessed: bool = False  # from the names that nothing else defines
+
+
+class Clear(Statement):
+    patterns: list[Node]
+    keep: bool
+    names: list[str]  # the variables that it is known to remove
+    nested: bool
+
+
+class Function(Statement):
+    name: str
+    parameters: list[str]
+    outputs: list[str]
+    body: list[Statement]
