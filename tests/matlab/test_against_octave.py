@@ -1,0 +1,133 @@
+"""The language and the base functions give what GNU Octave gives.
+
+A case is one line of MATLAB that sets x. Octave's answers are recorded, so that the tests run
+without it. To record them again, run this file as a script.
+"""
+
+import json
+import random
+import shutil
+import subprocess
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from nntoolbox.errors import ToolboxError
+from nntoolbox.matlab import class_, contents, double, fieldnames, struct2cell
+from nntoolbox.matlab.core.classes import nd, texts
+from nntoolbox.matlab.script import hosted
+from nntoolbox.porter import port
+
+FOLDER = Path(__file__).with_name("octave")
+GIVEN = "A = [2 9 4; 7 5 3; 6 1 8]; v = [3 1 4 2]; "
+
+
+def random_expression(pick, depth):
+    if not depth:
+        return pick(["A", "B", "r", "c", "k", "z", "2", "0.5", "3", "true", "A(2)", "r(end)"])
+    a, b = (random_expression(pick, pick(range(depth))) for _ in range(2))
+    sign = pick(["+", "-", "*", ".*", "./", "<", "==", ">=", "~=", "&", "|"])
+    gap = pick(["", " "])
+    function = pick(["sum", "max", "abs", "mean", "any", "numel", "cumsum", "floor", "sort"])
+    forms = [f"{a}{gap}{sign}{gap}{b}"] * 6 + [f"({a}{sign}{b})", f"({a})'", f"({a}).^2"]
+    return pick([*forms, f"(-{a})", f"(~{a})", f"{function}({a})", f"[({a}), ({b})]"])
+
+
+def random_subscripts(pick):
+    choices = [":", ":", "1", "2", "end", "end-1", "1:2", "2:end", "end:-1:1", "[1 3]", "[2; 1]"]
+    choices += ["[]", "k", "4", "end+1", "[true false true]", "[1 1; 2 2]", "3:2", "1:2:end"]
+    return ", ".join(pick(choices) for _ in range(pick([1, 1, 2, 2, 2, 3])))
+
+
+def random_cases(kind, count=400):
+    pick = random.Random(kind).choice
+    given = "B = A' - 5; r = [1 -2 3]; c = [2; 0; 5]; k = 2; z = 0; "
+    for _ in range(count):
+        array = pick(["A", "A", "r", "c", "k", "cat(3, A, B)", "A > 4", "num2cell(r)"])
+        start, subscripts = f"x = {array}; ", random_subscripts(pick)
+        values = ["{7}"] if "cell" in array else ["7", "7", "r", "c", "[7 8]", "[1 2; 3 4]"]
+        values = values[:1] if "[]" in subscripts else values  # Octave forgives more than MATLAB
+        yield (
+            given
+            + {
+                "expressions": f"x = {random_expression(pick, 4)}",
+                "reading": f"{start}x = x({subscripts})",
+                "writing": f"{start}x({subscripts}) = {pick(values)}",
+            }[kind]
+        )
+
+
+CASES = {
+    name: (FOLDER / f"{name}.txt").read_text().splitlines() for name in ("language", "functions")
+}
+CASES |= {kind: list(random_cases(kind)) for kind in ("expressions", "reading", "writing")}
+
+
+def in_octave(group):
+    lines = "".join(f"{GIVEN}{case};\n" for case in CASES[group])
+    command = ["octave-cli", "--norc", "--quiet", FOLDER / "record.m"]
+    return subprocess.run(command, input=lines, capture_output=True, text=True, check=True).stdout
+
+
+def recorded(group):
+    return (FOLDER / f"{group}.jsonl").read_text()
+
+
+def encoded(x):
+    kind, data = texts(class_(x))[0], nd(x)
+    if kind == "struct":
+        values = [*texts(fieldnames(x)), encoded(struct2cell(x[:]))]
+    elif kind == "cell":
+        values = [encoded(item) for item in contents(x)]
+    else:
+        numbers = nd(double(x)).ravel("F")
+        values = [*numbers.real.tolist(), *(numbers.imag.tolist() if numbers.imag.any() else [])]
+    return [kind, list(data.shape), values]
+
+
+def ported(case, script):
+    script.write_text(f"{GIVEN}{case};")
+    result, workspace = port(script), {}
+    assert not result.unsupported, case
+    with hosted(None):
+        try:
+            exec(result.files["case.py"], workspace)
+        except ToolboxError:
+            return "error"
+    return encoded(workspace["x"])
+
+
+def agree(a, b):
+    if isinstance(a, list) and isinstance(b, list):
+        return len(a) == len(b) and all(map(agree, a, b))
+    if isinstance(a, list | str) or isinstance(b, list | str):
+        return a == b
+    return np.isclose(a, b, rtol=1e-11, atol=1e-13, equal_nan=True)
+
+
+def differences(group, answers):
+    expected = map(json.loads, recorded(group).splitlines())
+    rows = zip(CASES[group], answers, expected, strict=True)
+    return [
+        f"{case}\n  got {got}\n  not {wanted}"
+        for case, got, wanted in rows
+        if not agree(got, wanted)
+    ]
+
+
+@pytest.mark.parametrize("group", CASES)
+def test_ported_cases_give_the_recorded_answers(group, tmp_path):
+    found = differences(group, [ported(case, tmp_path / "case.m") for case in CASES[group]])
+    assert not found, "\n".join(found)
+
+
+@pytest.mark.skipif(not shutil.which("octave-cli"), reason="GNU Octave is not installed")
+@pytest.mark.parametrize("group", CASES)
+def test_the_recordings_are_what_octave_gives(group):
+    assert not differences(group, map(json.loads, in_octave(group).splitlines()))
+
+
+if __name__ == "__main__":
+    for name in CASES:
+        (FOLDER / f"{name}.jsonl").write_text(in_octave(name))
