@@ -45,7 +45,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     """Run the command line, and return its exit status."""
     options = _parser().parse_args(arguments)
     if hasattr(sys.stdout, "reconfigure"):
-        sys.stdout.reconfigure(errors="replace")  # a script may print what the console lacks
+        sys.stdout.reconfigure(encoding="utf-8", errors="replace")  # the locale's may lack Chinese
     try:
         ported = port(options.script, options.encoding, options.release)
         for line in ported.unsupported:

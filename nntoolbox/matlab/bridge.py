@@ -41,8 +41,8 @@ def to_python(value: Any, whole_numbers: bool = False) -> Any:
         return value._object
     if isinstance(value, handle):
         return (
-            value.target.__name__
-            if not value.source and value.target.__name__.isidentifier()
+            value._target.__name__
+            if not value._source and value._target.__name__.isidentifier()
             else value
         )
     if isinstance(value, float):

@@ -86,6 +86,12 @@ class Expressions:
                 return self._binary(operator, left, right)
             case tree.Index():
                 return self.index(node)
+            case tree.Field(tree.Index(Name(owner)) as base, str(name)) if (
+                owner in self.facts.graphics
+            ):
+                return self.runtime("get", self.value(base), quoted(name))
+            case tree.Field(Name("RandStream"), "setGlobalStream" | "setDefaultStream"):
+                return call("handle", self.module.builtin("rng"))
             case tree.Field(base, str(name)):
                 if (
                     isinstance(base, Name)

@@ -63,6 +63,8 @@ class Facts:
         self.resized: set[str] = set()  # assigned by subscript
         self.changed: set[str] = set(scope.shared)  # assigned in part, in any way
         self.compounded: set[str] = set()  # as in p = p * k, where an int would never overflow
+        self.with_fields: set[str] = set()  # which may be structs
+        self.graphics: set[str] = set()  # handles, which are numbers that have fields
         for node in self.nodes:
             self._note(node)
         self.kinds = dict.fromkeys(scope.variables, Kind.UNSET)
@@ -73,15 +75,23 @@ class Facts:
     def _note(self, node: Node) -> None:
         if isinstance(node, tree.Index) and isinstance(node.base, Name):
             self.subscripted.add(node.base.id)
-        for target in node.targets if isinstance(node, tree.Assign) else ():
-            if not isinstance(name := root(target), Name):
-                continue
-            if name is not target:
-                self.changed.add(name.id)
-                if isinstance(first_step(target), tree.Index):
-                    self.resized.add(name.id)
-            elif isinstance(node, tree.Assign) and _is_factor(name.id, node.value):
-                self.compounded.add(name.id)
+        if isinstance(node, tree.Field) and isinstance(name := root(node), Name):
+            self.with_fields.add(name.id)
+        if isinstance(node, tree.Assign):
+            for target in node.targets:
+                self._note_assignment(target, node.value)
+
+    def _note_assignment(self, target: Node, value: Node) -> None:
+        if not isinstance(name := root(target), Name):
+            return
+        if (called := as_call(value)) and self.gives(called[0]) is Gives.NOTHING:
+            self.graphics.add(name.id)
+        if name is not target:
+            self.changed.add(name.id)
+            if isinstance(first_step(target), tree.Index):
+                self.resized.add(name.id)
+        elif _is_factor(name.id, value):
+            self.compounded.add(name.id)
 
     def _settle(self) -> None:
         while True:
@@ -134,14 +144,6 @@ class Facts:
         if self.needs_array(name, kind):
             return Kind.ARRAY if kind in SCALARS or name not in self.with_fields else Kind.VALUE
         return Kind.SCALAR if kind is Kind.INT and name in self.compounded else kind
-
-    @property
-    def with_fields(self) -> set[str]:
-        """The variables that may be structs, since a field of theirs is named."""
-        if "_with_fields" not in vars(self):
-            roots = (root(node) for node in self.nodes if isinstance(node, tree.Field))
-            self._with_fields = {name.id for name in roots if isinstance(name, Name)}
-        return self._with_fields
 
     def outputs(self, value: Node, count: int) -> list[Kind]:
         name, _ = as_call(value) or ("", [])

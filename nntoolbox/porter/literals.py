@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from nntoolbox.matlab.core.statements import is_name
 from nntoolbox.porter import tree
 from nntoolbox.porter.parsing import MatlabSyntaxError, parse_expression
 from nntoolbox.porter.tree import Name, Node, Place, literal_words, walk
@@ -16,7 +17,7 @@ def _inline(place: Place, source: str, *parameters: str) -> Node:
     called -= {base for base in called if isinstance(base, Name) and len(base.id) == 1}
     found = {node.id for node in walk(body) if isinstance(node, Name) and node not in called}
     names = list(parameters) or sorted(found.difference(_CONSTANTS)) or ["x"]
-    if not all(name.isascii() and name.isidentifier() for name in names):
+    if not all(map(is_name, names)):
         raise MatlabSyntaxError(f"{place}: inline needs names for its arguments.")
     return tree.Lambda(names, body, f"@({','.join(names)}){source}")
 

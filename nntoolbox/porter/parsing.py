@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from nntoolbox.errors import FileError, TooBigError, import_extra
+from nntoolbox.matlab.core.statements import is_name
 from nntoolbox.porter import tree
 from nntoolbox.porter.precedence import Token, grouped
 from nntoolbox.porter.tree import Branch, Name, Node, Place, Statement, Text
@@ -42,7 +43,9 @@ def parse(source: str, file: Path, first_line: int = 1) -> list[Statement]:
     reader = _Reader(source, file, first_line)
     if top.has_error:
         raise reader.syntax_error(_first_error(top))
-    return reader.block(top.children)
+    statements = reader.block(top.children)
+    reader.check_names(statements)
+    return statements
 
 
 def parse_expression(source: str, place: Place) -> Node:
@@ -112,6 +115,15 @@ class _Reader:
             f"{Place(self.file, row + self.first_line)}: syntax error; {cause}.\n"
             f"    {line[:200]}\n    {' ' * min(len(before), 200)}^"
         )
+
+    def check_names(self, statements: list[Statement]) -> None:
+        """The grammar allows names that MATLAB does not, and that mean something to Python."""
+        place = Place(self.file, self.first_line)
+        for node in tree.walk(*statements):
+            place = getattr(node, "place", place)
+            for name in tree.names_in(node):
+                if not (is_name(name) or name == "~"):
+                    raise MatlabSyntaxError(f"{place}: {name!r} is not a valid name in MATLAB.")
 
     def limit(self, node: Any, count: int, most: int, what: str) -> None:
         if count > most:

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from nntoolbox.errors import ToolboxError
 from nntoolbox.matlab.base.storage import names_in
+from nntoolbox.matlab.core.statements import is_name
 from nntoolbox.porter import tree
 from nntoolbox.porter.folder import Folder
 from nntoolbox.porter.literals import with_text_parsed
@@ -200,7 +201,7 @@ class Resolver:
 
     def load(self, statement: tree.Load, words: list[str] | None) -> Statement:
         chosen = literal_words(statement.arguments[1:])
-        if chosen and all(word.isidentifier() for word in chosen):
+        if chosen and all(map(is_name, chosen)):
             statement.names = chosen
         elif (
             words

@@ -86,6 +86,13 @@ def _save(writer: "Expressions", name: str, arguments: list[Node]) -> Code:
     )
 
 
+def _table(writer: "Expressions", name: str, arguments: list[Node]) -> Code:
+    """A table's columns are named after the variables that are given."""
+    names = [x.id if isinstance(x, Name) else f"Var{k}" for k, x in enumerate(arguments, 1)]
+    listed = f"names=[{', '.join(map(quoted, names))}]"
+    return writer.runtime(name, *map(writer.argument, arguments), listed)
+
+
 def _who(writer: "Expressions", name: str, arguments: list[Node]) -> Code:
     return writer.runtime(name, *map(writer.argument, arguments), "workspace=locals()")
 
@@ -105,6 +112,7 @@ _WRITERS: dict[str, Callable[["Expressions", str, list[Node]], Code | None]] = {
     "narginchk": _check_count,
     "exist": _exist,
     "save": _save,
+    "table": _table,
     "who": _who,
     "whos": _who,
     "mfilename": _file_name,

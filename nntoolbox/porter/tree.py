@@ -236,3 +236,15 @@ class Function(Statement):
     parameters: list[str]
     outputs: list[str]
     body: list[Statement]
+
+
+def names_in(node: Node) -> list[str]:
+    """Return the names that a node itself spells out."""
+    match node:
+        case Name(name) | Field(_, str(name)):
+            return [name]
+        case Lambda(names) | Declare(_, names):
+            return names
+        case Function(name, parameters, outputs):
+            return [name, *parameters, *outputs]
+    return []

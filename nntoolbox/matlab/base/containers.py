@@ -234,4 +234,4 @@ def deal(*values: Any, nargout: int) -> tuple[Any, ...]:
 
 define("bsxfun", lambda function, a, b: callable_of(function)(a, b))
 define("str2func", lambda name: handle(callable_of(name)))
-define("func2str", lambda function: function.source or repr(function)[1:])
+define("func2str", lambda function: function._source or repr(function)[1:])

@@ -164,10 +164,10 @@ def num2str(x: Any, style: Any = None) -> Any:
     finite = data[np.isfinite(data)]
     largest, sign = abs(finite).max(initial=0), int((data < 0).any())
     if not (finite % 1).any():
-        digits = max(len(f"{largest:.0f}") + sign, 3 * (finite.size < data.size))
+        digits = max(len(f"{largest:.0f}"), 3 * (finite.size < data.size))
         return _trimmed_rows(f"%{digits + 2}d", data)
     digits = min(max(math.floor(math.log10(largest)) + 5, 5), 16)
-    return _trimmed_rows(f"%{digits + 6 + sign}.{digits}g", data)
+    return _trimmed_rows(f"%{digits + 7 + sign}.{digits}g", data)
 
 
 @builtin(Gives.ARRAY)

@@ -9,7 +9,7 @@ import numpy as np
 from nntoolbox.matlab.base.shapes import along
 from nntoolbox.matlab.core.arithmetic import narrowed, solved
 from nntoolbox.matlab.core.array import struct_of
-from nntoolbox.matlab.core.calls import builtin, define
+from nntoolbox.matlab.core.calls import builtin, callable_of, define
 from nntoolbox.matlab.core.classes import (
     Data,
     MatlabError,
@@ -107,6 +107,28 @@ def griddata(x: Any, y: Any, z: Any, xq: Any, yq: Any, method: Any = "linear") -
 
 
 @builtin()
+def interp2(x: Any, y: Any, z: Any, xq: Any, yq: Any, method: Any = "linear") -> Data:
+    from scipy.interpolate import interpn
+
+    if text(method) not in ("linear", "nearest"):
+        raise UnsupportedError("interp2 is supported with the methods 'linear' and 'nearest'.")
+    grid = np.unique(floats(y)), np.unique(floats(x))
+    return interpn(grid, floats(z), (floats(yq), floats(xq)), text(method), bounds_error=False)
+
+
+@builtin()
+def fminsearch(function: Any, start: Any) -> tuple[Data, float]:
+    from scipy.optimize import fmin
+
+    def shaped(point: Data) -> Data:
+        return point.reshape(nd(start).shape, order="F").copy()
+
+    call = callable_of(function)
+    best, least, *_ = fmin(lambda p: number(call(shaped(p))), vector(start), full_output=1, disp=0)
+    return shaped(best), least
+
+
+@builtin()
 def filter_(b: Any, a: Any, x: Any, state: Any = None, dimension: Any = None) -> tuple[Data, Data]:
     from scipy.signal import lfilter
 
@@ -178,6 +200,11 @@ def _define_transform(name: str) -> None:
 
 _define_transform("fft")
 _define_transform("ifft")
+define(
+    "pol2cart",
+    lambda angle, r: (floats(r) * np.cos(floats(angle)), floats(r) * np.sin(floats(angle))),
+)
+define("cart2pol", lambda x, y: (np.atan2(floats(y), floats(x)), np.hypot(floats(x), floats(y))))
 define("fftshift", lambda x: np.fft.fftshift(nd(x)))
 define("roots", lambda p: narrowed(np.roots(vector(p)))[:, np.newaxis])
 define("poly", lambda x: np.poly(vector(x) if is_vector(nd(x)) else floats(x)))

@@ -61,6 +61,13 @@ def rng(*arguments: Any) -> Any:
 
 
 @builtin()
+def RandStream(generator: Any, option: Any = "seed", seed: Any = 0) -> Any:
+    if text(generator) not in ("mt19937ar", "twister") or text(option).lower() != "seed":
+        raise UnsupportedError("RandStream is supported for 'mt19937ar' with a seed.")
+    return from_python(streams.Stream("twister", int(number(seed))))
+
+
+@builtin()
 def randi(limits: Any, *counts: Any) -> Any:
     return streams.randi(num(limits), *sizes([n for n in counts if not is_text(n)]))
 

@@ -229,6 +229,13 @@ def blkdiag(*blocks: Any) -> Data:
 
 
 @builtin()
+def toeplitz(*edges: Any) -> Data:
+    from scipy import linalg
+
+    return linalg.toeplitz(*(flat(num(edge)) for edge in edges))
+
+
+@builtin()
 def sub2ind(shape: Any, *subscripts: Any) -> Any:
     lengths = flat(num(shape)).astype(int)
     places = tuple(num(subscript).astype(int) - 1 for subscript in subscripts)

@@ -30,7 +30,7 @@ from nntoolbox.matlab.core.classes import (
     text,
 )
 from nntoolbox.matlab.core.joining import joined
-from nntoolbox.matlab.core.statements import python_name, variables
+from nntoolbox.matlab.core.statements import is_name, python_name, variables
 from nntoolbox.model.cell import Cell
 from nntoolbox.streams import Stream
 
@@ -62,7 +62,7 @@ def names_in(folder: Path, words: Sequence[str]) -> list[str] | None:
     with contextlib.suppress(ToolboxError, OSError), warnings.catch_warnings():
         warnings.simplefilter("ignore")  # the script will meet them when it runs
         names = list(_read(str(folder / file), *options))
-        if all(name.isascii() and name.isidentifier() for name in names):
+        if all(map(is_name, names)):
             return names
     return None
 
@@ -88,8 +88,9 @@ def load_variables(file: Any, *names: str, beside: Mapping[str, Any] | None = No
 def load_into(namespace: MutableMapping[str, Any], *arguments: Any) -> None:
     """MATLAB's ``load``, for a file whose variables were not known when the script was ported."""
     for name, value in _read(*_file_and_options(arguments)).items():
-        spelt = python_name(name)
-        namespace[spelt + "_" * (spelt + "_" in namespace)] = array(from_python(value))
+        if is_name(name):
+            spelt = python_name(name)
+            namespace[spelt + "_" * (spelt + "_" in namespace)] = array(from_python(value))
 
 
 @builtin()

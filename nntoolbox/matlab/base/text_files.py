@@ -180,6 +180,7 @@ def textread(name: Any, template: Any = "", *options: Any) -> Any:
 
 
 define("fileread", _contents)
+define("type", lambda name: print(_contents(name)), Gives.NOTHING)
 define("fgets", lambda identifier: _file(identifier).buffer.readline() or -1)
 define(
     "fgetl",

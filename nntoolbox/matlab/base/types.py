@@ -14,6 +14,7 @@ from nntoolbox.matlab.core.classes import (
     cast,
     class_of,
     flat,
+    floats,
     is_text,
     kind_of,
     nd,
@@ -37,6 +38,7 @@ for _name in DTYPES.keys() - {"logical"}:
     _define_conversion(_name)
 define("int64", lambda x: rounded(num(x)))
 define("logical boolean", lambda x: logical(x))
+define("im2double", lambda x: floats(x) / (255 if class_of(x) == "uint8" else 1))
 define("class", lambda x: class_of(x))
 
 

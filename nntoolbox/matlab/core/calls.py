@@ -153,25 +153,25 @@ def contents(cell: Any) -> list[Any]:
 class handle(Opaque):
     """MATLAB's function handle: ``handle(sin)`` is ``@sin``.
 
-    An anonymous function also has its MATLAB `source`, to display.
+    An anonymous function also has its MATLAB source, to display.
     """
 
     _class = "function_handle"
 
     def __init__(self, target: Function, source: str = "") -> None:
-        self.target, self.source = target, source
+        self._target, self._source = target, source
         self._plain = target.__name__ == "<lambda>" and not counts_outputs(target)
 
     def __call__(self, *arguments: Any, nargout: int = 1) -> Any:
         given = map(own, spread(arguments))
-        result = self.target(*given) if self._plain else self.target(*given, nargout=nargout)
+        result = self._target(*given) if self._plain else self._target(*given, nargout=nargout)
         return _outputs(repr(self), result, nargout, wrap)
 
     def __getitem__(self, key: Any) -> Any:
         return self(*arguments_of(key))
 
     def __repr__(self) -> str:
-        return self.source or "@" + self.target.__name__.removesuffix("_")
+        return self._source or "@" + self._target.__name__.removesuffix("_")
 
 
 def arguments_of(key: Any) -> list[Any]:

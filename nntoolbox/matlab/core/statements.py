@@ -31,7 +31,15 @@ HELPERS = frozenset(
     count_given divisor each either end end_script extent function handle inclusive into
     is_case load_into load_variables matrix show stop_script unsupported variables""".split()  # noqa: SIM905
 )
-RESERVED = HELPERS | {*keyword.kwlist, "range", "bool", "globals", "locals", "Exception"}
+# A variable with no value would stand for Python's built-in, through which a script could escape.
+_POWERFUL = {"exec", "eval", "compile", "open", "getattr", "setattr", "vars", "breakpoint", "help"}
+_USED = {"range", "bool", "globals", "locals", "Exception"}
+RESERVED = HELPERS | _POWERFUL | _USED | set(keyword.kwlist)
+
+
+def is_name(word: str) -> bool:
+    """Whether MATLAB allows this as the name of a variable, a function or a field."""
+    return word.isascii() and word.isidentifier() and word[0] != "_"
 
 
 def python_name(name: str) -> str:

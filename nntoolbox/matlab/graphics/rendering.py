@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from nntoolbox.errors import warn
 from nntoolbox.matlab.core.classes import Data
 from nntoolbox.matlab.graphics.objects import Graphic
 from nntoolbox.matlab.graphics.styles import colour, text_style, wording
@@ -38,9 +39,11 @@ def styled() -> Iterator[None]:
     import matplotlib
 
     settings = {"font.family": _fonts(), "xtick.direction": "in", "ytick.direction": "in"}
-    with matplotlib.rc_context(settings), warnings.catch_warnings():  # type: ignore[arg-type]
-        warnings.filterwarnings("ignore", "Glyph .* missing|.*no positive values")
+    with matplotlib.rc_context(settings), warnings.catch_warnings(record=True) as caught:  # type: ignore[arg-type]
+        warnings.simplefilter("always")
         yield
+    if any(str(warning.message).startswith("Glyph") for warning in caught):
+        warn("No installed font has all the letters of the labels. Noto Sans CJK has Chinese.")
 
 
 def _literal(lines: list[str]) -> list[str]:

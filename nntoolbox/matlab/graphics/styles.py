@@ -47,13 +47,14 @@ def marker(graphic: Graphic, default: str = "none") -> Any:
 
 def line_style(graphic: Graphic) -> dict[str, Any]:
     dot = 2 / 3 if graphic.word("marker") == "." else 1
+    is_filled = dot < 1 or graphic.word("markerfacecolor") in ("flat", "auto")
     return {
         "color": colour(graphic, "color"),
         "linestyle": graphic.word("linestyle", "-"),
         "linewidth": graphic.number("linewidth", 0.8),
         "marker": marker(graphic),
         "markersize": graphic.number("markersize", 6) * dot,
-        "markerfacecolor": colour(graphic, "markerfacecolor", "auto" if dot < 1 else "none"),
+        "markerfacecolor": colour(graphic, "markerfacecolor", "auto" if is_filled else "none"),
         "markeredgecolor": colour(graphic, "markeredgecolor", "auto"),
     }
 

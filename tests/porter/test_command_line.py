@@ -1,0 +1,86 @@
+import subprocess
+import sys
+
+import pytest
+
+from nntoolbox.cli import main
+from nntoolbox.files import load
+
+
+@pytest.fixture
+def script(tmp_path):
+    (tmp_path / "data.txt").write_text("1 2 3\n")
+    (tmp_path / "half.m").write_text("function y = half(x)\ny = x / 2;")
+    path = tmp_path / "作业 1.m"
+    path.write_text("load data.txt\nx = half(data); u = rand;\nfprintf('%g\\n', sum(x))")
+    return path
+
+
+def test_what_port_writes_runs_alone_and_prints_what_run_prints(script, capsys):
+    assert main(["run", str(script)]) == 0
+    assert capsys.readouterr().out == "3\n"
+    assert main(["port", str(script)]) == 0
+    command = [sys.executable, script.with_suffix(".py")]
+    assert subprocess.check_output(command, cwd=script.parent, text=True) == "3\n"
+
+
+def test_run_leaves_nothing_beside_the_script(script):
+    before = set(script.parent.iterdir())
+    main(["run", str(script)])
+    assert set(script.parent.iterdir()) == before
+
+
+def test_port_replaces_files_only_by_force(script, capsys):
+    mine = script.with_name("half.py")
+    mine.write_text("mine")
+    assert main(["port", str(script)]) == 1
+    assert "--force" in capsys.readouterr().err
+    assert mine.read_text() == "mine"
+    assert not script.with_suffix(".py").exists()
+    assert main(["port", str(script), "-o", str(script.parent / "out")]) == 0
+    assert main(["port", str(script), "--force"]) == 0
+    assert mine.read_text() == (script.parent / "out" / "half.py").read_text()
+
+
+def test_save_and_release(script, tmp_path):
+    saved = tmp_path / "final.mat"
+    assert main(["run", str(script), "--save", str(saved), "--release", "R14"]) == 0
+    assert load(saved).x.tolist() == [[0.5, 1, 1.5]]
+    assert load(saved).u == pytest.approx(0.9501, abs=1e-4)
+
+
+def test_figures_are_saved(tmp_path):
+    (tmp_path / "a.m").write_text("plot(1:3); figure(4); bar(1:3)")
+    assert main(["run", str(tmp_path / "a.m"), "--figures", str(tmp_path / "out")]) == 0
+    assert sorted(file.name for file in (tmp_path / "out").iterdir()) == [
+        "figure1.png",
+        "figure4.png",
+    ]
+
+
+def test_encoding_overrides_detection(tmp_path, capsys):
+    (tmp_path / "a.m").write_bytes("disp('ş')".encode("cp1254"))
+    assert main(["run", str(tmp_path / "a.m"), "--encoding", "cp1254"]) == 0
+    assert capsys.readouterr().out == "ş\n"
+
+
+@pytest.mark.parametrize(
+    ("source", "options", "message"),
+    [
+        (None, [], "no such file"),
+        ("x = y(", [], "a.m:1: syntax error"),
+        ("gensim(1)", [], "Unsupported: a.m:1: gensim"),
+        ("x = 1;", ["--release", "R99"], "R99"),
+        ("x = 1;", ["--encoding", "klingon"], "klingon"),
+    ],
+)
+def test_failures_are_messages_and_not_tracebacks(tmp_path, capsys, source, options, message):
+    if source:
+        (tmp_path / "a.m").write_text(source)
+    assert main(["run", str(tmp_path / "a.m"), *options]) == 1
+    assert message in capsys.readouterr().err
+
+
+def test_python_dash_m_is_the_same_command(script):
+    command = [sys.executable, "-m", "nntoolbox", "run", script]
+    assert subprocess.check_output(command, text=True) == "3\n"

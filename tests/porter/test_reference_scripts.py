@@ -1,0 +1,58 @@
+"""Coursework-style scripts with known results, and the two listings of Zhang's paper."""
+
+import json
+import shutil
+
+import numpy as np
+import pytest
+
+from nntoolbox.porter import port
+
+pytestmark = pytest.mark.filterwarnings("ignore::nntoolbox.errors.ToolboxWarning")
+
+WITHOUT_TOOLBOX = """algilayici bp_batch bp_loops bp_momento cells_structs confusion functions
+    indexing kfold operators pso_fit rbf_kmeans stats_nan text"""
+WITH_TOOLBOX = """elman fitnet_full ga_bp gizli_arama hopfield linear_adapt narx newff_premnmx
+    newff_xlsread patternnet perceptron pnn_lvq radial som"""
+
+
+def results(reference, tmp_path, name):
+    folder = shutil.copytree(reference / "scripts" / name, tmp_path / name)
+    expected = json.loads((folder / f"{name}.expected.json").read_text())
+    found = port(folder / f"{name}.m").run()
+    return [(key, np.atleast_2d(np.asarray(found[key], float)), expected[key]) for key in expected]
+
+
+@pytest.mark.parametrize("name", WITHOUT_TOOLBOX.split())
+def test_scripts_give_octaves_numbers(reference, tmp_path, name):
+    for key, value, expected in results(reference, tmp_path, "a_" + name):
+        assert list(value.shape) == expected["size"], key
+        np.testing.assert_allclose(value.ravel("F"), expected["values"], 1e-8, 1e-10, err_msg=key)
+
+
+@pytest.mark.parametrize("name", WITH_TOOLBOX.split())
+def test_toolbox_scripts_meet_their_bounds(reference, tmp_path, name):
+    for key, value, bounds in results(reference, tmp_path, "b_" + name):
+        assert bounds.get("above", -np.inf) < value.item() < bounds.get("below", np.inf), key
+
+
+@pytest.mark.parametrize(
+    ("name", "errors", "expected"),
+    [
+        (
+            "sine",
+            "error_bp",
+            [3284, 1.72815457689, 1.25145572525, 0.00803859969786, 0.0693704171071],
+        ),
+        (
+            "rosenbrock",
+            "error",
+            [539, 0.0579827622742, 0.0092728039368, 9.99496113043e-05, 4043.42997148],
+        ),
+    ],
+)
+def test_the_listings_give_octaves_numbers(reference, name, errors, expected):
+    found = port(reference / "papers" / f"zhang_{name}.m").run()
+    largest = abs(np.asarray(found[errors])).max()
+    got = [found["T"], found["E"][2], found["E"][101], found["e"], largest]
+    np.testing.assert_allclose(got, expected, rtol=1e-10)
