@@ -86,8 +86,8 @@ class Expressions:
                 return self._binary(operator, left, right)
             case tree.Index():
                 return self.index(node)
-            case tree.Field(tree.Index(Name(owner)) as base, str(name)) if (
-                owner in self.facts.graphics
+            case tree.Field(tree.Index(Name() as owner) as base, str(name)) if (
+                owner.key in self.facts.graphics
             ):
                 return self.runtime("get", self.value(base), quoted(name))
             case tree.Field(Name("RandStream"), "setGlobalStream" | "setDefaultStream"):
@@ -251,7 +251,7 @@ class Expressions:
         return self.runtime(_FUNCTION_OF[operator], code)
 
     def _may_be_struct(self, node: Node) -> bool:
-        return isinstance(node, Name) and node.id in self.facts.with_fields
+        return isinstance(node, Name) and node.key in self.facts.with_fields
 
     def _binary(self, operator: str, left: Node, right: Node) -> Code:
         if operator in ("&&", "||"):
@@ -320,15 +320,15 @@ class Expressions:
         return call("cells" if node.braces else "matrix", *lists)
 
     def _lambda(self, node: tree.Lambda) -> Code:
-        used = dict.fromkeys(
-            n.id for n in walk(node.body) if isinstance(n, Name) and n.role == "variable"
-        )
+        used = {
+            n.id: n.key for n in walk(node.body) if isinstance(n, Name) and n.role == "variable"
+        }
         parameters = self.parameters(node.parameters)
         kept = []
         hidden = {name: self.scope.shared[name] for name in used if name in self.scope.shared}
-        for name in used:
+        for name, key in used.items():
             now = self.variable(name)
-            captured = call("copy", now) if name in self.facts.changed else now
+            captured = call("copy", now) if key in self.facts.changed else now
             kept.append(f"{self.module.variable(name)}={captured}")
         for name in hidden:
             del self.scope.shared[name]

@@ -9,6 +9,7 @@ from enum import Enum, auto
 
 from nntoolbox.matlab.core.calls import Gives
 from nntoolbox.porter import tree
+from nntoolbox.porter.lifetimes import separate
 from nntoolbox.porter.scopes import Scope
 from nntoolbox.porter.tree import Name, Node, as_call, root, walk
 
@@ -59,6 +60,7 @@ class Facts:
     def __init__(self, scope: Scope, gives: Callable[[str], Gives | None]) -> None:
         self.scope, self.gives = scope, gives
         self.nodes = list(walk(*scope.body))
+        separate(scope)
         self.subscripted: set[str] = set()
         self.resized: set[str] = set()  # assigned by subscript
         self.changed: set[str] = set(scope.shared)  # assigned in part, in any way
@@ -67,16 +69,17 @@ class Facts:
         self.graphics: set[str] = set()  # handles, which are numbers that have fields
         for node in self.nodes:
             self._note(node)
-        self.kinds = dict.fromkeys(scope.variables, Kind.UNSET)
+        keys = {node.key for node in self.nodes if isinstance(node, Name) and node.group}
+        self.kinds = dict.fromkeys(scope.variables | keys, Kind.UNSET)
         self._settle()
         self.kinds = {n: Kind.UNKNOWN if k is Kind.UNSET else k for n, k in self.kinds.items()}
         self._settle()
 
     def _note(self, node: Node) -> None:
         if isinstance(node, tree.Index) and isinstance(node.base, Name):
-            self.subscripted.add(node.base.id)
+            self.subscripted.add(node.base.key)
         if isinstance(node, tree.Field) and isinstance(name := root(node), Name):
-            self.with_fields.add(name.id)
+            self.with_fields.add(name.key)
         if isinstance(node, tree.Assign):
             for target in node.targets:
                 self._note_assignment(target, node.value)
@@ -85,13 +88,13 @@ class Facts:
         if not isinstance(name := root(target), Name):
             return
         if (called := as_call(value)) and self.gives(called[0]) is Gives.NOTHING:
-            self.graphics.add(name.id)
+            self.graphics.add(name.key)
         if name is not target:
-            self.changed.add(name.id)
+            self.changed.add(name.key)
             if isinstance(first_step(target), tree.Index):
-                self.resized.add(name.id)
-        elif _is_factor(name.id, value):
-            self.compounded.add(name.id)
+                self.resized.add(name.key)
+        elif _is_factor(name.key, value):
+            self.compounded.add(name.key)
 
     def _settle(self) -> None:
         while True:
@@ -124,11 +127,11 @@ class Facts:
                 case tree.Assign(targets, value):
                     for target, kind in zip(targets, self.outputs(value, len(targets))):
                         if isinstance(target, Name):
-                            yield target.id, kind
+                            yield target.key, kind
                 case tree.For(variable, values):
-                    yield variable.id, self.loop_kind(values)
-                case tree.Try(_, Name(id=name)):
-                    yield name, Kind.STRUCT
+                    yield variable.key, self.loop_kind(values)
+                case tree.Try(_, Name() as variable):
+                    yield variable.key, Kind.STRUCT
                 case tree.Load(_, names):
                     yield from ((name, Kind.VALUE) for name in names or ())
 
@@ -176,8 +179,8 @@ class Facts:
                 )
             case tree.End():
                 return Kind.INT
-            case Name(name, role):
-                return self.kinds[name] if role == "variable" else Kind.VALUE
+            case Name(_, role):
+                return self.kinds[node.key] if role == "variable" else Kind.VALUE
             case tree.Text() | tree.Range():
                 return Kind.ARRAY
             case tree.Brackets(rows, braces):
@@ -278,6 +281,6 @@ def has_field(target: Node) -> bool:
 def _is_factor(name: str, value: Node) -> bool:
     if isinstance(value, tree.Binary) and value.operator in ("*", ".*", "+", "-"):
         sides = (value.left, value.right)
-        is_side = any(isinstance(side, Name) and side.id == name for side in sides)
+        is_side = any(isinstance(side, Name) and side.key == name for side in sides)
         return (is_side and "*" in value.operator) or any(_is_factor(name, side) for side in sides)
     return False

@@ -58,12 +58,11 @@ class Statements:
             if name not in self.scope.shared:
                 self.line(f"{self.write.variable(name)} = {empty}", statement)
 
-    def prepare(self, name: str, kind: Kind, statement: Statement) -> None:
+    def prepare(self, name: Name, kind: Kind, statement: Statement) -> None:
         """Make an array of a variable that was bound by other means than ``name = ...``."""
-        if self.facts.needs_array(name, kind):
-            self.line(
-                f"{self.write.variable(name)} = array({self.write.variable(name)})", statement
-            )
+        if self.facts.needs_array(name.key, kind):
+            spelt = self.write.variable(name.id)
+            self.line(f"{spelt} = array({spelt})", statement)
 
     def show(self, name: str, statement: Statement) -> None:
         self.line(call("show", quoted(name), self.write.variable(name)), statement)
@@ -91,7 +90,7 @@ class Statements:
             self.assign_several(statement)
         elif isinstance(targets[0], Name):
             self.line(
-                f"{self.write.target(targets[0])} = {self.kept(targets[0].id, value)}", statement
+                f"{self.write.target(targets[0])} = {self.kept(targets[0].key, value)}", statement
             )
         elif _is_deletion(targets[0], value):
             self.line(f"del {self.write.target(targets[0])}", statement)
@@ -116,14 +115,14 @@ class Statements:
         if kind in SCALARS or name in self.scope.shared or as_call(value):
             return code
         if isinstance(value, Name):
-            return call("copy", code) if {name, value.id} & changed else code
+            return call("copy", code) if {name, value.key} & changed else code
         if isinstance(value, tree.Field) or (
             getattr(value, "braces", False) and isinstance(value, tree.Index)
         ):
             owner = root(value)
             is_live = (
                 isinstance(owner, Name)
-                and owner.id in changed
+                and owner.key in changed
                 and self.module.is_network_part(value)
             )
             return call("copy", code) if name in changed or is_live else code
@@ -138,7 +137,7 @@ class Statements:
         self.line(f"{', '.join(map(self.write.target, targets))} = {code}", statement)
         for target, kind in zip(targets, self.facts.outputs(value, len(targets))):
             if isinstance(target, Name):
-                self.prepare(target.id, kind, statement)
+                self.prepare(target, kind, statement)
 
     def load_(self, statement: tree.Load) -> None:
         arguments = [self.write.argument(argument) for argument in statement.arguments]
@@ -150,7 +149,7 @@ class Statements:
         code = call("load_variables", arguments[0], *map(quoted, names), *more)
         self.line(f"{', '.join(map(self.write.variable, names)) or '_'} = {code}", statement)
         for name in names:
-            self.prepare(name, Kind.VALUE, statement)
+            self.prepare(Name(name), Kind.VALUE, statement)
 
     def clear_(self, statement: tree.Clear) -> None:
         local = [name for name in statement.names if name not in self.scope.shared]
@@ -227,7 +226,7 @@ class Statements:
         with self.suite(
             f"for {self.write.variable(name)} in {self.loop_values(statement.values)}", statement
         ):
-            self.prepare(name, self.facts.loop_kind(statement.values), statement)
+            self.prepare(statement.variable, self.facts.loop_kind(statement.values), statement)
             self.loop_body(statement.body)
 
     def loop_values(self, values: Node) -> Code:
@@ -287,7 +286,7 @@ class Statements:
                 if parameter in self.facts.changed and may_lack:
                     self.line(f"{spelt} = matrix() if {spelt} is None else array({spelt})", here)
                 else:
-                    self.prepare(parameter, Kind.VALUE, here)
+                    self.prepare(Name(parameter), Kind.VALUE, here)
             unsure = [
                 x
                 for x in function.outputs

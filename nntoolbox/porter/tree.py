@@ -57,6 +57,11 @@ class Text(Node):
 class Name(Node):
     id: str
     role: str = "function"  # or "variable", or the "parameter" of an anonymous function
+    group: int = 0  # tells apart the unrelated uses of one variable
+
+    @property
+    def key(self) -> str:
+        return f"{self.id} {self.group}" if self.group else self.id
 
 
 class End(Node):

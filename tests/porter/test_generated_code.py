@@ -45,6 +45,11 @@ def test_a_name_changes_only_if_python_or_a_function_needs_it(ported):
     assert code == "input = 1\nlambda_ = 2\nmax_ = max(input, lambda_)"
 
 
+def test_a_counter_stays_a_number_though_its_name_is_an_array_elsewhere(ported):
+    code = body(ported("k = [1 2];\nk(2) = 0;\nfor k = 1:2\n  s = k;\nend"))
+    assert code.endswith("for k in range(1, 3):\n    s = k")
+
+
 def test_load_becomes_an_assignment(ported, tmp_path):
     (tmp_path / "readings.txt").write_text("1 2\n3 4\n")
     result = ported("load readings.txt\nx = readings(2, 1);")

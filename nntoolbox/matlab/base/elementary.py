@@ -8,12 +8,11 @@ from typing import Any
 import numpy as np
 
 from nntoolbox.matlab.core.arithmetic import elementwise, narrowed
-from nntoolbox.matlab.core.array import REAL, Matrix, held, new
+from nntoolbox.matlab.core.array import REAL, Matrix, new
 from nntoolbox.matlab.core.calls import Gives, builtin, define, register
 from nntoolbox.matlab.core.classes import (
     DOUBLE,
     Data,
-    Value,
     cast,
     floats,
     is_text,
@@ -22,13 +21,9 @@ from nntoolbox.matlab.core.classes import (
     rounded,
     text,
 )
+from nntoolbox.matlab.core.operators import result_of
 
 Plain = Callable[..., Any]
-
-
-def _like(result: Data, *operands: Any) -> Any:
-    is_plain = result.size == 1 and not any(isinstance(x, Value) for x in operands)
-    return result.item() if is_plain else held(result)
 
 
 def _unary(names: str, general: Plain, plain: Plain | None = None, keeps_real: bool = True) -> None:
@@ -46,7 +41,7 @@ def _unary(names: str, general: Plain, plain: Plain | None = None, keeps_real: b
                 pass
         data = num(x)
         values = narrowed(general(floats(data), *more))
-        return _like(
+        return result_of(
             cast(values, data.dtype)
             if data.dtype.kind in "iu" and values.dtype == DOUBLE
             else values,
@@ -61,7 +56,7 @@ def _binary(names: str, general: Plain, plain: Plain | None = None) -> None:
     def call(a: Any, b: Any, nargout: int = 1) -> Any:
         if plain and type(a) in REAL and type(b) in REAL and b % 1 == 0 and b and a - a == 0:
             return plain(float(a), b)
-        return _like(elementwise(general, a, b), a, b)
+        return result_of(elementwise(general, a, b), a, b)
 
     call.__name__ = names.split()[0]
     register(names, call, Gives.SAME, __name__)

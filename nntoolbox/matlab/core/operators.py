@@ -9,15 +9,16 @@ import numpy as np
 from nntoolbox.matlab.core import arithmetic
 from nntoolbox.matlab.core.array import REAL, Array, Matrix, array, held, new, wrap
 from nntoolbox.matlab.core.calls import Gives, define, register
-from nntoolbox.matlab.core.classes import Opaque, Value, cast, is_text, nd, truth
+from nntoolbox.matlab.core.classes import Data, Opaque, Value, cast, is_text, nd, truth
 from nntoolbox.matlab.core.joining import horzcat, vertcat
 from nntoolbox.matlab.core.subscripts import progression
 
 
-def _result(data: Any, *operands: Any) -> Any:
-    """An Array if an operand was one, and otherwise a plain number."""
+def result_of(data: Data, *operands: Any) -> Any:
+    """Return one real number as Python's if no operand was an Array, and otherwise an Array."""
+    is_plain = data.size == 1 and data.dtype.kind != "c"
     return (
-        held(data) if data.size != 1 or any(isinstance(x, Value) for x in operands) else data.item()
+        data.item() if is_plain and not any(isinstance(x, Value) for x in operands) else held(data)
     )
 
 
@@ -36,7 +37,7 @@ def rdivide(a: Any, b: Any, nargout: int = 1) -> Any:
         return a._over(b)
     if type(a) in REAL and type(b) in REAL and b:
         return a / b
-    return _result(arithmetic.elementwise(np.divide, a, b), a, b)
+    return result_of(arithmetic.elementwise(np.divide, a, b), a, b)
 
 
 def power(a: Any, b: Any, nargout: int = 1) -> Any:
@@ -51,14 +52,14 @@ def power(a: Any, b: Any, nargout: int = 1) -> Any:
                 return math.pow(a, b)
             except (ValueError, OverflowError):
                 pass  # complex or infinite
-    return _result(arithmetic.elementwise(arithmetic.raised, a, b), a, b)
+    return result_of(arithmetic.elementwise(arithmetic.raised, a, b), a, b)
 
 
 def mpower(a: Any, b: Any, nargout: int = 1) -> Any:
     """MATLAB's ``a ^ b``; Python's ``**`` would raise where MATLAB gives Inf."""
     if type(a) in REAL and type(b) in REAL:
         return power(a, b)
-    return _result(arithmetic.matrix_power(a, b), a, b)
+    return result_of(arithmetic.matrix_power(a, b), a, b)
 
 
 def divisor(value: Any) -> Any:
@@ -68,7 +69,7 @@ def divisor(value: Any) -> Any:
 
 def not_(value: Any, nargout: int = 1) -> Any:
     """MATLAB's ``~value``."""
-    return not value if isinstance(value, int | float) else _result(~truth(value), value)
+    return not value if isinstance(value, int | float) else result_of(~truth(value), value)
 
 
 def either(left: Any, right: Callable[[], Any]) -> Any:

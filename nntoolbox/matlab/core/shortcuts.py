@@ -209,5 +209,7 @@ def _position(subscript: Any, extent: int) -> int | None:
         return subscript - 1 if 0 < subscript <= extent else None
     if type(subscript) is End:
         return _position(extent + subscript.offset, extent)
+    if isinstance(subscript, Shortcuts) and subscript._data.size == 1:
+        subscript = subscript._data.item()
     is_whole = isinstance(subscript, float) and subscript.is_integer()
     return _position(int(subscript), extent) if is_whole else None
