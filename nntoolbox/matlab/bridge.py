@@ -18,9 +18,10 @@ class Foreign(Opaque):
     """One of the package's own objects, as a script holds it."""
 
     __slots__ = ("_object",)
+    _object: Any
 
     def __init__(self, target: Any) -> None:
-        self._object = target
+        object.__setattr__(self, "_object", target)
 
     def __getattr__(self, name: str) -> Any:
         if name.startswith("_"):

@@ -90,8 +90,6 @@ class Expressions:
                 owner.key in self.facts.graphics
             ):
                 return self.runtime("get", self.value(base), quoted(name))
-            case tree.Field(Name("RandStream"), "setGlobalStream" | "setDefaultStream"):
-                return call("handle", self.module.builtin("rng"))
             case tree.Field(base, str(name)):
                 if (
                     isinstance(base, Name)

@@ -10,13 +10,12 @@ from nntoolbox.matlab.core.statements import python_name
 from nntoolbox.porter import special, tree
 from nntoolbox.porter.code import Page
 from nntoolbox.porter.folder import Folder, Source
-from nntoolbox.porter.inference import Facts, first_step
+from nntoolbox.porter.inference import Facts
 from nntoolbox.porter.scopes import Resolver, Scope
 from nntoolbox.porter.statements import Statements
 from nntoolbox.porter.tree import Function, Name, Node, Place, Statement, as_call, walk
 
 _CALLERS = ("feval", "cellfun", "arrayfun")
-_NETWORK_PARTS = re.compile(r"iw|lw|b|\w+param|layers|inputs?|outputs?|biases|\w+weights")
 
 
 class Module:
@@ -104,7 +103,7 @@ class Module:
     def minds_no_outputs(self, name: str) -> bool:
         if definition := self._definition(name):
             return any(isinstance(n, Name) and n.id == "nargout" for n in walk(definition))
-        return FUNCTIONS[name].counts_outputs and (
+        return FUNCTIONS[name].minds_no_outputs and (
             FUNCTIONS[name].gives is Gives.NOTHING or name in _CALLERS
         )
 
@@ -121,15 +120,6 @@ class Module:
         )
         is_plain = name in FUNCTIONS and name not in special.NAMES
         return is_plain and any((as_call(n.value) or _CALLERS)[0] in _CALLERS for n in several)
-
-    def is_network_part(self, node: Node) -> bool:
-        """Whether this may read a part of a network that later assignments would change."""
-        step = first_step(node)
-        name = str(getattr(step, "name", "")).lower()
-        is_part = node is step or (
-            isinstance(node, tree.Index) and node.base is step and len(name) > 2
-        )
-        return is_part and bool(_NETWORK_PARTS.fullmatch(name))
 
     # How it is spelt in Python
 

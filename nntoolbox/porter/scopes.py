@@ -278,6 +278,7 @@ class Resolver:
             return node
         if isinstance(node, tree.Lambda):
             parameters |= set(node.parameters)
+        node = self.undotted(node)
         if (call := as_call(node)) and call[0] not in self.known:
             if (parsed := with_text_parsed(*call, self.place)) is not None:
                 return self.expression(parsed, parameters)
@@ -285,6 +286,16 @@ class Resolver:
                 self.role(call[0], True)
         for attribute, value in vars(node).items():
             setattr(node, attribute, self.within(value, parameters))
+        return node
+
+    def undotted(self, node: Node) -> Node:
+        """Turn a call such as ``mapminmax.apply(x, ps)`` into its plain form."""
+        match node:
+            case tree.Index(tree.Field(Name("RandStream"), "setGlobalStream" | "setDefaultStream")):
+                return tree.Index(Name("rng"), node.arguments)
+            case tree.Index(tree.Field(Name(name), "apply" | "reverse" as action), arguments):
+                if name not in self.known and self.is_function(name):
+                    return tree.Index(Name(name), [tree.Text(action), *arguments])
         return node
 
     def within(self, value: object, parameters: frozenset[str]) -> object:

@@ -30,7 +30,8 @@ REFUSED = {
     ),
     "Simulink is not supported": "gensim simset",
     "other toolboxes are not supported": (
-        "ga gaoptimset optimoptions initializega particleswarm fmincon fitcknn fitcnb fitcsvm "
+        "ga gaoptimset gaplotbestf gaplotbestindiv gplotmatrix cvpartition kmeans "
+        "optimoptions initializega particleswarm fmincon fitcknn fitcnb fitcsvm "
         "fitrsvm svmtrain svmpredict mnrfit crtbp bs2rv syms sym"
     ),
 }

@@ -116,21 +116,11 @@ class Statements:
             return code
         if isinstance(value, Name):
             return call("copy", code) if {name, value.key} & changed else code
-        if isinstance(value, tree.Field) or (
-            getattr(value, "braces", False) and isinstance(value, tree.Index)
-        ):
-            owner = root(value)
-            is_live = (
-                isinstance(owner, Name)
-                and owner.key in changed
-                and self.module.is_network_part(value)
-            )
-            return call("copy", code) if name in changed or is_live else code
-        return code
+        return call("copy", code) if name in changed and _is_contents(value) else code
 
     def assign_several(self, statement: tree.Assign) -> None:
         targets, value = statement.targets, statement.value
-        if isinstance(value, tree.Field) or (isinstance(value, tree.Index) and value.braces):
+        if _is_contents(value):
             code: str = call("each", self.write.value(value), str(len(targets)))
         else:
             code = self.write.call(value, len(targets))
@@ -299,6 +289,11 @@ class Statements:
             self.block(self.scope.body[remarks:])
             if function.outputs:
                 self.page.add(self.returned())
+
+
+def _is_contents(value: Node) -> bool:
+    """Whether this takes what a struct or a cell holds."""
+    return isinstance(value, tree.Field) or (isinstance(value, tree.Index) and value.braces)
 
 
 def _is_deletion(target: Node, value: Node) -> bool:

@@ -217,4 +217,4 @@ define("msgbox warndlg errordlg helpdlg", lambda message, *_: disp(message) or 0
 
 # These concern MATLAB's desktop, and a script's results do not depend on them.
 IGNORED = "clc home more echo diary beep web addpath rmpath pack dbstop commandwindow uiwait sound"
-define(IGNORED, lambda *_: 0, Gives.NOTHING)
+define(IGNORED, lambda *_: None, Gives.NOTHING)

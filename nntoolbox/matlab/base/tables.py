@@ -18,7 +18,7 @@ from nntoolbox.matlab.base.strings import cellstr, string
 from nntoolbox.matlab.bridge import to_python
 from nntoolbox.matlab.core import subscripts
 from nntoolbox.matlab.core.array import EMPTY, array, cell_of, held, struct_of, wrap
-from nntoolbox.matlab.core.calls import Gives, builtin, contents, define
+from nntoolbox.matlab.core.calls import Gives, builtin, contents, define, options_of
 from nntoolbox.matlab.core.classes import (
     Data,
     MatlabError,
@@ -214,7 +214,7 @@ class _TableContents:
 
 
 def _named(columns: Sequence[Any], options: Sequence[Any], default: Sequence[str] = ()) -> Table:
-    given = {text(name).lower(): value for name, value in zip(options[::2], options[1::2])}
+    given = options_of(options)
     if given.keys() - {"variablenames", "rownames"}:
         raise UnsupportedError(f"A table with the options {sorted(given)} is not supported.")
     names = texts(given["variablenames"]) if "variablenames" in given else default
@@ -263,6 +263,10 @@ def table2cell(x: Table) -> Any:
     return cell_of(items, x._size())
 
 
+def _plain_options(options: Sequence[Any]) -> dict[str, Any]:
+    return {name: to_python(value, True) for name, value in options_of(options).items()}
+
+
 def _valid_name(header: str, position: int) -> str:
     name = re.sub(r"\s+(\w?)", lambda found: found[1].upper(), header.strip())
     name = re.sub(r"\W", "_", name, flags=re.ASCII)
@@ -273,10 +277,7 @@ def _valid_name(header: str, position: int) -> str:
 def readtable(file: Any, *options: Any) -> Table:
     if options and kind_of(options[0]) == "V":
         options = (*contents(options[0].Options), *options[1:])
-    given = {
-        text(name).lower(): to_python(value, True)
-        for name, value in zip(options[::2], options[1::2])
-    }
+    given = _plain_options(options)
     preserves = (
         given.pop("preservevariablenames", False)
         or given.pop("variablenamingrule", "") == "preserve"
@@ -305,10 +306,7 @@ def detectImportOptions(file: Any, *options: Any) -> Any:
 
 def write_cells(cells: Any, file: Any, *options: Any) -> None:
     """Write a cell of numbers and text into a spreadsheet or a delimited text file."""
-    given = {
-        text(name).lower(): to_python(value, True)
-        for name, value in zip(options[::2], options[1::2])
-    }
+    given = _plain_options(options)
     if text(file).lower().endswith((".xls", ".xlsx")):
         return files.xlswrite(text(file), to_python(cells), given.get("sheet"), given.get("range"))
     lines = io.StringIO()
@@ -328,7 +326,7 @@ def writetable(x: Table, file: Any, *options: Any) -> None:
     plain = Table(
         {n: cellstr(c) if isinstance(c, Categorical) else c for n, c in x._columns.items()}
     )
-    given = {text(name).lower(): value for name, value in zip(options[::2], options[1::2])}
+    given = options_of(options)
     heading = [cell_of(x._names())] if given.get("writevariablenames", True) else []
     write_cells(joined([*heading, table2cell(plain)], 0), file, *options)
 

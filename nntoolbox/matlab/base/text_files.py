@@ -18,7 +18,7 @@ from nntoolbox.files.text import read_text
 from nntoolbox.matlab.base.formatting import NUMBER, as_float, formatted, scanned, unescaped
 from nntoolbox.matlab.base.storage import path_of
 from nntoolbox.matlab.core.array import cell_of
-from nntoolbox.matlab.core.calls import Gives, builtin, define
+from nntoolbox.matlab.core.calls import Gives, builtin, define, options_of
 from nntoolbox.matlab.core.classes import (
     MatlabError,
     UnsupportedError,
@@ -125,7 +125,7 @@ def feof(identifier: Any) -> bool:
 
 def _columns(source: str, template: str, options: tuple[Any, ...]) -> list[Any]:
     """Read delimited fields into one column for each conversion of the template."""
-    given = {text(name).lower(): value for name, value in zip(options[::2], options[1::2])}
+    given = options_of(options)
     lines = source.splitlines()[whole(given.pop("headerlines", 0)) :]
     marks = [unescaped(mark) for mark in texts(given.pop("delimiter", ""))]
     marks = list(marks[0]) if len(marks) == 1 else marks

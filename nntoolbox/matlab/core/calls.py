@@ -47,16 +47,16 @@ class Entry:
     call: Function
     gives: Gives
     group: str
-    counts_outputs: bool = False
+    minds_no_outputs: bool = False
 
 
 FUNCTIONS: dict[str, Entry] = {}
 _SCRIPT_FUNCTIONS: dict[str, Function] = {}
 
 
-def register(names: str, call: Function, gives: Gives, group: str, counts: bool = False) -> None:
+def register(names: str, call: Function, gives: Gives, group: str, minds: bool = False) -> None:
     """Enter a function that already follows the convention, under one or more names."""
-    FUNCTIONS.update(dict.fromkeys(names.split(), Entry(call, gives, group, counts)))
+    FUNCTIONS.update(dict.fromkeys(names.split(), Entry(call, gives, group, minds)))
 
 
 def _outputs(name: str, result: Any, nargout: int, finish: Function) -> Any:
@@ -96,7 +96,9 @@ def define(names: str, body: Function, gives: Gives = Gives.VALUE, group: str = 
 
     call.__name__ = call.__qualname__ = name
     call.__doc__ = body.__doc__ or f"MATLAB's ``{name}``."
-    register(names, call, gives, group or body.__module__, counts)
+    # A body whose nargout has no default is told when a statement takes no output at all.
+    minds_none = counts and "nargout" not in (body.__kwdefaults__ or {})
+    register(names, call, gives, group or body.__module__, minds_none)
 
 
 def builtin(gives: Gives = Gives.VALUE, also: str = "") -> Callable[[F], F]:
@@ -182,6 +184,13 @@ def arguments_of(key: Any) -> list[Any]:
         else x
         for x in (key if type(key) is tuple else (key,))
     ]
+
+
+def options_of(pairs: Sequence[Any]) -> dict[str, Any]:
+    """Return name-value pairs by their names in lower case."""
+    if len(pairs) % 2:
+        raise MatlabError("Options and properties come in pairs of a name and a value.")
+    return {text(name).lower(): value for name, value in zip(pairs[::2], pairs[1::2])}
 
 
 def is_function(name: str) -> bool:

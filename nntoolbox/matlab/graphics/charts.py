@@ -11,7 +11,7 @@ from nntoolbox.matlab.base.statistics import confusionmat, normpdf
 from nntoolbox.matlab.base.strings import string
 from nntoolbox.matlab.base.tables import codes_of
 from nntoolbox.matlab.core.arithmetic import mismatch
-from nntoolbox.matlab.core.calls import Gives, builtin, callable_of
+from nntoolbox.matlab.core.calls import Gives, builtin, callable_of, options_of
 from nntoolbox.matlab.core.classes import (
     Data,
     flat,
@@ -69,7 +69,7 @@ def _one_run(arguments: Sequence[Any]) -> tuple[list[Any], Style]:
     """Return the data, and all the properties."""
     runs, pairs = _parsed(arguments)
     style = {name: value for _, given in runs for name, value in given.items()}
-    style |= {text(name).lower(): value for name, value in zip(pairs[::2], pairs[1::2])}
+    style |= options_of(pairs)
     return [item for data, _ in runs for item in data], style
 
 

@@ -271,10 +271,12 @@ define("gca", lambda: current_axes().handle)
 define("groot", lambda: ROOT.handle)
 define("ishold", lambda: current_axes().word("nextplot") == "add", Gives.BOOL)
 
-# These adorn a figure or serve the mouse. Each gives a handle whose properties can be set.
-ADORNMENTS = (
-    "annotation clabel subtitle alpha light camlight lighting material hidden rotate3d zoom pan "
-    "datacursormode linkaxes daspect pbaspect datetick xtickformat ytickformat movegui shg gtext"
+# These adorn a figure or serve the mouse. The first give a handle whose properties can be set.
+_UNDRAWN = "annotation clabel subtitle light camlight gtext waitbar"
+_INERT = (
+    "alpha lighting material hidden rotate3d zoom pan datacursormode linkaxes daspect pbaspect "
+    "datetick xtickformat ytickformat movegui shg"
 )
-define(ADORNMENTS, lambda *_: ROOT.part("adornment").handle, Gives.NOTHING)
-define("waitbar", lambda *_: ROOT.part("waitbar").handle, Gives.NOTHING)
+ADORNMENTS = f"{_UNDRAWN} {_INERT}"
+define(_UNDRAWN, lambda *_: ROOT.part("undrawn").handle, Gives.NOTHING)
+define(_INERT, lambda *_: None, Gives.NOTHING)

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from nntoolbox.matlab.core.array import own
-from nntoolbox.matlab.core.calls import Function, Gives, define
+from nntoolbox.matlab.core.calls import Function, Gives, define, options_of
 from nntoolbox.matlab.core.classes import (
     Data,
     MatlabError,
@@ -39,9 +39,7 @@ class Graphic:
         _by_handle[self.handle] = self
 
     def set(self, *pairs: Any, **named: Any) -> "Graphic":
-        if len(pairs) % 2:
-            raise MatlabError("Properties come in pairs of a name and a value.")
-        given = named | {text(name).lower(): value for name, value in zip(pairs[::2], pairs[1::2])}
+        given = named | options_of(pairs)
         self.properties |= {name: own(value) for name, value in given.items() if value is not None}
         return self
 

@@ -9,7 +9,7 @@ from nntoolbox.matlab.base.numerics import vector
 from nntoolbox.matlab.base.storage import delete_files
 from nntoolbox.matlab.base.types import equal
 from nntoolbox.matlab.core.array import EMPTY, Scalar, array, cell_of, own
-from nntoolbox.matlab.core.calls import Gives, builtin
+from nntoolbox.matlab.core.calls import Gives, builtin, options_of
 from nntoolbox.matlab.core.classes import Data, MatlabError, flat, is_text, kind_of, nd, text
 from nntoolbox.matlab.core.paths import Step, assign
 from nntoolbox.matlab.graphics.objects import ROOT, Graphic, graphics_of, handles_of, lookup
@@ -85,7 +85,7 @@ Scalar.write_field = staticmethod(_assign)
 def findobj(*arguments: Any) -> Data:
     tops = [ROOT] if not arguments or is_text(arguments[0]) else graphics_of(arguments[0])
     pairs = arguments[len(arguments) % 2 :]
-    wanted = [(text(name), value) for name, value in zip(pairs[::2], pairs[1::2])]
+    wanted = options_of(pairs).items()
     family = (member for top in tops for member in top.family())
     return handles_of([g for g in family if all(_has(g, *pair) for pair in wanted)])
 

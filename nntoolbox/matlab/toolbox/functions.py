@@ -1,0 +1,75 @@
+"""Every function that `nntoolbox` exports, entered in the table for scripts."""
+
+import functools
+import inspect
+import re
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import nntoolbox
+from nntoolbox.matlab.core.calls import FUNCTIONS, Function, Gives, define
+from nntoolbox.matlab.toolbox.positions import from_toolbox, moved, to_toolbox
+from nntoolbox.model.net import Network
+
+_NOT_MATLABS = re.compile(r"[A-Z].*|release")
+_GIVES = {Network: Gives.NETWORK, None: Gives.NOTHING}
+_ALSO_GIVE_NETWORKS = ("train", "adapt", "newrb", "closeloop", "openloop")
+
+
+@functools.cache
+def parameters(function: Callable[..., Any]) -> Sequence[str]:
+    return list(inspect.signature(function).parameters)
+
+
+def called(name: str, arguments: Sequence[Any], nargout: int) -> tuple[Any, ...]:
+    """Return a toolbox function's outputs, given arguments that are already the toolbox's."""
+    function = getattr(nntoolbox, name)
+    counted = {"nargout": max(nargout, 1)} if "nargout" in parameters(function) else {}
+    result = function(*arguments, **counted)
+    return tuple(result) if isinstance(result, tuple) else (result,)
+
+
+def _divide(name: str, arguments: list[Any], nargout: int) -> tuple[Any, ...]:
+    """Given a count, these give three sets of positions. Given data, three parts come first."""
+    if name == "divideind":
+        arguments[1:] = [moved(positions, -1) for positions in arguments[1:]]
+    outputs = called(name, arguments, nargout)
+    first = 0 if isinstance(arguments[0], int) else 3
+    return *outputs[:first], *(moved(positions, 1) for positions in outputs[first:])
+
+
+def _confusion(name: str, arguments: list[Any], nargout: int) -> tuple[Any, ...]:
+    outputs = called(name, arguments, nargout)
+    return tuple(moved(x, 1) if k == 2 else x for k, x in enumerate(outputs))
+
+
+def _column(name: str, arguments: list[Any], nargout: int) -> tuple[Any, ...]:
+    return (called(name, arguments, nargout)[0].reshape(-1, 1),)
+
+
+def _removerows(name: str, arguments: list[Any], nargout: int) -> tuple[Any, ...]:
+    if len(arguments) > 1 and not isinstance(arguments[0], str):
+        rows = getattr(arguments[-1], "ind", None)
+        arguments[-1] = moved(arguments[-1], -1) if rows is None else arguments[-1]
+    return called(name, arguments, nargout)
+
+
+_SPECIAL: dict[str, Function] = {"confusion": _confusion, "removerows": _removerows}
+_SPECIAL |= dict.fromkeys(["getwb", "getx", "formwb"], _column)
+
+
+def _enter(name: str) -> None:
+    call = _divide if name.startswith("divide") else _SPECIAL.get(name, called)
+
+    def body(*arguments: Any, nargout: int = 1) -> tuple[Any, ...]:
+        outputs = call(name, [*map(to_toolbox, arguments)], nargout)[: max(nargout, 1)]
+        return tuple(map(from_toolbox, outputs))
+
+    returned = inspect.signature(getattr(nntoolbox, name)).return_annotation
+    gives = _GIVES.get(Network if name in _ALSO_GIVE_NETWORKS else returned, Gives.VALUE)
+    define(name, body, gives)
+
+
+for _name in nntoolbox.__all__:
+    if _name not in FUNCTIONS and not _NOT_MATLABS.fullmatch(_name):
+        _enter(_name)

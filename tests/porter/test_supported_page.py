@@ -1,0 +1,76 @@
+"""docs/porter-supported.md is written from the porter's tables. Run this file to write it again."""
+
+import textwrap
+from collections import defaultdict
+from pathlib import Path
+
+from nntoolbox.matlab import FUNCTIONS
+from nntoolbox.matlab.base.session import IGNORED
+from nntoolbox.matlab.graphics.layout import ADORNMENTS
+from nntoolbox.porter import special
+
+PAGE = Path(__file__).parents[2] / "docs" / "porter-supported.md"
+
+TITLES = {
+    "toolbox": "The toolbox",
+    "graphics": "Plots",
+    "operators": "Operators by name",
+    "shapes": "Making, measuring and rearranging arrays",
+    "elementary": "Functions of each element",
+    "reductions": "Sums, means and extremes",
+    "searching": "Finding, sorting and sets",
+    "algebra": "Linear algebra",
+    "numerics": "Polynomials, interpolation and filters",
+    "statistics": "Statistics",
+    "random_numbers": "Random numbers",
+    "types": "Classes",
+    "containers": "Cells, structs and function handles",
+    "strings": "Text",
+    "formatting": "Numbers to text and back",
+    "tables": "Tables and categorical arrays",
+    "storage": "Data files and folders",
+    "text_files": "Text files",
+    "session": "Display, errors and the clock",
+}
+
+INTRODUCTION = """\
+# Functions that scripts can call
+
+These are the names that the [porter](porter.md) knows. Any other name, unless the script's folder
+has a file for it, is reported as unsupported. A function's rarer options may be missing, and it
+then says so when it is called.
+
+This page is written from the code's tables by `python tests/porter/test_supported_page.py`.
+"""
+
+
+def listed(names):
+    return textwrap.fill(
+        " ".join(f"`{name}`" for name in sorted(names, key=lambda n: (n.lower(), n))), 100
+    )
+
+
+def page():
+    inert = {*IGNORED.split(), *ADORNMENTS.split()}
+    groups = defaultdict(set)
+    for name in FUNCTIONS.keys() - inert:
+        groups[next(part for part in FUNCTIONS[name].group.split(".") if part in TITLES)].add(name)
+    sections = {title: listed(groups[group]) for group, title in TITLES.items()}
+    sections["Constants and the workspace"] = listed(special.NAMES - FUNCTIONS.keys())
+    sections["Accepted, with no effect"] = listed(inert)
+    rows = [
+        f"| {why[0].upper()}{why[1:]} | {listed(names.split())} |"
+        for why, names in special.REFUSED.items()
+    ]
+    sections["Refused"] = "\n".join(
+        ["| Reason | Names |", "|---|---|", *(r.replace("\n", " ") for r in rows)]
+    )
+    return INTRODUCTION + "".join(f"\n## {title}\n\n{body}\n" for title, body in sections.items())
+
+
+def test_the_page_is_current():
+    assert PAGE.read_text() == page(), f"Run: python {__file__}"
+
+
+if __name__ == "__main__":
+    PAGE.write_text(page())
