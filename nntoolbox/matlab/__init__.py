@@ -5,6 +5,7 @@ For new code, use `nntoolbox` itself, which works on plain NumPy arrays.
 """
 
 from nntoolbox.matlab import base, graphics, toolbox
+from nntoolbox.matlab.base.elementary import logistic
 from nntoolbox.matlab.base.storage import load_into, load_variables
 from nntoolbox.matlab.core.array import Array, array, copy
 from nntoolbox.matlab.core.calls import FUNCTIONS, contents, count_given, each, function, handle

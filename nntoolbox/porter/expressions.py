@@ -82,6 +82,8 @@ class Expressions:
                 return self.runtime("colon", *(self.value(x) for x in (first, step, last) if x))
             case tree.Unary(operator, operand):
                 return self._unary(operator, operand)
+            case tree.Binary("./", tree.Number("1" | "1."), right) if x := self._logit(right):
+                return call("logistic", self.value(x))
             case tree.Binary(operator, left, right):
                 return self._binary(operator, left, right)
             case tree.Index():
@@ -287,6 +289,14 @@ class Expressions:
         ):
             return Code(f"{a[:-1]}, {b})")
         return self.runtime(_FUNCTION_OF[operator], a, b)
+
+    def _logit(self, divisor: Node) -> Node | None:
+        """Return the x of ``1 + exp(-x)``."""
+        match divisor:
+            case tree.Binary("+", tree.Number("1"), tree.Index(_, [tree.Unary("-", x)]) as term):
+                if (as_call(term) or ("",))[0] == "exp" and not self.module.is_own("exp"):
+                    return x
+        return None
 
     def _is_positive(self, node: Node) -> bool:
         """Whether a divisor cannot be zero, for which Python would raise."""

@@ -47,7 +47,8 @@ def random_cases(kind, count=400):
         array = pick(["A", "A", "r", "c", "k", "cat(3, A, B)", "A > 4", "num2cell(r)"])
         start, subscripts = f"x = {array}; ", random_subscripts(pick)
         values = ["{7}"] if "cell" in array else ["7", "7", "r", "c", "[7 8]", "[1 2; 3 4]"]
-        values = values[:1] if "[]" in subscripts else values  # Octave forgives more than MATLAB
+        if "[]" in subscripts or "3:2" in subscripts:  # Octave forgives more there than MATLAB
+            values = values[:1]
         yield (
             given
             + {

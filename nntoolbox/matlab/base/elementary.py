@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 
 from nntoolbox.matlab.core.arithmetic import elementwise, narrowed
-from nntoolbox.matlab.core.array import REAL, Matrix, new
-from nntoolbox.matlab.core.calls import Gives, builtin, define, register
+from nntoolbox.matlab.core.array import REAL, Matrix
+from nntoolbox.matlab.core.calls import FUNCTIONS, Gives, builtin, define, register
 from nntoolbox.matlab.core.classes import (
     DOUBLE,
     Data,
@@ -21,9 +21,10 @@ from nntoolbox.matlab.core.classes import (
     rounded,
     text,
 )
-from nntoolbox.matlab.core.operators import result_of
+from nntoolbox.matlab.core.operators import rdivide, result_of
 
 Plain = Callable[..., Any]
+_ONE = np.ones(())
 
 
 def _unary(names: str, general: Plain, plain: Plain | None = None, keeps_real: bool = True) -> None:
@@ -31,7 +32,7 @@ def _unary(names: str, general: Plain, plain: Plain | None = None, keeps_real: b
 
     def call(x: Any, *more: Any, nargout: int = 1) -> Any:
         if type(x) is Matrix and keeps_real and not more:
-            result = new(Matrix)
+            result = Matrix()
             result._data = general(x._data)
             return result
         if plain and type(x) in REAL and not more:
@@ -149,6 +150,18 @@ for _name, _ufunc in {
     "gcd": np.gcd, "lcm": np.lcm, "bitget": lambda x, n: x >> (n - 1) & 1,
 }.items():  # fmt: skip
     _binary(_name, lambda a, b, f=_ufunc: f(a.astype(int), b.astype(int)).astype(float))
+
+_exp = FUNCTIONS["exp"].call
+
+
+def logistic(x: Any) -> Any:
+    """MATLAB's ``1 ./ (1 + exp(-x))``, in the same steps."""
+    if type(x) is not Matrix:
+        return rdivide(1, 1 + _exp(-x))
+    result = Matrix()
+    result._data = np.reciprocal(_ONE + np.exp(-x._data))
+    return result
+
 
 define("realmax", lambda: np.finfo(float).max)
 define("realmin", lambda: np.finfo(float).smallest_normal)

@@ -33,7 +33,7 @@ from nntoolbox.matlab.core.classes import (
     truth,
     whole,
 )
-from nntoolbox.matlab.core.shortcuts import UNSHARED, Method, Shortcuts, new
+from nntoolbox.matlab.core.shortcuts import UNSHARED, Method, Shortcuts
 
 _retype = object.__setattr__
 
@@ -250,7 +250,7 @@ def _class_for(data: Data) -> type:
 
 def held(data: Data) -> Any:
     """Return a new handle on data of two or more dimensions."""
-    handle: Any = new(_class_for(data))
+    handle: Any = _class_for(data)()
     _retype(handle, "_data", data)
     return handle
 

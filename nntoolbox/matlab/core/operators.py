@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from nntoolbox.matlab.core import arithmetic
-from nntoolbox.matlab.core.array import REAL, Array, Matrix, array, held, new, wrap
+from nntoolbox.matlab.core.array import REAL, Array, Matrix, array, held, wrap
 from nntoolbox.matlab.core.calls import Gives, define, register
 from nntoolbox.matlab.core.classes import Data, Opaque, Value, cast, is_text, nd, truth
 from nntoolbox.matlab.core.joining import horzcat, vertcat
@@ -25,7 +25,11 @@ def result_of(data: Data, *operands: Any) -> Any:
 def times(a: Any, *factors: Any, nargout: int = 1) -> Any:
     """MATLAB's ``a .* b``, for two or more factors."""
     for factor in factors:
-        a = a._times(factor) if isinstance(a, Array) else a * factor
+        if type(a) is Matrix is type(factor) and a._data.shape == factor._data.shape:
+            data, a = a._data, Matrix()
+            a._data = data * factor._data
+        else:
+            a = a._times(factor) if isinstance(a, Array) else a * factor
     return a
 
 
@@ -44,7 +48,7 @@ def power(a: Any, b: Any, nargout: int = 1) -> Any:
     """MATLAB's ``a .^ b``."""
     if type(b) in REAL:
         if type(a) is Matrix and b % 1 == 0:
-            result = new(Matrix)
+            result = Matrix()
             result._data = a._data**b
             return result
         if type(a) in REAL:
@@ -85,8 +89,8 @@ def colon(first: Any, *rest: Any) -> Any:
 
 def ctranspose(value: Any) -> Any:
     """MATLAB's ``value'``."""
-    if isinstance(value, Opaque):
-        return value.T  # type: ignore[attr-defined]
+    if isinstance(value, (Matrix, Opaque)):
+        return value.T  # type: ignore[union-attr]
     data = nd(value)
     return held(data.T) if data.dtype.kind == "V" else wrap(held(data).T)
 

@@ -14,7 +14,6 @@ from nntoolbox.matlab.core.classes import MAX_ELEMENTS, Data, Value
 from nntoolbox.matlab.core.subscripts import ALL, End
 
 Method = Callable[[Any, Any], Any]
-new = object.__new__
 NUMBERS = (float, int)
 
 # NumPy takes half as long again over a Python number as over an array, so numbers go in here.
@@ -38,16 +37,16 @@ def _with_matrix(ufunc: np.ufunc, general: Method) -> Method:
         kind = type(self)
         if type(other) is kind:
             a, b = self._data, other._data
-            if a.size * b.size > MAX_ELEMENTS and a.shape != b.shape:
+            if len(a) != len(b) and a.size * b.size > MAX_ELEMENTS:
                 return general(self, other)
-            result = new(kind)
+            result = kind()
             try:
                 result._data = ufunc(a, b)
             except ValueError:
                 return general(self, other)
         elif isinstance(other, NUMBERS):
             _operand_slot[0] = other
-            result = new(kind)
+            result = kind()
             result._data = ufunc(self._data, _operand)
         else:
             return general(self, other)
@@ -60,10 +59,10 @@ def _after_number(ufunc: np.ufunc, general: Method) -> Method:
     """Make the reflected operation, in which a number comes first."""
 
     def method(self: Any, other: Any) -> Any:
-        if not isinstance(other, NUMBERS):
+        if type(other) is not float and not isinstance(other, NUMBERS):
             return general(self, other)
         _operand_slot[0] = other
-        result = new(type(self))
+        result = type(self)()
         result._data = ufunc(_operand, self._data)
         return result
 
@@ -98,29 +97,30 @@ class Shortcuts(Value):
         kind, a = type(self), self._data
         if type(other) is kind:
             b = other._data
-            if a.shape[1] != len(b) or len(a) * b.shape[1] > MAX_ELEMENTS:
+            (rows, inner), (height, columns) = a.shape, b.shape
+            if inner != height or rows * columns > MAX_ELEMENTS:
                 is_scaled = a.size == 1 or b.size == 1
                 return self._times(other) if is_scaled else _general("__mul__")(self, other)
             product = a.dot(b)
-            if product.size == 1:
+            if rows == 1 == columns:
                 return self._number(product.item())
         elif isinstance(other, NUMBERS):
             _operand_slot[0] = other
             product = a * _operand
         else:
             return _general("__mul__")(self, other)
-        result = new(kind)
+        result = kind()
         result._data = product
         return result
 
     def __neg__(self) -> Any:
-        result = new(type(self))
+        result = type(self)()
         result._data = -self._data
         return result
 
     @property
     def T(self) -> Any:
-        result = new(type(self))
+        result = type(self)()
         result._data = self._data.T
         return result
 
@@ -133,7 +133,7 @@ class Shortcuts(Value):
                     if type(i) is int and i > 0:
                         return data.item(i - 1, j - 1)
                     if type(i) is slice and i.start is None:
-                        result = new(type(self))
+                        result = type(self)()
                         result._data = data[:, j - 1, None].copy()
                         return result
             elif type(key) is int and key > 0:
@@ -142,7 +142,7 @@ class Shortcuts(Value):
                 picked = data[place]
                 if type(picked) is not np.ndarray:
                     return float(picked)
-                result = new(type(self))
+                result = type(self)()
                 result._data = picked.copy()
                 return result
         except (IndexError, ValueError):
@@ -167,8 +167,11 @@ class Shortcuts(Value):
                         return
                 elif type(value) is type(self) and (place := _place(key, data)) is not None:
                     values = value._data
-                    if values.size == 1 or data[place].shape == values.shape:
-                        data[place] = values.item() if values.size == 1 else values
+                    if values.size == 1:
+                        data[place] = values.item()
+                        return
+                    if (block := data[place]).shape == values.shape:
+                        block[...] = values
                         return
             except (IndexError, ValueError):
                 pass
@@ -181,6 +184,8 @@ def _place(key: Any, data: Data) -> Any:
     if type(key) is tuple:
         rows, columns = data.shape
         i, j = key
+        if type(j) is int and 0 < j <= columns and type(i) is slice and i.start is None:
+            return ALL, slice(j - 1, j)
         find = _block if type(i) is slice or type(j) is slice else _position
         i, j = find(i, rows), find(j, columns)
         return None if i is None or j is None else (i, j)

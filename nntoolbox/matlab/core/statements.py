@@ -29,7 +29,8 @@ CONSTANTS = {"pi": math.pi, "Inf": math.inf, "NaN": math.nan}
 HELPERS = frozenset(
     """GLOBAL PERSISTENT array begin_script caught cells clear columns_of contents copy
     count_given divisor each either end end_script extent function handle inclusive into
-    is_case load_into load_variables matrix show stop_script unsupported variables""".split()  # noqa: SIM905
+    is_case load_into load_variables logistic matrix show stop_script unsupported
+    variables""".split()  # noqa: SIM905
 )
 # A variable with no value would stand for Python's built-in, through which a script could escape.
 _POWERFUL = {"exec", "eval", "compile", "open", "getattr", "setattr", "vars", "breakpoint", "help"}
