@@ -19,7 +19,10 @@ _STOPS = {
     "mu": "Maximum MU reached.",
     "validation": "Validation stop.",
     "step": "Minimum step size reached.",
+    "precision": "Precision problems in matrix inversion.",
+    "stuck": "Line Search did not find new minimum.",
     "user": "User stop.",
+    "finished": "The training function finished.",
     "diverged": "Training diverged.",
 }
 _OLD_STOPS = _STOPS | {
@@ -35,14 +38,18 @@ _NEW_STOPS = _STOPS | {
 }
 
 
-def _min_grads(plain: float, adaptive: float, damped: float, conjugate: float) -> dict[str, float]:
-    """The default `min_grad` of each trainer whose default is not 1e-6."""
-    return (
-        dict.fromkeys(["traingd", "traingdm"], plain)
-        | dict.fromkeys(["traingda", "traingdx", "trainrp"], adaptive)
-        | dict.fromkeys(["trainlm", "trainbr"], damped)
-        | dict.fromkeys(["traincgf", "traincgp", "traincgb", "trainoss"], conjugate)
-    )
+Defaults = dict[str, dict[str, Any]]
+
+
+def _defaults(plain: float, adaptive: float, damped: float, conjugate: float) -> Defaults:
+    """The defaults that differ by release: mostly `min_grad`, where it is not 1e-6."""
+    groups = {
+        ("traingd", "traingdm"): plain,
+        ("traingda", "traingdx", "trainrp"): adaptive,
+        ("trainlm", "trainbr"): damped,
+        ("traincgf", "traincgp", "traincgb", "trainoss"): conjugate,
+    }
+    return {name: {"min_grad": least} for names, least in groups.items() for name in names}
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -57,6 +64,7 @@ class Release:
     has_data_forms: bool = False  # newff(P, T, ...), with processing and division
     has_modern_constructors: bool = False  # feedforwardnet and its kin
     bias_first: bool = False  # the order within a layer in getwb
+    processing: tuple[str, ...] = ("removeconstantrows", "mapminmax")  # of feedforwardnet
     ratios: tuple[float, float, float] = (0.6, 0.2, 0.2)
     rounds_blocks: bool = False  # divideblock rounds its counts, or floors them
     swaps_interleaved: bool = True  # divideint swaps the validation and test ratios
@@ -69,9 +77,8 @@ class Release:
     # Stopping and the record
     epochs: int = 100
     max_fail: int = 5
-    min_grad: Mapping[str, float] = field(
-        default_factory=lambda: _min_grads(1e-10, 1e-6, 1e-10, 1e-6)
-    )
+    train_defaults: Defaults = field(default_factory=lambda: _defaults(1e-10, 1e-6, 1e-10, 1e-6))
+    stops_before_validation: tuple[str, ...] = ("mu", "step", "precision")
     stops_at_limit: bool = False  # on reaching a limit, or only on passing it
     returns_best: bool = False  # without validation: the best weights, or the last
     merges_unused_validation: bool = False
@@ -96,6 +103,7 @@ class Release:
     two_sided_crossentropy: bool = True
     second_argument_is_output: bool = False  # mse(T, Y), or else mse(E, weights)
     confusion_rates_by_output: bool = False
+    confusion_zero_first: bool = False  # the order of the two classes of a single row
 
     def require(self, feature: str, wanted_by: str) -> None:
         """Raise unless this release has `feature`, which is one of the fields."""
@@ -105,6 +113,10 @@ class Release:
                 f"{wanted_by} came with {since}, and the release in use is {self.name}. "
                 f'Call release("{since}") or a later one first.'
             )
+
+    def stop_text(self, reason: str, trainer: str) -> str:
+        """Return the words for a reason to stop. trainbr never had the oldest, long forms."""
+        return (_STOPS if trainer == "trainbr" and self.stops is _OLD_STOPS else self.stops)[reason]
 
     def __reduce__(self) -> tuple[Any, ...]:
         return named, (self.name,)
@@ -119,7 +131,8 @@ _CHANGES: dict[str, dict[str, Any]] = {
         "generation": "V6",
         "has_data_forms": True,
         "max_fail": 6,
-        "min_grad": _min_grads(1e-10, 1e-10, 1e-10, 1e-10),
+        "train_defaults": _defaults(1e-10, 1e-10, 1e-10, 1e-10),
+        "stops_before_validation": ("mu",),
         "stops_at_limit": True,
         "returns_best": True,
         "stops": _STOPS,
@@ -136,7 +149,7 @@ _CHANGES: dict[str, dict[str, Any]] = {
         "swaps_interleaved": False,
         "adapt_fcn": "adaptwb",
         "unsupervised_trainer": "trainru",
-        "min_grad": _min_grads(1e-5, 1e-5, 1e-5, 1e-10),
+        "train_defaults": _defaults(1e-5, 1e-5, 1e-5, 1e-10),
         "train_outputs_all": True,
         "lm_reports_gradient": True,
         "lm_needs_squares": True,
@@ -148,7 +161,8 @@ _CHANGES: dict[str, dict[str, Any]] = {
         "generation": "CUR",
         "bias_first": True,
         "rounds_blocks": True,
-        "min_grad": _min_grads(1e-5, 1e-5, 1e-7, 1e-10),
+        "train_defaults": _defaults(1e-5, 1e-5, 1e-7, 1e-10)
+        | {"trainbr": {"min_grad": 1e-7, "max_fail": 0}},
         "merges_unused_validation": True,
         "lm_averages": True,
         "lm_regularises": True,
@@ -156,6 +170,7 @@ _CHANGES: dict[str, dict[str, Any]] = {
         "br_counts_after_step": True,
         "newrb_display": 50,
         "confusion_rates_by_output": True,
+        "confusion_zero_first": True,
     },
     "R2013b": {
         "pattern_output": "softmax",
@@ -163,6 +178,7 @@ _CHANGES: dict[str, dict[str, Any]] = {
         "pattern_draws": 21,
     },
     "R2014b": {"two_sided_crossentropy": False},
+    "R2021a": {"processing": ("mapminmax",)},
     "R2022a": {"stops": _NEW_STOPS},
 }
 

@@ -1,0 +1,38 @@
+"""Looking up a function by its MATLAB name."""
+
+from collections.abc import Mapping
+from typing import Any, Generic, TypeVar
+
+from nntoolbox.errors import CallError, SettingError, suggestion
+
+T = TypeVar("T")
+
+
+class Registry(Generic[T]):
+    """The functions of one kind. Users may pass their own, as instances of `plug_in`."""
+
+    def __init__(self, kind: str, entries: Mapping[str, T], plug_in: type[T] | None = None) -> None:
+        self.kind = kind
+        self.entries = entries
+        self._plug_in = plug_in
+
+    def choose(self, given: Any) -> Any:
+        """Check a user's choice, and return what a network stores: a name, or their own object."""
+        if self._plug_in and isinstance(given, self._plug_in):
+            return given
+        if callable(given) and getattr(given, "__module__", "").startswith("nntoolbox."):
+            given = given.__name__
+        if not isinstance(given, str):
+            wrap = f" Wrap your own in {self._plug_in.__name__}(...)." if self._plug_in else ""
+            raise CallError(f"Expected the name of a {self.kind}, but got {given!r}.{wrap}")
+        name = given.strip().lower()
+        if name not in self.entries:
+            raise SettingError(
+                f"Unknown {self.kind} {given!r}.{suggestion(name, self.entries)} "
+                f"The choices are: {', '.join(self.entries)}."
+            )
+        return name
+
+    def __getitem__(self, given: Any) -> T:
+        choice = self.choose(given)
+        return self.entries[choice] if isinstance(choice, str) else choice
