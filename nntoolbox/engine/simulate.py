@@ -1,0 +1,105 @@
+"""A network's outputs, for separate samples or along time.
+
+Sequences lie side by side in one matrix, with all the samples of a time step together.
+"""
+
+from collections.abc import Callable, Sequence
+from functools import cache
+
+import numpy as np
+
+from nntoolbox.arrays import Array
+from nntoolbox.engine.chunks import CHUNK_NUMBERS, each_lane, lanes, threads
+from nntoolbox.engine.forward import Forward
+from nntoolbox.engine.graph import Graph
+
+Prepare = Callable[[Array], Array]
+
+# Above so many multiplications BLAS starts threads, which cost more than they save.
+_SMALL_PRODUCT = 250_000
+
+
+@np.errstate(all="ignore")
+def outputs(
+    graph: Graph, weights: Array, feeds: Sequence[Array], prepare: Sequence[Prepare], columns: int
+) -> Array:
+    """Return the outputs for independent columns. Each feed is prepared chunk by chunk."""
+    if columns * graph.size < _SMALL_PRODUCT:
+        return _few_outputs(graph, weights, feeds, prepare, columns)
+    Y = np.empty((graph.outputs, columns))
+
+    def work(chunks: list[slice]) -> None:
+        forward_of = cache(lambda width: Forward(graph, weights, width))
+        for chunk in chunks:
+            forward = forward_of(chunk.stop - chunk.start)
+            for number, place in forward.entries:
+                place[...] = prepare[number](feeds[number][:, chunk])
+            forward.run()
+            Y[:, chunk] = forward.Y
+
+    with threads.managed():
+        each_lane(work, lanes(columns, graph.height, CHUNK_NUMBERS))
+    return Y
+
+
+def _few_outputs(
+    graph: Graph, weights: Array, feeds: Sequence[Array], prepare: Sequence[Prepare], columns: int
+) -> Array:
+    """Building a pass takes longer than a small simulation, so the last one is kept."""
+    forward = graph.spare.pop(columns, None)  # taken out, so that no other thread uses it
+    if forward is None:
+        graph.spare.clear()
+        forward = Forward(graph, np.empty(graph.size), columns)
+    forward.weights[...] = weights
+    for number, place in forward.entries:
+        place[...] = prepare[number](feeds[number])
+    forward.run()
+    Y = forward.Y.copy()
+    graph.spare[columns] = forward
+    return Y
+
+
+class Timeline:
+    """A recurrent network as one static `cell`, whose outputs are stored and fed back.
+
+    `feeds` has the delayed inputs for all time steps. For a delayed layer it has, at least,
+    the columns that lie before the first step's output arrives. Those feeds are replaced by
+    views of `history`, which has the cell's outputs: the network's, then those of `layers`.
+    """
+
+    def __init__(
+        self,
+        graph: Graph,
+        weights: Array,
+        feeds: Sequence[Array],
+        steps: int,
+        width: int,
+        layers: list[int] | None = None,
+    ) -> None:
+        fed_back = sorted({tap.source for tap in graph.taps if tap.from_layer})
+        layers = fed_back if layers is None else layers
+        self.cell = Forward(graph.exposing(layers), weights, width)
+        self.rows = dict(zip(layers, self.cell.graph.output_rows[len(graph.readouts) :]))
+        self.lead = max((tap.delay for tap in graph.taps if tap.from_layer), default=0)
+        self.steps = [slice(t * width, (t + 1) * width) for t in range(steps)]
+
+        self.history = np.zeros((len(self.cell.Y), (self.lead + steps) * width))
+        self.values = self.history[:, self.lead * width :]
+        self.Y = self.values[: graph.outputs]
+        self.feeds = list(feeds)
+        for number, (from_layer, source, delay) in enumerate(graph.taps):
+            if from_layer:
+                view = self.history[self.rows[source], (self.lead - delay) * width :]
+                known = min(delay, steps) * width
+                view[:, :known] = feeds[number][:, :known]
+                self.feeds[number] = view
+
+    def run(self, after_each: Callable[[slice], None] | None = None) -> None:
+        """Fill `history`, one time step after another."""
+        cell, feeds, values = self.cell, self.feeds, self.values
+        for step in self.steps:
+            cell.load(feeds, step)
+            cell.run()
+            values[:, step] = cell.Y
+            if after_each:
+                after_each(step)

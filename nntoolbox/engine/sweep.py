@@ -1,0 +1,188 @@
+"""Sums over a set of independent samples: the loss, its derivative, and JᵀJ."""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property, reduce
+from typing import NamedTuple, Protocol
+
+import numpy as np
+
+from nntoolbox.arrays import Array, Indices
+from nntoolbox.engine.backward import Backward
+from nntoolbox.engine.chunks import CHUNK_NUMBERS, each_lane, lanes
+from nntoolbox.engine.forward import Forward
+from nntoolbox.engine.graph import Graph
+from nntoolbox.engine.jacobian import JacobianRows, KroneckerRows
+from nntoolbox.functions.performance import Loss
+
+_JACOBIAN_NUMBERS = 300_000
+_JACOBIAN_COLUMNS = 512  # fewer, and adding up the products costs as much as forming them
+
+
+class Samples(NamedTuple):
+    """Feeds and targets, column for column. A missing target is 0, with an error weight of 0."""
+
+    feeds: Sequence[Array]
+    targets: Array
+    error_weights: Array | None
+
+    def _each(self, pick: Callable[[Array], Array]) -> "Samples":
+        weights = None if self.error_weights is None else pick(self.error_weights)
+        return Samples([pick(feed) for feed in self.feeds], pick(self.targets), weights)
+
+    def part(self, columns: slice) -> "Samples":
+        """Return a run of columns, as views."""
+        return self._each(lambda x: x[:, columns])
+
+    def take(self, columns: Indices) -> "Samples":
+        """Return the columns at some rising positions, with each row in one piece of memory."""
+        if len(columns) == self.targets.shape[1]:
+            return self._each(np.ascontiguousarray)
+        return self._each(lambda x: x.take(columns, axis=1))
+
+
+class Sweep(Protocol):
+    """The sums that training needs, each at the learnable weights `w`."""
+
+    graph: Graph
+    samples: Samples
+
+    def total(self, w: Array, loss: Loss) -> float:
+        """Return the loss."""
+
+    def descent(self, w: Array, loss: Loss) -> tuple[float, Array]:
+        """Return the loss, and Jᵀ times its descent, in a buffer that the next call reuses."""
+
+    def gram(self, w: Array) -> Array:
+        """Return JᵀJ, with each row of J scaled by the root of its error weight."""
+
+
+class Bench:
+    """The passes over one chunk at a time."""
+
+    def __init__(self, graph: Graph, weights: Array, width: int) -> None:
+        self.forward = Forward(graph, weights, width)
+        self.backward = Backward(self.forward)
+        self.seed = self.backward.seed[:, 0]
+        self._chunk: Samples | None = None
+        self._stamp = -1
+
+    def visit(self, chunk: Samples, stamp: int) -> None:
+        """Run forward, unless that was done for this chunk at the weights that `stamp` names."""
+        if chunk is not self._chunk:
+            self.forward.load(chunk.feeds, slice(None))
+        elif stamp == self._stamp:
+            return
+        self._chunk, self._stamp = chunk, stamp
+        for call in self.forward.tape:
+            call()
+
+    def descent(self, chunk: Samples, stamp: int, loss: Loss) -> tuple[float, Array]:
+        """Return the chunk's loss, and Jᵀ times its descent."""
+        self.visit(chunk, stamp)
+        total = loss(chunk.targets, self.forward.Y, chunk.error_weights, self.seed)
+        for call in self.backward.gradient_tape:
+            call()
+        return total, self.backward.summed
+
+    def total(self, chunk: Samples, stamp: int, loss: Loss) -> float:
+        """Return the chunk's loss."""
+        self.visit(chunk, stamp)
+        return loss(chunk.targets, self.forward.Y, chunk.error_weights, self.seed)
+
+
+Lane = list[tuple[Bench, Samples]]
+
+
+class StaticSweep:
+    """A sweep over samples that do not depend on each other."""
+
+    def __init__(self, graph: Graph, weights: Array, samples: Samples) -> None:
+        self.graph = graph
+        self.samples = samples
+        self.weights = weights.copy()
+        self._bytes = b""
+        self._stamp = 0
+        self._lanes = list(self._deal(graph.height, CHUNK_NUMBERS))
+        self._only = self._lanes[0][0] if len(self._lanes) == 1 else None
+
+    def _deal(self, height: int, numbers: int) -> Iterator[Lane]:
+        for chunks in lanes(self.samples.targets.shape[1], height, numbers):
+            widths = [chunk.stop - chunk.start for chunk in chunks]
+            benches = {width: Bench(self.graph, self.weights, width) for width in set(widths)}
+            yield [(benches[k], self.samples.part(chunk)) for k, chunk in zip(widths, chunks)]
+
+    def _move_to(self, w: Array) -> int:
+        """Set the weights, and return a number that changes whenever they do."""
+        content = w.tobytes()
+        if content != self._bytes:
+            self.weights[self.graph.learnable] = w
+            self._bytes = content
+            self._stamp += 1
+        return self._stamp
+
+    def total(self, w: Array, loss: Loss) -> float:
+        stamp = self._move_to(w)
+        if self._only:
+            return self._only[0].total(self._only[1], stamp, loss)
+
+        def work(lane: Lane) -> float:
+            return sum(bench.total(chunk, stamp, loss) for bench, chunk in lane)
+
+        return sum(each_lane(work, self._lanes))
+
+    def descent(self, w: Array, loss: Loss) -> tuple[float, Array]:
+        stamp = self._move_to(w)
+
+        def work(lane: Lane) -> tuple[float, Array]:
+            return _add_up(bench.descent(chunk, stamp, loss) for bench, chunk in lane)
+
+        if self._only:
+            total, summed = self._only[0].descent(self._only[1], stamp, loss)
+        else:
+            total, summed = _add_up(iter(each_lane(work, self._lanes)))
+        return total, summed[self.graph.learnable]
+
+    @cached_property
+    def _rows_kind(self) -> type[JacobianRows] | type[KroneckerRows]:
+        fits = self.samples.error_weights is None and KroneckerRows.suits(self.graph)
+        return KroneckerRows if fits else JacobianRows
+
+    @cached_property
+    def _gram_lanes(self) -> list[list[Callable[[int], Array]]]:
+        """For each chunk, a function from the stamp to the chunk's share of the product."""
+        height, seeds = self._rows_kind.extent(self.graph)
+        numbers = max(_JACOBIAN_NUMBERS, height * _JACOBIAN_COLUMNS)
+        rows: dict[Bench, JacobianRows | KroneckerRows] = {}
+
+        def product_for(bench: Bench, chunk: Samples) -> Callable[[int], Array]:
+            if bench not in rows:
+                rows[bench] = self._rows_kind(bench.forward)
+
+            def product(stamp: int) -> Array:
+                bench.visit(chunk, stamp)
+                J = rows[bench].fill(chunk.error_weights)
+                return J.dot(J.T)
+
+            return product
+
+        small = self._only and self.samples.targets.shape[1] * seeds * height <= numbers
+        dealt = self._lanes if small else self._deal(height * seeds, numbers)
+        return [[product_for(*visit) for visit in lane] for lane in dealt]
+
+    def gram(self, w: Array) -> Array:
+        stamp = self._move_to(w)
+
+        def work(lane: list[Callable[[int], Array]]) -> Array:
+            return reduce(np.ndarray.__iadd__, (product(stamp) for product in lane))
+
+        gram = reduce(np.ndarray.__iadd__, each_lane(work, self._gram_lanes))
+        return self._rows_kind.expand(gram, self.graph, self.weights)
+
+
+def _add_up(parts: Iterator[tuple[float, Array]]) -> tuple[float, Array]:
+    total, summed = next(parts)
+    summed = summed.copy()
+    for more_total, more in parts:
+        total += more_total
+        summed += more
+    return total, summed
