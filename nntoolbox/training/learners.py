@@ -1,0 +1,143 @@
+"""Learning functions. Each sees one weight matrix, with what goes into and out of its layer."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any, Literal, NamedTuple
+
+import numpy as np
+
+from nntoolbox import streams
+from nntoolbox.arrays import Array
+from nntoolbox.functions.registry import Registry
+from nntoolbox.training.descent import with_momentum
+from nntoolbox.training.rule import Param
+
+_MARGIN = 1e-5  # keeps neighbours at exactly the radius inside it
+
+
+def _absent() -> Array:
+    return np.zeros((0, 0))
+
+
+@dataclass(slots=True)
+class Block:
+    """A weight matrix, or a bias with inputs of 1, and the signals of its layer."""
+
+    W: Array
+    P: Array = field(default_factory=_absent)  # what W is applied to
+    N: Array = field(default_factory=_absent)  # net inputs
+    A: Array = field(default_factory=_absent)  # outputs
+    T: Array = field(
+        default_factory=_absent
+    )  # targets; for a hidden layer, those of the outputs that it feeds
+    E: Array = field(default_factory=_absent)  # errors
+    gW: Array = field(default_factory=_absent)  # minus the gradient of the performance
+    D: Array = field(default_factory=_absent)  # distances between the neurons
+    state: Any = None  # whatever the rule keeps from one presentation to the next
+
+
+class Learner(NamedTuple):
+    """``rule(block, learnParam)`` returns the change of W. It `needs` that much of the block."""
+
+    rule: Callable[[Block, Param], Array]
+    defaults: Mapping[str, Any]
+    needs: Literal["outputs", "targets", "gradient"]
+
+
+def _descent(block: Block, lp: Param) -> Array:
+    return block.gW * lp.lr
+
+
+def _momentum(block: Block, lp: Param) -> Array:
+    plain = block.gW * lp.lr
+    block.state = plain if block.state is None else with_momentum(block.state, plain, lp.mc)
+    return block.state
+
+
+def _perceptron(block: Block, lp: Param) -> Array:
+    return block.E.dot(block.P.T)
+
+
+def _normalised_perceptron(block: Block, lp: Param) -> Array:
+    return block.E.dot((block.P / np.sqrt(1 + np.sum(block.P**2, axis=0))).T)
+
+
+def _widrow_hoff(block: Block, lp: Param) -> Array:
+    return block.E.dot(block.P.T) * lp.lr
+
+
+def _hebb(block: Block, lp: Param) -> Array:
+    return block.A.dot(block.P.T) * lp.lr
+
+
+def _towards_samples(block: Block, rates: Array) -> Array:
+    """Move each neuron towards each sample, at the rate given for that pair."""
+    return rates.dot(block.P.T) - np.add.reduce(rates, axis=1, keepdims=True) * block.W
+
+
+def _kohonen(block: Block, lp: Param) -> Array:
+    return _towards_samples(block, block.A * lp.lr)
+
+
+def _conscience(block: Block, lp: Param) -> Array:
+    """The bias is e over a running mean of the neuron's output, so rare winners are favoured."""
+    wins = np.add.reduce(block.A, axis=1, keepdims=True) / block.A.shape[1]
+    return np.e / ((1 - lp.lr) * np.e / block.W + lp.lr * wins) - block.W
+
+
+def _online_map(block: Block, lp: Param) -> Array:
+    shown, widest = block.state or (0, block.D.max())
+    block.state = shown + 1, widest
+    if shown < lp.order_steps:
+        left = 1 - shown / lp.order_steps
+        radius, rate = 1 + (widest - 1) * left, lp.tune_lr + (lp.order_lr - lp.tune_lr) * left
+    else:
+        radius, rate = lp.tune_nd, lp.tune_lr * lp.order_steps / shown
+    near = block.D[:, block.A.argmax(axis=0)] < radius + _MARGIN
+    return _towards_samples(block, (near + block.A) * (rate / 2))
+
+
+def _batch_map(block: Block, lp: Param) -> Array:
+    shown = block.state or 0
+    block.state = shown + 1
+    radius = 1 + (lp.init_neighborhood - 1) * (1 - shown / lp.steps)
+    kept = block.A * (streams.current().uniform(*block.A.shape) < 0.9)
+    reach = (radius >= block.D) + np.eye(len(block.D))
+    totals = reach @ kept.sum(axis=1, keepdims=True)
+    means = reach @ kept.dot(block.P.T) / np.maximum(totals, 1)
+    return np.where(totals > 0, means - block.W, 0)
+
+
+def _lvq1(block: Block, lp: Param) -> Array:
+    return _towards_samples(block, block.A * np.where(block.T > 0, lp.lr, -lp.lr))
+
+
+def _lvq2(block: Block, lp: Param) -> Array:
+    """Move the two nearest neurons, if one alone is right and the sample lies near the border."""
+    nearest = np.argsort(-block.N, axis=0, kind="stable")[:2], np.arange(block.N.shape[1])
+    right, distances = block.T[nearest] > 0, -block.N[nearest]
+    in_window = distances[0] > distances[-1] * (1 - lp.window) / (1 + lp.window)
+    rates = np.zeros(block.N.shape)
+    rates[nearest] = np.where(right, lp.lr, -lp.lr) * (in_window & (right[0] != right[-1]))
+    return _towards_samples(block, rates)
+
+
+_ONLINE_MAP = {"order_lr": 0.9, "order_steps": 1000, "tune_lr": 0.02, "tune_nd": 1}
+
+LEARNERS = Registry(
+    "learning function",
+    {
+        "learngd": Learner(_descent, {"lr": 0.01}, "gradient"),
+        "learngdm": Learner(_momentum, {"lr": 0.01, "mc": 0.9}, "gradient"),
+        "learnp": Learner(_perceptron, {}, "targets"),
+        "learnpn": Learner(_normalised_perceptron, {}, "targets"),
+        "learnwh": Learner(_widrow_hoff, {"lr": 0.01}, "targets"),
+        "learnh": Learner(_hebb, {"lr": 0.01}, "outputs"),
+        "learnk": Learner(_kohonen, {"lr": 0.01}, "outputs"),
+        "learncon": Learner(_conscience, {"lr": 0.001}, "outputs"),
+        "learnsom": Learner(_online_map, _ONLINE_MAP, "outputs"),
+        "learnsomb": Learner(_batch_map, {"init_neighborhood": 3, "steps": 100}, "outputs"),
+        "learnlv1": Learner(_lvq1, {"lr": 0.01}, "targets"),
+        "learnlv2": Learner(_lvq2, {"lr": 0.01, "window": 0.25}, "targets"),
+    },
+)
