@@ -1,0 +1,39 @@
+"""Sharing a network's data out among training, validation and testing."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from nntoolbox.functions.division import DIVIDERS, Split, undivided
+from nntoolbox.model.net import Setup
+from nntoolbox.model.problem import Mask
+from nntoolbox.releases import Release
+
+
+class Division(NamedTuple):
+    """The positions in each set, and for each a mask over the target elements."""
+
+    split: Split
+    masks: list[Mask]
+
+
+def divide(setup: Setup, release: Release, shape: tuple[int, int, int]) -> Division:
+    """Divide data of so many time steps, samples and target rows, as `divideMode` says."""
+    steps, width, _ = shape
+    units = {"time": (steps, 1, 1), "sampletime": (steps, width, 1), "value": shape}
+    unit = units.get(setup.divideMode, (1, width, 1))
+    count = unit[0] * unit[1] * unit[2]
+    if setup.divide.fcn and setup.divideMode != "none":
+        split = DIVIDERS[setup.divide.fcn].divide(count, setup.divide.param, release)
+    else:
+        split = undivided(count)
+    if release.merges_unused_validation and not setup.train.param.get("max_fail"):
+        split = Split(np.union1d(split.train, split.validation), split.validation[:0], split.test)
+
+    masks = []
+    for positions in split:
+        chosen = np.zeros(count, bool)
+        chosen[positions] = True
+        spread = np.broadcast_to(chosen.reshape(unit), (steps, width, unit[2]))
+        masks.append(spread.reshape(steps * width, -1).T)
+    return Division(split, masks)

@@ -1,0 +1,138 @@
+"""Training and adapting a network: from its fields and the data to a rule, and back."""
+
+from collections.abc import Callable
+from contextlib import AbstractContextManager
+from dataclasses import replace
+from types import SimpleNamespace
+from typing import NamedTuple
+
+import numpy as np
+
+from nntoolbox.arrays import Array
+from nntoolbox.errors import CallError, DataError, SettingError, warn
+from nntoolbox.model.choices import PERFORM, Choice
+from nntoolbox.model.division import divide
+from nntoolbox.model.net import Network
+from nntoolbox.model.problem import Data, Given, Problem, read_data, warn_of_unreachable_targets
+from nntoolbox.model.record import Record, record_of
+from nntoolbox.model.simulation import remembered_layers
+from nntoolbox.training.loop import Measure, Report, run_training
+from nntoolbox.training.presenting import Adaptation
+from nntoolbox.training.rule import Trainer
+from nntoolbox.training.trainers import TRAINERS
+
+_EVERYTHING = np.ones((1, 1), bool)
+
+Reporter = Callable[[Network, Trainer], AbstractContextManager[Report]]
+
+
+class Fit(NamedTuple):
+    """A trained network, its record, and the data as they were understood."""
+
+    net: Network
+    record: Record
+    data: Data
+
+
+def _with_squares(net: Network, trainer: Trainer) -> Network:
+    """Return the network with a performance function that a least-squares trainer can use."""
+    release, fcn = net.release, net.setup.perform.fcn
+    if trainer.name == "trainbr" and release.br_forces_sse:
+        wanted = "sse"
+    elif trainer.least_squares and release.lm_needs_squares and fcn not in ("mse", "sse"):
+        wanted = "mse"
+        warn(f"{trainer} minimises squared errors, so performFcn changes from {fcn!r} to 'mse'.")
+    else:
+        return net
+    perform = net.setup.perform if fcn == wanted else PERFORM.choose(wanted, release)
+    return net.holding(net.flat, setup=replace(net.setup, perform=perform))
+
+
+def _chosen_trainer(net: Network) -> Trainer:
+    if not net.setup.train.fcn:
+        raise SettingError(
+            "The network has no training function: it was designed whole, or built by hand. "
+            'To train it, set one, as in net.trainFcn = "trainlm".'
+        )
+    return TRAINERS[net.setup.train.fcn]
+
+
+def _require_learnable(net: Network) -> None:
+    graph = net.design.graph
+    if not graph.learnable_count:
+        raise SettingError("No weight of the network may learn: each has learn = False.")
+    if len(graph.nodes) > 1 and not net.flat.any():
+        warn("All weights are 0, from where hidden layers cannot learn. Call net = init(net).")
+
+
+def _held_out(net: Network, given: Given | None) -> Measure:
+    return Problem(net, read_data(net, given)[1]).measure(_EVERYTHING) if given else None
+
+
+def trained(
+    net: Network, given: Given, held_out: tuple[Given | None, Given | None], reporter: Reporter
+) -> Fit:
+    """Train a network. Validation and test sets that are `held_out` replace its division."""
+    trainer = _chosen_trainer(net)
+    if "goal" not in trainer.limits:
+        given = given._replace(T=None)
+    net, data = read_data(_with_squares(net, trainer), given)
+    if not (data.T or trainer.uses_learners):
+        raise CallError(f"The targets T are missing, and {trainer} needs them.")
+    _require_learnable(net)
+    if data.T:
+        warn_of_unreachable_targets(net.design, data.T)
+
+    graph, X, problem = net.design.graph, data.drive.X, Problem(net, data)
+    setup = replace(net.setup, divide=Choice()) if any(held_out) else net.setup
+    division = divide(setup, net.release, (X.steps, X.width, graph.outputs))
+    training, validation, test = division.masks
+    if not problem.has_samples(training):
+        raise DataError("The division leaves no sample for training. See net.divideParam.")
+    if any(held_out):
+        measures = _held_out(net, held_out[0]), _held_out(net, held_out[1])
+    else:
+        measures = problem.measure(validation), problem.measure(test)
+
+    subject = problem.course(training) if trainer.uses_learners else problem.objective(training)
+    param = SimpleNamespace(**trainer.defaults(net.release) | dict(setup.train.param))
+    param.release = net.release
+    for unused in {"goal", "min_grad", "max_fail"} - set(trainer.limits):
+        vars(param).pop(unused, None)
+    start = net.flat[graph.learnable].copy()
+    with reporter(net, trainer) as report:
+        outcome = run_training(
+            trainer,
+            lambda: trainer.rule(subject, start, param),
+            param,
+            measures,
+            report,
+            bool(data.T),
+        )
+    flat = net.flat.copy()
+    flat[graph.learnable] = outcome.weights
+    return Fit(net.holding(flat), record_of(net, X.steps, division, outcome), data)
+
+
+def adapted(net: Network, given: Given) -> tuple[Network, Data, Array]:
+    """Adapt a network. The values are those of `simulation.run`, from before each update."""
+    if not net.setup.adapt.fcn:
+        raise SettingError('The network has no adapt function. Set net.adaptFcn = "adaptwb".')
+    net, data = read_data(net, given)
+    problem = Problem(net, data)
+    course = problem.course(_EVERYTHING, whole=True)
+    adaptation = Adaptation(course, remembered_layers(net.design))
+    passes = net.setup.adapt.param.get("passes", 1)
+    if passes != 1 and not net.release.repeats_adapt:
+        warn(f"{net.release} ignores adaptParam.passes. Call adapt in a loop, or use train.")
+    with np.errstate(all="ignore"):
+        for _ in range(int(max(passes, 1)) if net.release.repeats_adapt else 1):
+            adaptation.run()
+    if not np.isfinite(course.weights).all():
+        warn("adapt diverged, so the weights are left as they were. Lower the learning rate.")
+        course.weights[...] = net.flat
+    return (
+        net.holding(course.weights),
+        data,
+        np.where(problem.usable, adaptation.timeline.values, np.nan),
+    )

@@ -1,0 +1,70 @@
+"""Performance, measured on targets and outputs that are already known."""
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from nntoolbox.arrays import Array, shape_text
+from nntoolbox.errors import DataError, SettingError
+from nntoolbox.functions.performance import Performance, performance_for
+from nntoolbox.model.choices import Choice
+from nntoolbox.model.design import Design
+from nntoolbox.model.signals import Signals, read_error_weights, read_signals
+from nntoolbox.releases import Release
+
+if TYPE_CHECKING:
+    from nntoolbox.model.net import Network
+
+
+def chosen_performance(choice: Choice, rows: int, release: Release) -> Performance:
+    """Return the function that a `performFcn` and its parameters stand for."""
+    if not choice.fcn:
+        raise SettingError('The network has no performance function. Set net.performFcn = "mse".')
+    return performance_for(choice.fcn, choice.param, rows, release)
+
+
+def element_weights(
+    performance: Performance, param: Mapping[str, Any], design: Design | None, EW: Array | None
+) -> Array | None:
+    """Return the error weights with the `normalization` folded in, or None if all are 1."""
+    normalization = param.get("normalization", "none")
+    if normalization == "none" or design is None:
+        return EW
+    ranges = np.concatenate([port.range for port in design.output_ports.values()])
+    factors = performance.normalising(normalization, ranges)
+    return factors if EW is None else factors * EW
+
+
+def read_pair(T: Any, Y: Any, sizes: list[int] | None = None) -> tuple[Signals, Array]:
+    """Return targets, and outputs as one matrix of the same shape."""
+    targets = read_signals(T, "T", sizes)
+    t, y = targets.stacked, read_signals(Y, "Y", targets.sizes if np.ndim(Y) < 2 else None).stacked
+    if t.shape != y.shape:
+        is_vector = targets.form == "vector" and y.shape == t.shape[::-1]
+        if not is_vector:
+            hint = " Samples are columns: transpose one." if t.shape == y.shape[::-1] else ""
+            raise DataError(f"T is {shape_text(t.shape)}, but Y is {shape_text(y.shape)}.{hint}")
+        y = y.T
+    return targets, y
+
+
+def measure(
+    choice: Choice, release: Release, T: Signals, y: Array, EW: Any, net: "Network | None"
+) -> float:
+    """Return the performance over all elements that are not NaN."""
+    t = T.stacked
+    performance = chosen_performance(choice, len(t), release)
+    design = net.design if net and net.design.is_configured else None
+    weights = element_weights(performance, choice.param, design, read_error_weights(EW, T))
+    if weights is not None:
+        weights = np.broadcast_to(weights, t.shape)
+    with np.errstate(all="ignore"):
+        total, count = performance.loss(t, y, weights, np.empty(t.shape)), t.size
+        if total != total:
+            known = ~np.isnan(t - y)
+            count, weights = int(known.sum()), None if weights is None else weights[known]
+            total = performance.loss(t[known], y[known], weights, np.empty(count))
+    w = net.flat[net.design.vector_order[True]] if net and performance.regularization else t[:0, :0]
+    error_share, weight_share = performance.shares(count, w.size)
+    return error_share * total + weight_share * float(np.vdot(w, w))

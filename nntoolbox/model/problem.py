@@ -1,0 +1,215 @@
+"""From a user's data to the sets of samples that training works on."""
+
+from functools import cached_property
+from types import SimpleNamespace
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from nntoolbox.arrays import Array, row_ranges, shape_text
+from nntoolbox.engine.objective import Objective
+from nntoolbox.engine.recurrent import RecurrentSweep, Replay
+from nntoolbox.engine.sweep import Samples, StaticSweep
+from nntoolbox.errors import CallError, DataError, SettingError, warn
+from nntoolbox.functions.performance import Performance
+from nntoolbox.functions.transfer import TRANSFERS
+from nntoolbox.model.data import is_empty, refuse_infinity
+from nntoolbox.model.design import Design
+from nntoolbox.model.drive import Drive, read_drive, read_inputs
+from nntoolbox.model.measuring import chosen_performance, element_weights
+from nntoolbox.model.net import Network
+from nntoolbox.model.signals import Signals, read_error_weights, read_signals
+from nntoolbox.model.starting import configured, initialised
+from nntoolbox.training.learners import LEARNERS
+from nntoolbox.training.loop import Measure
+from nntoolbox.training.tutor import Course, Pupil
+
+Mask = NDArray[np.bool_]  # over the target elements, or one row for whole columns
+
+
+class Given(NamedTuple):
+    """One set of data, as the user passed it."""
+
+    X: Any
+    T: Any = None
+    Xi: Any = None
+    Ai: Any = None
+    EW: Any = None
+
+
+class Data(NamedTuple):
+    """One set of data, checked against a configured network."""
+
+    drive: Drive
+    T: Signals | None
+    EW: Array | None
+
+
+def require_pairs(X: Signals, T: Signals) -> None:
+    """Raise unless there is one target for each input."""
+    if (X.steps, X.width) == (T.steps, T.width):
+        return
+    if X.steps != T.steps:
+        raise DataError(
+            f"P has {X.steps} time steps, but T has {T.steps}. Both must be matrices, or both "
+            "Cells of equal length."
+        )
+    p, t = (sum(X.sizes), X.width), (sum(T.sizes), T.width)
+    hints = {(0, 0): "P.T and T.T", (0, 1): "P.T", (1, 0): "T.T"}
+    hint = next((f": try {text}" for (a, b), text in hints.items() if p[a] == t[b]), ".")
+    raise DataError(
+        f"P is {shape_text(p)} and T is {shape_text(t)}, so there are {p[1]} inputs for "
+        f"{t[1]} targets. Samples are columns{hint}"
+    )
+
+
+def read_data(net: Network, given: Given) -> tuple[Network, Data]:
+    """Check data, and configure from them whichever side of the network still needs it."""
+    design = net.design
+    X = read_inputs(design, given.X, given.Ai)
+    if not X.width:
+        raise DataError("P has no samples.")
+    T = None if is_empty(given.T) else read_signals(given.T, "T", design.output_sizes)
+    if T:
+        X = X if design.inputs else X._replace(steps=T.steps, width=T.width)
+        require_pairs(X, T)
+    if not design.is_configured:
+        if not (T or all(design.output_sizes)):
+            raise CallError("The targets T are missing.")
+        inputs = {j: x for j, x in enumerate(X.matrices) if not design.inputs[j].size}
+        targets = zip(design.output_ports.items(), T.matrices if T else ())
+        net = initialised(configured(net, inputs, {i: t for (i, x), t in targets if not x.size}))
+    drive = read_drive(net.design, X, given.Xi, given.Ai)
+    return net, Data(drive, T, read_error_weights(given.EW, T) if T else None)
+
+
+def warn_of_unreachable_targets(design: Design, T: Signals) -> None:
+    """Say so if an output layer's transfer function cannot give some of the targets."""
+    for (i, port), t in zip(design.output_ports.items(), T.matrices):
+        transfer = TRANSFERS[design.layers[i].transferFcn]
+        low, high = transfer.output_range
+        if np.isinf([low, high]).all():
+            continue
+        ranges = row_ranges(port.apply(t))
+        if np.any(ranges < low - 1e-9) or np.any(ranges > high + 1e-9):
+            scaled = " after the output's processing" if port.maps else ""
+            warn(
+                f"{transfer} gives values from {low} to {high}, but the targets go from "
+                f"{np.nanmin(ranges):g} to {np.nanmax(ranges):g}{scaled}, so some cannot be met. "
+                f'Scale them, or set net.layers[{i + 1}].transferFcn = "purelin".'
+            )
+
+
+class Problem:
+    """A network's data in the engine's terms, from which any subset can be taken."""
+
+    def __init__(self, net: Network, data: Data) -> None:
+        self._net, self._data = net, data
+        self._graph = net.design.graph
+        self._steps, self._width = data.drive.X.steps, data.drive.X.width
+        self._recurrent = self._graph.recurs_within(self._steps)
+        self._feeds = data.drive.processed_feeds(net.design)
+        shape = self._graph.outputs, self._steps * self._width
+        self._targets = data.T.stacked if data.T else np.zeros(shape)
+        self._known = self._set_aside_missing()
+
+    def _set_aside_missing(self) -> Mask:
+        """Replace NaN by 0, and return which target elements count."""
+        known = np.ones((1, self._targets.shape[1]), bool)
+        for number, feed in enumerate(self._feeds):
+            if refuse_infinity(feed, "A delay state"):
+                known[0, : feed.shape[1]] &= ~np.isnan(feed).any(axis=0)
+                self._feeds[number] = np.nan_to_num(feed)
+        if self._recurrent:  # a NaN would go round the loop for ever
+            known = np.logical_and.accumulate(known.reshape(self._steps, -1)).reshape(1, -1)
+        self.usable = known  # the columns whose inputs are all there
+        losses = [(known.size - known.sum(), f"of the {known.size} samples hold NaN in P")]
+        if refuse_infinity(self._targets, "T"):
+            missing = np.isnan(self._targets)
+            losses.append((missing.sum(), f"of the {missing.size} values in T are NaN"))
+            known, self._targets = known & ~missing, np.nan_to_num(self._targets)
+        told = " and ".join(f"{count} {what}" for count, what in losses if count)
+        if not known.any():
+            raise DataError(f"There is no sample to learn from: {told}.")
+        if told:
+            warn(f"{told}. They count as missing, and are left out.")
+        return known
+
+    @cached_property
+    def _performance(self) -> Performance:
+        setup = self._net.setup
+        return chosen_performance(setup.perform, self._graph.outputs, self._net.release)
+
+    def _samples(self, mask: Mask, whole: bool) -> tuple[Samples, Any, int]:
+        """Return a subset, its columns, and its number of target elements."""
+        mask, weights = mask & self._known, None
+        columns = np.arange(mask.shape[1]) if whole else np.flatnonzero(mask.any(axis=0))
+        if self._data.T:
+            param, design = self._net.setup.perform.param, self._net.design
+            weights = element_weights(self._performance, param, design, self._data.EW)
+        if not mask[:, columns].all():
+            weights = np.where(mask, 1.0 if weights is None else weights, 0.0)
+        if weights is not None:
+            weights = np.broadcast_to(weights, self._targets.shape)
+        samples = Samples(self._feeds, self._targets, weights).take(columns)
+        return samples, columns, int(mask.sum()) * len(self._targets) // len(mask)
+
+    @cached_property
+    def _replay(self) -> Replay:
+        everything = Samples(self._feeds, self._targets, None)
+        return Replay(self._graph, self._net.flat, everything, self._steps)
+
+    def has_samples(self, mask: Mask) -> bool:
+        """Whether a subset has anything that is not missing."""
+        return bool(np.any(mask & self._known))
+
+    def measure(self, mask: Mask) -> Measure:
+        """Return the function from weights to the performance on a subset, if there is one."""
+        objective = self.objective(mask)
+        return objective.value if objective else None
+
+    def objective(self, mask: Mask) -> Objective | None:
+        """Return the performance on a subset, if that has any target."""
+        if self._data.T is None or not self.has_samples(mask):
+            return None
+        samples, _, count = self._samples(mask, whole=self._recurrent)
+        if self._recurrent:
+            return Objective(RecurrentSweep(self._replay, samples), self._performance, count)
+        return Objective(
+            StaticSweep(self._graph, self._net.flat, samples), self._performance, count
+        )
+
+    def course(self, mask: Mask, whole: bool = False) -> Course:
+        """Return a subset for learning functions, with every column if it is to be `whole`."""
+        pupils = _pupils(self._net.design)
+        if self._data.T is None and any(pupil.learner.needs != "outputs" for pupil in pupils):
+            raise CallError("The targets T are missing.")
+        samples, columns, _ = self._samples(mask, whole or self._recurrent)
+        step_of, sample_of = np.divmod(columns, self._width)
+        performance = self._performance if self._data.T else None
+        weights, objective = self._net.flat.copy(), None if whole else self.objective(mask)
+        return Course(
+            self._graph, weights, pupils, samples, step_of, sample_of, performance, objective
+        )
+
+
+def _pupils(design: Design) -> list[Pupil]:
+    pupils = []
+    for place, (stretch, (rows, _)) in design.slots.items():
+        weight, start = design.weights[place], design.graph.nodes[place.layer].start
+        if weight.learn and weight.learning.fcn:
+            columns = slice((stretch.start - start) // rows, (stretch.stop - start) // rows)
+            learner, param = LEARNERS[weight.learning.fcn], SimpleNamespace(**weight.learning.param)
+            on_map = weight.learning.fcn.startswith("learnsom")
+            distances = design.layers[place.layer].distances if on_map else np.zeros((0, 0))
+            if on_map and not distances.size:
+                raise SettingError(
+                    f"{place} learns as a map: set its layer's topologyFcn and distanceFcn."
+                )
+            pupils.append(Pupil(place.layer, columns, learner, param, distances))
+    if not pupils:
+        raise SettingError(
+            'No weight has a learnFcn. Set one, as in net.inputWeights[1, 1].learnFcn = "learngd".'
+        )
+    return pupils

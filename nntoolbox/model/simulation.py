@@ -1,0 +1,79 @@
+"""Running a network on data."""
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from nntoolbox.arrays import Array
+from nntoolbox.engine.simulate import Timeline, outputs
+from nntoolbox.model.data import first_outputs
+from nntoolbox.model.design import Design
+from nntoolbox.model.drive import Drive, read_drive, read_inputs
+from nntoolbox.model.measuring import measure, read_pair
+from nntoolbox.model.options import COMPUTING, split_pairs
+from nntoolbox.model.signals import Signals
+
+if TYPE_CHECKING:
+    from nntoolbox.model.net import Network
+
+
+def sim(net: "Network", *arguments: Any, nargout: int = 1, **keywords: Any) -> Any:
+    """Simulate a network: ``net(P, Pi, Ai, T)``. See `nntoolbox.sim`."""
+    design = net.design
+    if len(arguments) == nargout == 1 and design.is_plain and not keywords:
+        # Swarm and genetic scripts make this call thousands of times.
+        X = read_inputs(design, arguments[0])
+        Y = outputs(design.graph, net.flat, X.matrices, design.preparers, X.steps * X.width)
+        return X.written(Y, design.output_sizes)
+
+    call = split_pairs("sim", arguments, keywords, ["P", "Pi", "Ai", "T"], COMPUTING)
+    design.graph  # noqa: B018 - says first if the network is not configured
+    drive = read_drive(design, read_inputs(design, call["P"], call["Ai"]), call["Pi"], call["Ai"])
+    values = run(net, drive, with_layers=nargout > 1)
+    Y = drive.X.written(values[: design.graph.outputs], design.output_sizes)
+    results = [Y, *final_states(design, drive, values)] if nargout > 1 else [Y]
+    if nargout > 3:
+        T, y = read_pair(np.zeros(np.shape(np.asarray(Y))) if call["T"] is None else call["T"], Y)
+        results.append(drive.X.written(T.stacked - y, design.output_sizes))
+        results.append(
+            measure(net.setup.perform, net.release, T, y, None, net) if nargout > 4 else 0
+        )
+    return first_outputs(results, nargout, "sim")
+
+
+def remembered_layers(design: Design) -> list[int]:
+    """Return the layers whose values go into the final states."""
+    return list(range(len(design.layers))) if design.memory[1] else []
+
+
+def run(net: "Network", drive: Drive, with_layers: bool = False) -> Array:
+    """Return the stacked outputs, and below them if asked, the `remembered_layers`."""
+    design, X = net.design, drive.X
+    graph = design.graph
+    layers = remembered_layers(design) if with_layers else None
+    if graph.recurs_within(X.steps):
+        timeline = Timeline(
+            graph, net.flat, drive.processed_feeds(design), X.steps, X.width, layers
+        )
+        with np.errstate(all="ignore"):
+            timeline.run()
+        return timeline.values.copy()
+    feeds = drive.feeds(design, drive.inputs())
+    graph = graph.exposing(layers) if layers else graph
+    return outputs(graph, net.flat, feeds, design.preparers, X.steps * X.width)
+
+
+def final_states(design: Design, drive: Drive, values: Array) -> tuple[Any, Any]:
+    """Return Xf and Af, from which a later simulation can go on."""
+    X, layer_sizes = drive.X, [layer.size for layer in design.layers]
+    form = X._replace(form="cell" if X.form == "cell" else "matrix")
+
+    def latest(before: list[Array], since: Array, sizes: list[int], steps: int) -> Any:
+        earlier = Signals(before, steps, X.width, X.form).stacked
+        whole = np.hstack([earlier, since]) if steps else earlier
+        return form.written(whole[:, whole.shape[1] - steps * X.width :], sizes)
+
+    return (
+        latest(drive.Xi, X.stacked, design.input_sizes, design.memory[0]),
+        latest(drive.Ai, values[design.graph.outputs :], layer_sizes, design.memory[1]),
+    )
