@@ -36,17 +36,17 @@ def element_weights(
     return factors if EW is None else factors * EW
 
 
-def read_pair(T: Any, Y: Any, sizes: list[int] | None = None) -> tuple[Signals, Array]:
+def read_pair(T: Any, Y: Any, rows: int = 0) -> tuple[Signals, Array]:
     """Return targets, and outputs as one matrix of the same shape."""
-    targets = read_signals(T, "T", sizes)
-    t, y = targets.stacked, read_signals(Y, "Y", targets.sizes if np.ndim(Y) < 2 else None).stacked
-    if t.shape != y.shape:
-        is_vector = targets.form == "vector" and y.shape == t.shape[::-1]
-        if not is_vector:
-            hint = " Samples are columns: transpose one." if t.shape == y.shape[::-1] else ""
-            raise DataError(f"T is {shape_text(t.shape)}, but Y is {shape_text(y.shape)}.{hint}")
-        y = y.T
-    return targets, y
+    targets = read_signals(T, "T", rows=rows)
+    outputs = read_signals(Y, "Y", rows=sum(targets.sizes))
+    t, y = targets.stacked, outputs.stacked
+    if t.shape == y.shape:
+        return targets, y
+    if targets.form == "vector" and t.shape == y.shape[::-1]:
+        return targets, y.T
+    hint = " Samples are columns: transpose one." if t.shape == y.shape[::-1] else ""
+    raise DataError(f"T is {shape_text(t.shape)}, but Y is {shape_text(y.shape)}.{hint}")
 
 
 def measure(

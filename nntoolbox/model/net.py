@@ -109,7 +109,9 @@ class Network(View, Wiring):
     def trainFcn(self, given: Any) -> None:
         old, new = self.setup.train, TRAIN.choose(given, self.release)
         lost = [
-            x for x in sorted(old.assigned) if not np.array_equal(old.param[x], new.param.get(x, []))
+            x
+            for x in sorted(old.assigned)
+            if not np.array_equal(old.param[x], new.param.get(x, []))
         ]
         if lost:
             warn(

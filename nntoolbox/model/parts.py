@@ -42,8 +42,6 @@ class _PartView(View):
 
 
 class _PortView(_PartView):
-    _part: Port
-
     name = stored("name", text)
 
     @property

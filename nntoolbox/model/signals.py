@@ -67,20 +67,25 @@ def _joined(row: Sequence[Any], name: str, size: int) -> Array:
     return np.concatenate(blocks, axis=1)
 
 
-def read_signals(data: Any, name: str, sizes: Sequence[int] | None = None) -> Signals:
-    """Check `data` against the rows expected of each signal, where 0 or None allows any."""
+def read_signals(
+    data: Any, name: str, sizes: Sequence[int] | None = None, rows: int = 0
+) -> Signals:
+    """Check `data` against the `sizes` of the signals, where 0 or None allows any.
+
+    Without sizes, `rows` says only which vectors are one sample.
+    """
     if isinstance(data, Cell):
         if not len(data):
             raise DataError(f"{name} is an empty Cell.")
         count, steps = data.shape
-        hints = sizes if sizes and len(sizes) == count else [0] * count
+        hints = sizes if sizes and len(sizes) == count else [rows] * count
         matrices = [_joined(row, name, size) for row, size in zip(data.elements, hints)]
         widths = {matrix.shape[1] // steps for matrix in matrices}
         if len(widths) > 1:
             raise DataError(f"The rows of {name} have unequal sample counts: {sorted(widths)}.")
         signals = Signals(matrices, steps, widths.pop(), "cell")
     else:
-        matrix, form = as_matrix(data, name, sum(sizes or ()))
+        matrix, form = as_matrix(data, name, sum(sizes) if sizes else rows)
         signals = Signals([matrix], 1, matrix.shape[1], form)
     return signals if sizes is None else _fitted(signals, name, sizes)
 

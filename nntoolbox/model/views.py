@@ -202,7 +202,8 @@ class Table:
                 return f"[{shape_text(value.shape)}]" if value.size else "[]"
             return str(int(value)) if isinstance(value, bool) else "{…}" if value else "[]"
 
-        return "[" + "; ".join(" ".join(map(brief, row)) for row in np.asarray(self)) + "]"
+        rows = np.asarray(self).tolist()
+        return "[" + "; ".join(" ".join(map(brief, row)) for row in rows) + "]"
 
     def fill(self, values: Any) -> None:
         """Assign every element, from a table of the same shape or a list of the same length."""

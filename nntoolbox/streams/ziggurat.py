@@ -51,7 +51,7 @@ def _attempt(source: Twister, count: int) -> Array:
         kept[used - 1] = False
         return ((a[used - 1] >> 5) * 2**26 + (b[used - 1] >> 6)) / 2**53
 
-    for k in np.flatnonzero(~kept):
+    for k in np.flatnonzero(~kept).tolist():
         if k < used:
             continue
         used = k + 1

@@ -1,0 +1,3 @@
+"""Many runs of a network: finding a published one, and comparing set-ups."""
+
+__all__: list[str] = []

@@ -1,0 +1,37 @@
+"""Reading the arguments that many of MATLAB's calls have in common."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import numpy as np
+
+from nntoolbox.arrays import shape_text
+from nntoolbox.errors import DataError
+from nntoolbox.model.cell import Cell
+from nntoolbox.model.data import is_empty
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+
+def given_or(value: Any, default: Any) -> Any:
+    """Return `value`, unless it is left out as None or ``[]``."""
+    return default if not callable(value) and is_empty(value) else value
+
+
+def published(function: F, name: str, doc: str) -> F:
+    """Give a function that a factory has made its own name and documentation."""
+    function.__name__ = function.__qualname__ = name
+    function.__doc__ = doc
+    return function
+
+
+def each_element(function: Callable[..., Any], *cells: Any) -> Cell:
+    """Apply a function to matching elements of cells. Anything else goes with every element."""
+    tables = [x.elements if isinstance(x, Cell) else Cell([np.asarray(x)]).elements for x in cells]
+    try:
+        matched = np.broadcast(*tables)
+    except ValueError:
+        shapes = " and ".join(shape_text(table.shape) for table in tables)
+        raise DataError(f"Cells of {shapes} elements do not fit together.") from None
+    results = (function(*elements) for elements in matched)
+    return Cell(np.fromiter(results, object, matched.size).reshape(matched.shape))

@@ -1,0 +1,49 @@
+"""The division functions, as users call them."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import numpy as np
+
+from nntoolbox import releases
+from nntoolbox.fields import Struct
+from nntoolbox.functions.division import DIVIDERS
+from nntoolbox.model.choices import DIVIDE
+from nntoolbox.model.data import as_array, first_outputs, whole_number
+from nntoolbox.model.options import split_pairs
+from nntoolbox.toolbox.calls import published
+
+__all__ = ["dividerand", "divideblock", "divideint", "divideind", "dividetrain"]
+
+_FORMS = """
+
+``trainInd, valInd, testInd = {name}(Q{own})``
+gives positions counted from 0. With a matrix in place of the count `Q`, its three sets of
+columns come first, and then the positions.
+"""
+
+
+def _public(name: str, doc: str) -> Callable[..., Any]:
+    divider = DIVIDERS[name]
+
+    def function(Q: Any, *arguments: Any, nargout: int | None = None, **keywords: Any) -> Any:
+        if len(arguments) == 1 and isinstance(arguments[0], Struct | Mapping):
+            arguments, keywords = (), dict(arguments[0]) | keywords
+        given = split_pairs(name, arguments, keywords, divider.takes)
+        release = releases.current()
+        choice = DIVIDE.choose(name, release, **{k: x for k, x in given.items() if x is not None})
+        data = as_array(Q, "Q")
+        count = whole_number(Q, "Q") if data.size == 1 else np.size(data, axis=-1)
+        split = divider.divide(count, choice.param, release)
+        parts = [] if data.size == 1 else [np.take(data, x, axis=-1) for x in split]
+        return first_outputs([*parts, *split], nargout or len(parts) + 3, name)
+
+    own = ", ".join(["", *divider.takes])
+    return published(function, name, doc + _FORMS.format(name=name, own=own))
+
+
+dividerand = _public("dividerand", "Divide samples at random; by default 70, 15 and 15 in 100.")
+divideblock = _public("divideblock", "Divide samples into three runs.")
+divideint = _public("divideint", "Divide samples by dealing them out in turn.")
+divideind = _public("divideind", "Divide samples as three lists of positions say.")
+dividetrain = _public("dividetrain", "Give all samples to training.")

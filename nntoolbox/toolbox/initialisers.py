@@ -1,0 +1,38 @@
+"""The functions that start one weight matrix, as users call them."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from nntoolbox.arrays import Array
+from nntoolbox.functions.initialisation import INITIALISERS, Blank
+from nntoolbox.model.data import as_ranges, first_outputs, whole_number
+from nntoolbox.toolbox.calls import published
+
+__all__ = ["rands", "randsmall", "randnr", "randnc", "midpoint", "initzero"]
+
+_FORMS = """
+
+The forms are ``{name}(S, R)``, ``{name}(S, PR)`` with the range of each input,
+and ``{name}(S)`` for one column. With ``nargout=2``, a column of biases follows.
+"""
+
+
+def _public(name: str, doc: str) -> Callable[..., Array]:
+    def function(S: Any, PR: Any = 1, *, nargout: int = 1) -> Any:
+        rows = whole_number(S, "S")
+        is_count = np.size(PR) == 1
+        ranges = np.zeros((whole_number(PR, "R"), 2)) if is_count else as_ranges(PR, "PR")
+        blanks = [Blank(rows, ranges), Blank(rows, np.zeros((1, 2)))][: max(nargout, 1)]
+        return first_outputs([INITIALISERS[name](blank) for blank in blanks], nargout, name)
+
+    return published(function, name, doc + _FORMS.format(name=name))
+
+
+rands = _public("rands", "Draw an S×R matrix of numbers between −1 and 1.")
+randsmall = _public("randsmall", "As `rands`, but ten thousand times smaller.")
+randnr = _public("randnr", "As `rands`, with each row scaled to length 1.")
+randnc = _public("randnc", "As `rands`, with each column scaled to length 1.")
+midpoint = _public("midpoint", "Return S rows that each hold the middle of every input's range.")
+initzero = _public("initzero", "Return an S×R matrix of zeros.")

@@ -1,0 +1,128 @@
+"""The processing functions of the oldest releases, which pass their settings as vectors."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from nntoolbox.arrays import Array, row_ranges
+from nntoolbox.errors import CallError, DataError, warn
+from nntoolbox.functions.processing import principal_components
+from nntoolbox.model.data import (
+    TRANSPOSE,
+    as_array,
+    as_matrix,
+    first_outputs,
+    in_form,
+    refuse_infinity,
+    require_rows,
+)
+from nntoolbox.toolbox.processing import fit
+
+__all__ = ["premnmx", "tramnmx", "postmnmx", "prestd", "trastd", "poststd", "prepca", "trapca"]
+
+# From a pair of settings: the value that goes to 0, and the distance from it that goes to 1.
+Scale = Callable[[Array, Array], tuple[Array, Array]]
+
+
+def _by_range(least: Array, greatest: Array) -> tuple[Array, Array]:
+    return (greatest + least) / 2, (greatest - least) / 2
+
+
+def _by_deviation(mean: Array, deviation: Array) -> tuple[Array, Array]:
+    return mean, deviation
+
+
+def _scaled(scale: Scale, data: Any, first: Any, second: Any, undo: bool = False) -> Any:
+    columns = [as_array(x, "A setting").reshape(-1, 1) for x in (first, second)]
+    require_rows(columns[1], len(columns[0]), "The second setting", "the first")
+    centre, unit = scale(*columns)
+    x, form = as_matrix(data, "p", len(centre))
+    require_rows(x, len(centre), "p", "the scaling")
+    if not unit.all():
+        warn(f"{np.sum(unit == 0)} of the {len(unit)} rows are constant, and are left as they are.")
+        centre, unit = np.where(unit == 0, 0, centre), np.where(unit == 0, 1, unit)
+    return in_form(x * unit + centre if undo else (x - centre) / unit, form)
+
+
+def _fitted(scale: Scale, settings: Callable[[Array], Any], name: str, *data: Any) -> list[Any]:
+    results = []
+    for values in (x for x in data if x is not None):
+        x, form = as_matrix(values, f"The input of {name}")
+        if not x.size:
+            raise DataError(f"{name} got no data.")
+        refuse_infinity(x, f"The input of {name}")
+        pair = settings(x)
+        results += [_scaled(scale, values, *pair), *(in_form(column, form) for column in pair)]
+    return results
+
+
+def _restored(scale: Scale, name: str, arguments: tuple[Any, ...], nargout: int | None) -> Any:
+    if len(arguments) not in (3, 6):
+        raise CallError(f"{name} takes data and their two settings, for inputs and for targets.")
+    starts = range(0, len(arguments), 3)
+    results = [_scaled(scale, *arguments[k : k + 3], undo=True) for k in starts]  # type: ignore[misc]
+    return first_outputs(results, nargout or len(results), name)
+
+
+def premnmx(p: Any, t: Any = None, *, nargout: int | None = None) -> Any:
+    """Scale rows to between −1 and 1: ``pn, minp, maxp, tn, mint, maxt = premnmx(p, t)``.
+
+    Without targets there are three outputs.
+    """
+    results = _fitted(_by_range, lambda x: np.hsplit(row_ranges(x), 2), "premnmx", p, t)
+    return first_outputs(results, nargout or len(results), "premnmx")
+
+
+def tramnmx(p: Any, minp: Any, maxp: Any) -> Any:
+    """Scale other data as `premnmx` scaled the first."""
+    return _scaled(_by_range, p, minp, maxp)
+
+
+def postmnmx(*arguments: Any, nargout: int | None = None) -> Any:
+    """Undo `premnmx`: ``p = postmnmx(pn, minp, maxp)``, or ``p, t`` from all six outputs."""
+    return _restored(_by_range, "postmnmx", arguments, nargout)
+
+
+def prestd(p: Any, t: Any = None, *, nargout: int | None = None) -> Any:
+    """Scale rows to mean 0 and deviation 1: ``pn, meanp, stdp, tn, meant, stdt = prestd(p, t)``.
+
+    Without targets there are three outputs.
+    """
+
+    def settings(x: Array) -> tuple[Array, Array]:
+        ps = fit("mapstd", x, {})
+        return ps.xmean, ps.xstd
+
+    results = _fitted(_by_deviation, settings, "prestd", p, t)
+    return first_outputs(results, nargout or len(results), "prestd")
+
+
+def trastd(p: Any, meanp: Any, stdp: Any) -> Any:
+    """Scale other data as `prestd` scaled the first."""
+    return _scaled(_by_deviation, p, meanp, stdp)
+
+
+def poststd(*arguments: Any, nargout: int | None = None) -> Any:
+    """Undo `prestd`: ``p = poststd(pn, meanp, stdp)``, or ``p, t`` from all six outputs."""
+    return _restored(_by_deviation, "poststd", arguments, nargout)
+
+
+def prepca(P: Any, min_frac: float = 0.0, *, nargout: int = 2) -> Any:
+    """Return ``ptrans, transMat``: the principal components that hold more than `min_frac`."""
+    p = as_matrix(P, "P")[0]
+    if len(p) > p.shape[1]:
+        raise DataError(f"prepca needs no fewer samples than rows. {TRANSPOSE.format('P')}")
+    if refuse_infinity(p, "P") and np.isnan(p).any():
+        raise DataError("prepca cannot take NaN. Use processpca, which leaves such samples out.")
+    components, shares = principal_components(p)
+    transform = components[shares > min_frac]
+    return first_outputs([trapca(P, transform), transform], nargout, "prepca")
+
+
+def trapca(P: Any, transMat: Any) -> Any:
+    """Take the components of other data as `prepca` took those of the first."""
+    transform = as_matrix(transMat, "transMat")[0]
+    p, form = as_matrix(P, "P", transform.shape[1])
+    require_rows(p, transform.shape[1], "P", "transMat")
+    return in_form(transform @ p, form)

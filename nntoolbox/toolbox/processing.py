@@ -1,0 +1,86 @@
+"""The processing functions, as users call them."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import numpy as np
+
+from nntoolbox import releases
+from nntoolbox.errors import CallError, DataError, warn
+from nntoolbox.fields import Struct
+from nntoolbox.functions.processing import PROCESSORS
+from nntoolbox.model.choices import PROCESS
+from nntoolbox.model.data import TRANSPOSE, first_outputs, refuse_infinity, require_rows
+from nntoolbox.model.options import split_pairs
+from nntoolbox.model.signals import read_signals
+from nntoolbox.toolbox.calls import published
+
+__all__ = ["mapminmax", "mapstd", "removeconstantrows", "removerows", "fixunknowns", "processpca"]
+
+_FORMS = """
+
+``Y, PS = {name}(X{own})`` processes each row of `X`, and returns the settings too.
+``{name}("apply", X, PS)`` treats other data alike, and ``{name}("reverse", Y, PS)``
+undoes that. The parameters may also be pairs, keywords or one struct.
+"""
+
+
+def mapped(name: str, direction: str, data: Any, ps: Any) -> Any:
+    """Apply or reverse a processing function with given settings."""
+    ps = Struct(ps) if isinstance(ps, Mapping) else ps
+    if not isinstance(ps, Struct) or "xrows" not in ps or dict(ps).get("name", name) != name:
+        raise CallError(f"Expected the settings PS from `Y, PS = {name}(X)` as the third argument.")
+    rows, label = (ps.xrows, "X") if direction == "apply" else (ps.yrows, "Y")
+    signals = read_signals(data, label, rows=int(rows))
+    require_rows(signals.stacked, int(rows), label, "PS")
+    result = getattr(PROCESSORS[name].maps(ps), direction)(signals.stacked)
+    return signals.written(result, [len(result)])
+
+
+def fit(name: str, X: Any, given: Mapping[str, Any]) -> Struct:
+    """Return the settings of a processing function for some data."""
+    x = read_signals(X, "X").stacked
+    if not x.size:
+        raise DataError(f"{name} got no data.")
+    refuse_infinity(x, "X")
+    if x.shape[1] == 1 < len(x) and name in ("mapminmax", "mapstd"):
+        warn(f"{name} scales each row, so it leaves one column as it is. {TRANSPOSE.format('X')}")
+    return PROCESSORS[name].fit(x, **PROCESS.choose(name, releases.current(), **given).param)
+
+
+def _public(name: str, doc: str) -> Callable[..., Any]:
+    own = list(PROCESSORS[name].defaults)
+
+    def function(X: Any, *arguments: Any, nargout: int | None = None, **keywords: Any) -> Any:
+        if isinstance(X, str):
+            if X.lower() not in ("apply", "reverse") or len(arguments) != 2:
+                raise CallError(f'Expected {name}("apply", X, PS) or {name}("reverse", Y, PS).')
+            return first_outputs([mapped(name, X.lower(), *arguments)], nargout or 1, name)
+        if len(arguments) == 1 and isinstance(arguments[0], Struct | Mapping):
+            struct, arguments = Struct(dict(arguments[0])), ()
+            keywords = {x: struct[x] for x in own if x in struct} | keywords
+        given = split_pairs(name, arguments, keywords, own)
+        ps = fit(name, X, {x: value for x, value in given.items() if value is not None})
+        with np.errstate(all="ignore"):
+            return first_outputs([mapped(name, "apply", X, ps), ps], nargout or 2, name)
+
+    return published(function, name, doc + _FORMS.format(name=name, own=", ".join(["", *own])))
+
+
+mapminmax = _public(
+    "mapminmax", "Scale rows to run from `ymin` = −1 to `ymax` = 1. A constant row stays as it is."
+)
+mapstd = _public(
+    "mapstd", "Scale rows to mean `ymean` = 0 and deviation `ystd` = 1. A constant row stays."
+)
+removeconstantrows = _public(
+    "removeconstantrows", "Drop the rows that vary by no more than `max_range` = 0."
+)
+removerows = _public("removerows", "Drop the rows at the positions `ind`, counted from 0.")
+fixunknowns = _public(
+    "fixunknowns", "Fill NaN with the row's mean, and add a row that is 0 there and else 1."
+)
+processpca = _public(
+    "processpca",
+    "Keep the principal components that hold a share `maxfrac` = 0 or more. This does not centre.",
+)

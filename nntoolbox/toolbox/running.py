@@ -1,0 +1,161 @@
+"""`train`, `sim` and `adapt`."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from nntoolbox.errors import CallError
+from nntoolbox.fields import Struct
+from nntoolbox.model.data import first_outputs, is_empty
+from nntoolbox.model.fitting import adapted, trained
+from nntoolbox.model.measuring import measure
+from nntoolbox.model.net import Network, Trained, require_network
+from nntoolbox.model.options import COMPUTING, split_pairs
+from nntoolbox.model.problem import Given
+from nntoolbox.model.record import Record
+from nntoolbox.model.simulation import final_states, run
+from nntoolbox.toolbox.progress import Progress
+
+__all__ = ["train", "sim", "adapt", "nntwarn", "nntraintool"]
+
+
+def _held_out(struct: Any, name: str) -> Given | None:
+    if is_empty(struct):
+        return None
+    fields = Struct(dict(struct)) if isinstance(struct, Struct | Mapping) else Struct()
+    if "P" not in fields or "T" not in fields:
+        raise CallError(f"{name} must be a Struct or a dict with the fields P and T.")
+    return Given(*(fields[x] if x in fields else None for x in ("P", "T", "Pi", "Ai")))  # noqa: SIM401
+
+
+def train(net: Network, *arguments: Any, nargout: int = 1, **keywords: Any) -> Any:
+    """Train a copy of a network: ``net = train(net, P, T)`` or ``net, tr = train(net, P, T)``.
+
+    The full forms are ``train(net, P, T, Pi, Ai, EW)`` and ``train(net, P, T, Pi, Ai, VV, TV)``.
+    A network that is not configured is first configured from the data. `net.trainFcn` says how
+    to train, and `net.trainParam` when to stop. Ctrl-C stops too, and keeps the result.
+
+    Parameters
+    ----------
+    net
+        The network, which is left as it is.
+    P, T
+        Inputs and targets, with samples in columns, or a `Cell` of time steps. NaN is a
+        missing value. Competitive layers and maps take no targets.
+    Pi, Ai
+        Earlier inputs and layer outputs, for a network with delays.
+    EW
+        The weight of each error: one value, or one for each sample, output or both.
+    VV, TV
+        Validation and test sets, as structs with the fields P and T. They replace `divideFcn`.
+    nargout
+        How many of ``net, tr, Y, E, Pf, Af`` to return.
+
+    Examples
+    --------
+    >>> from nntoolbox import feedforwardnet, rng, simplefit_dataset
+    >>> rng("default")
+    >>> x, t = simplefit_dataset()
+    >>> net, tr = train(feedforwardnet(10), x, t)
+    >>> tr.best_epoch
+    13
+    """
+    options = COMPUTING | {"VV": None}
+    call = split_pairs("train", arguments, keywords, ["P", "T", "Pi", "Ai", "EW", "TV"], options)
+    if isinstance(call["EW"], Struct | Mapping):
+        call["VV"], call["EW"] = call["EW"], None
+    given = Given(*(call[name] for name in ("P", "T", "Pi", "Ai", "EW")))
+    held_out = _held_out(call["VV"], "VV"), _held_out(call["TV"], "TV")
+
+    progress = Progress()
+    net, record, (drive, T, _) = trained(require_network(net, "train"), given, held_out, progress)
+    progress.finish(record)
+    if nargout <= 1:
+        return Trained(net, record)
+    results = [net, record]
+    if nargout > 2:
+        values = run(net, drive, with_layers=True)
+        Y = values[: net.design.graph.outputs]
+        E = (T.stacked if T else 0) - Y
+        if not net.release.train_outputs_all and drive.X.form != "cell":
+            Y, E = Y[:, record.trainInd], E[:, record.trainInd]
+        results += [drive.X.written(x, net.design.output_sizes) for x in (Y, E)]
+        results += final_states(net.design, drive, values)
+    return first_outputs(results, nargout, "train")
+
+
+def sim(net: Network, *arguments: Any, nargout: int = 1, **keywords: Any) -> Any:
+    """Return a network's outputs: ``sim(net, P, Pi, Ai, T)``, or just ``net(P)``.
+
+    Parameters
+    ----------
+    net
+        The network.
+    P
+        Inputs, with samples in columns, or a `Cell` of time steps. The outputs take the same
+        form. A network without inputs takes the number of samples Q, or ``[Q, TS]``.
+    Pi, Ai
+        Earlier inputs and layer outputs, oldest first, for a network with delays. They
+        default to zero.
+    T
+        Targets, if the errors or the performance are wanted.
+    nargout
+        How many of ``Y, Pf, Af, E, perf`` to return.
+
+    Examples
+    --------
+    >>> from nntoolbox import newff, setwb
+    >>> net = setwb(newff([[0, 1]], [1], ["purelin"]), [10, 2])
+    >>> sim(net, [1, 2, 3])
+    array([12., 14., 16.])
+    """
+    return require_network(net, "sim")(*arguments, nargout=nargout, **keywords)
+
+
+def adapt(net: Network, *arguments: Any, nargout: int = 3, **keywords: Any) -> Any:
+    """Let each weight's `learnFcn` change a copy of a network: ``adapt(net, P, T, Pi, Ai)``.
+
+    There is one update for each time step, so a matrix gives one update from all its samples,
+    and ``con2seq`` of it one for each sample.
+
+    Parameters
+    ----------
+    net, P, T, Pi, Ai
+        As for `train`.
+    nargout
+        How many of ``net, Y, E, Pf, Af, tr`` to return. Y and E are from before each update.
+
+    Examples
+    --------
+    >>> from nntoolbox import newff, setwb
+    >>> net = setwb(newff([[0, 1]], [1], ["purelin"]), [0, 0])
+    >>> net, Y, E = adapt(net, [1, 2], [4, 6])
+    >>> net.IW[1, 1]
+    array([[0.16]])
+    """
+    call = split_pairs("adapt", arguments, keywords, ["P", "T", "Pi", "Ai", "EW"])
+    net, (drive, T, _), values = adapted(require_network(net, "adapt"), Given(*call.values()))
+    Y = values[: net.design.graph.outputs]
+    results = [
+        net,
+        *(drive.X.written(x, net.design.output_sizes) for x in (Y, (T.stacked if T else 0) - Y)),
+    ]
+    if nargout > 3:
+        results += final_states(net.design, drive, values)
+    if nargout > 5:
+        steps = np.split(np.arange(Y.shape[1]), drive.X.steps)
+        each = (
+            ((T._replace(matrices=[T.stacked[:, k]], steps=1), Y[:, k]) for k in steps) if T else ()
+        )
+        perf = [measure(net.setup.perform, net.release, t, y, None, net) for t, y in each]
+        results.append(Record(timesteps=np.arange(1, len(steps) + 1), perf=np.array(perf)))
+    return first_outputs(results, nargout, "adapt")
+
+
+def nntwarn(state: str = "on") -> None:
+    """Do nothing: old scripts call this to silence MATLAB's warnings of obsolete functions."""
+
+
+def nntraintool(*arguments: Any) -> None:
+    """Do nothing: there is no training window, only the progress bar."""

@@ -1,0 +1,90 @@
+"""The transfer functions, as users call them."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from nntoolbox.arrays import Array
+from nntoolbox.errors import CallError
+from nntoolbox.functions.transfer import TRANSFERS, Transfer
+from nntoolbox.model.cell import Cell
+from nntoolbox.model.data import as_array, is_empty
+from nntoolbox.toolbox.calls import each_element, published
+
+__all__ = [
+    *("tansig", "logsig", "purelin", "poslin", "satlin", "satlins", "hardlim", "hardlims"),
+    *("tribas", "radbas", "radbasn", "softmax", "compet", "netinv", "elliotsig", "elliot2sig"),
+    *("dtansig", "dlogsig", "dpurelin"),
+]
+
+
+def _apply(transfer: Transfer, N: Any) -> Any:
+    if isinstance(N, Cell):
+        return each_element(lambda n: _apply(transfer, n), N)
+    n = as_array(N, "N")
+    a = transfer(n if n.ndim > 1 else n.reshape(-1, 1)).reshape(n.shape)  # a vector is one sample
+    return a if n.ndim else a.item()
+
+
+def _slopes(transfer: Transfer, N: Any, A: Any = None) -> Any:
+    """da/dn, which is one matrix for each sample where the neurons affect each other."""
+    a = as_array(_apply(transfer, N) if is_empty(A) else A, "A")
+    n = a if is_empty(N) and not transfer.keeps_input else as_array(N, "N")
+    slopes: Array = np.zeros(a.shape)
+    if transfer.slope:
+        with np.errstate(all="ignore"):
+            transfer.slope(n, a, slopes)
+    if transfer.normalised:
+        samples = zip(a.reshape(len(a), -1).T, slopes.reshape(len(a), -1).T)
+        return Cell([(np.diag(x) - np.outer(x, x)) * slope for x, slope in samples])
+    return slopes if a.ndim else slopes.item()
+
+
+def _public(name: str, doc: str) -> Callable[..., Any]:
+    transfer = TRANSFERS[name]
+    ranges = {"output": transfer.output_range, "active": transfer.active_range}
+
+    def function(N: Any, *more: Any) -> Any:
+        if not isinstance(N, str):
+            return _apply(transfer, N)
+        if N in ranges:
+            return np.array(ranges[N], float)
+        if N in ("dn", "da_dn", "apply") and more:
+            return _apply(transfer, more[0]) if N == "apply" else _slopes(transfer, *more[:2])
+        raise CallError(f'Expected {name}(N) or {name}("dn", N, A), but got {N!r}.')
+
+    return published(function, name, f'{doc}\n\n``{name}("dn", N, A)`` gives the derivative.')
+
+
+tansig = _public("tansig", "The hyperbolic tangent, from −1 to 1.")
+logsig = _public("logsig", "The logistic function 1/(1 + e⁻ⁿ), from 0 to 1.")
+purelin = _public("purelin", "The identity.")
+poslin = _public("poslin", "max(0, n).")
+satlin = _public("satlin", "n, limited to between 0 and 1.")
+satlins = _public("satlins", "n, limited to between −1 and 1.")
+hardlim = _public("hardlim", "1 where n ≥ 0, and else 0.")
+hardlims = _public("hardlims", "1 where n ≥ 0, and else −1.")
+tribas = _public("tribas", "The triangle max(0, 1 − |n|).")
+radbas = _public("radbas", "The bell exp(−n²).")
+radbasn = _public("radbasn", "`radbas`, divided by the sum of each column.")
+softmax = _public("softmax", "eⁿ, divided by the sum of each column.")
+compet = _public("compet", "1 at the first maximum of each column, and else 0.")
+netinv = _public("netinv", "1/n.")
+elliotsig = _public("elliotsig", "The sigmoid n/(1 + |n|).")
+elliot2sig = _public("elliot2sig", "The sigmoid sign(n)·n²/(1 + n²).")
+
+
+def dtansig(N: Any, A: Any = None) -> Any:
+    """The old name of ``tansig("dn", N, A)``."""
+    return tansig("dn", N, A)
+
+
+def dlogsig(N: Any, A: Any = None) -> Any:
+    """The old name of ``logsig("dn", N, A)``."""
+    return logsig("dn", N, A)
+
+
+def dpurelin(N: Any, A: Any = None) -> Any:
+    """The old name of ``purelin("dn", N, A)``."""
+    return purelin("dn", N, A)

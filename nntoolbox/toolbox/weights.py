@@ -1,0 +1,157 @@
+"""Configuring a network, and its weights as a whole."""
+
+from typing import Any
+
+import numpy as np
+
+from nntoolbox.arrays import Array, Indices
+from nntoolbox.errors import CallError, DataError, SettingError
+from nntoolbox.model.data import as_array, first_outputs, is_empty, whole_number, whole_numbers
+from nntoolbox.model.net import Network, require_network
+from nntoolbox.model.problem import require_pairs
+from nntoolbox.model.signals import read_signals
+from nntoolbox.model.starting import configured, initialised
+
+__all__ = [
+    "configure",
+    "isconfigured",
+    "init",
+    "initlay",
+    "initnw",
+    "initwb",
+    "revert",
+    "getwb",
+    "setwb",
+    "getx",
+    "setx",
+    "separatewb",
+    "formwb",
+]
+
+
+def configure(net: Network, X: Any, T: Any = None, which: Any = None) -> Network:
+    """Take a network's sizes, ranges and processing from data, and initialise it.
+
+    Besides ``configure(net, X, T)`` there are ``configure(net, X)``,
+    ``configure(net, "inputs", X)`` and ``configure(net, "outputs", T)``. The last two may be
+    followed by the numbers of the inputs, or of the output layers, that the data are for.
+
+    Examples
+    --------
+    >>> from nntoolbox import feedforwardnet
+    >>> configure(feedforwardnet(4), [[0, 1, 2], [5, 3, 1]], [1, 0, 1]).IW[1, 1].shape
+    (4, 2)
+    """
+    design = require_network(net, "configure").design
+    inputs, outputs = list(range(len(design.inputs))), list(design.output_ports)
+    if isinstance(X, str):
+        side = X.lower().removesuffix("s")
+        if side not in ("input", "output", "target"):
+            raise CallError(f'Expected "inputs" or "outputs", but got {X!r}.')
+        X, T, ports = (T, None, inputs) if side == "input" else (None, T, outputs)
+        chosen = [k - 1 for k in whole_numbers(which, side, 1)] if which is not None else ports
+        if not set(chosen) <= set(ports):
+            raise SettingError(f"The network has no {side} {which!r}.")
+        inputs = outputs = chosen
+    x = None if is_empty(X) or not inputs else read_signals(X, "P", [0] * len(inputs))
+    t = None if is_empty(T) else read_signals(T, "T", [0] * len(outputs))
+    if not (x or t):
+        raise DataError("There are no data to configure the network from.")
+    if x and t and 2 not in (x.width, t.width):  # two columns may be ranges
+        require_pairs(x, t)
+    by_input, by_layer = zip(inputs, x.matrices if x else ()), zip(outputs, t.matrices if t else ())
+    return initialised(configured(net, dict(by_input), dict(by_layer)))
+
+
+def isconfigured(net: Network) -> bool:
+    """Tell whether a network knows the sizes of all its inputs and outputs."""
+    return require_network(net, "isconfigured").design.is_configured
+
+
+def init(net: Network) -> Network:
+    """Return the network with new starting weights. Its processing settings stay."""
+    return initialised(require_network(net, "init"))
+
+
+def initlay(net: Network) -> Network:
+    """Return the network with each layer started by its own `initFcn`, as `init` does."""
+    return init(net)
+
+
+def _one_layer(net: Network, i: Any, method: str) -> Network:
+    draft = require_network(net, method).copy()
+    draft.layers[i].initFcn, draft.initFcn = method, "initlay"
+    return net.holding(initialised(draft, whole_number(i, "The layer", 1) - 1).flat)
+
+
+def initnw(net: Network, i: int) -> Network:
+    """Return the network with layer `i` started by Nguyen and Widrow's method."""
+    return _one_layer(net, i, "initnw")
+
+
+def initwb(net: Network, i: int) -> Network:
+    """Return the network with each weight and bias of layer `i` started by its own `initFcn`."""
+    return _one_layer(net, i, "initwb")
+
+
+def revert(net: Network) -> Network:
+    """Return the network with the weights that the last `init` or `configure` gave it."""
+    design, flat = require_network(net, "revert").initial or (net.design, np.zeros(len(net.flat)))
+    return net.holding(net.design.carry_over(flat, design).copy())
+
+
+def _order(net: Network, function: str) -> Indices:
+    return require_network(net, function).design.vector_order[net.release.bias_first]
+
+
+def getwb(net: Network) -> Array:
+    """Return the weights and biases that learn, as one vector.
+
+    The layers come in order, each matrix column by column. A layer's bias comes before its
+    weights from R2012b on, and after them in earlier releases.
+    """
+    order = _order(net, "getwb")
+    return net.flat[order]
+
+
+def setwb(net: Network, wb: Any) -> Network:
+    """Return the network with the weights and biases of a vector in the order of `getwb`.
+
+    Examples
+    --------
+    >>> from nntoolbox import newff
+    >>> setwb(newff([[0, 1]], [1], ["purelin"]), [10, 2])(3)
+    16.0
+    """
+    order, vector = _order(net, "setwb"), as_array(wb, "wb")
+    if vector.size != len(order) or (vector.ndim > 1 and vector.size not in vector.shape):
+        hint = "" if net.design.is_configured else " Call net = configure(net, X, T) first."
+        raise DataError(
+            f"Expected a vector of {len(order)} weights and biases, but got {vector.shape}.{hint}"
+        )
+    flat = net.flat.copy()
+    flat[order] = vector.ravel()
+    return net.holding(flat)
+
+
+def getx(net: Network) -> Array:
+    """The old name of `getwb`."""
+    return getwb(net)
+
+
+def setx(net: Network, x: Any) -> Network:
+    """The old name of `setwb`."""
+    return setwb(net, x)
+
+
+def separatewb(net: Network, wb: Any, *, nargout: int = 3) -> Any:
+    """Return ``b, IW, LW``: a vector's values in tables like the network's, counted from 1."""
+    holder = setwb(net, wb)
+    return first_outputs([holder.b, holder.IW, holder.LW], nargout, "separatewb")
+
+
+def formwb(net: Network, b: Any, IW: Any, LW: Any) -> Array:
+    """Return the vector for tables of biases and weights: the reverse of `separatewb`."""
+    holder = require_network(net, "formwb").copy()
+    holder.b, holder.IW, holder.LW = b, IW, LW
+    return getwb(holder)
