@@ -1,5 +1,6 @@
 """MAT-files, spreadsheets and text files, and the export of networks."""
 
+from nntoolbox.files.export.calls import exportONNXNetwork, genFunction
 from nntoolbox.files.tables.readers import csvread, dlmread, readmatrix, xlsread
 from nntoolbox.files.tables.writers import writematrix, xlswrite
 from nntoolbox.files.workspace import importdata, load, save
@@ -14,4 +15,6 @@ __all__ = [
     "importdata",
     "xlswrite",
     "writematrix",
+    "genFunction",
+    "exportONNXNetwork",
 ]
