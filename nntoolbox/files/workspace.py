@@ -5,6 +5,7 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Any
 
+from nntoolbox import releases
 from nntoolbox.errors import CallError, FileError, suggestion
 from nntoolbox.fields import Struct
 from nntoolbox.files.atomic import replacing
@@ -22,7 +23,7 @@ from nntoolbox.files.tables.writers import as_table, numbers_as_text
 _FORMAT_FLAGS = ("-mat", "-v4", "-v6", "-v7", "-v7.3", "-double", "-nocompression")
 
 
-def load(filename: FileName, *names: str) -> Any:
+def load(filename: FileName, *names: str, release: str | None = None) -> Any:
     """Read a MAT-file as a workspace, or a text file of numbers as a matrix.
 
     Parameters
@@ -31,6 +32,9 @@ def load(filename: FileName, *names: str) -> Any:
         ``.mat`` may be left off.
     *names : str
         The variables to read, in which ``*`` stands for any letters. All are read by default.
+    release : str, optional
+        The release of MATLAB that saved the file, which decides how its networks train on.
+        By default it is worked out from the file. Networks from `save` know their own.
 
     Returns
     -------
@@ -53,7 +57,7 @@ def load(filename: FileName, *names: str) -> Any:
         seen.add(name)
         return not patterns or any(fnmatchcase(name, pattern) for pattern in patterns)
 
-    variables = read_variables(source, wanted)
+    variables = read_variables(source, wanted, releases.named(str(release)) if release else None)
     for pattern in patterns:
         if not any(fnmatchcase(name, pattern) for name in variables):
             hint = suggestion(pattern, seen) or f" It holds: {', '.join(sorted(seen))}."
@@ -106,7 +110,7 @@ def save(filename: FileName, /, *more: Any, **variables: Any) -> None:
     else:
         data = as_bytes(variables)
         if appending:
-            data += _other_variables(path, set(variables))
+            data = _other_variables(path, set(variables)) + data[HEADER_BYTES:]
     with replacing(path) as file:
         file.write(data)
 
@@ -149,12 +153,13 @@ def _holds_variables(source: Source) -> bool:
 
 
 def _other_variables(path: Path, replaced: set[str]) -> bytes:
-    """Return the stored variables that are not being replaced, exactly as they are."""
+    """Return the file without some variables. Its header stays, since that dates its networks."""
     source = Source.open(path)
     if source.data[124:HEADER_BYTES] == b"\0\1IM":
         stored = elements(source)
         if all(element.name for element in stored):
-            return b"".join(element.data for element in stored if element.name not in replaced)
+            kept = (element.data for element in stored if element.name not in replaced)
+            return b"".join([source.data[:HEADER_BYTES], *kept])
     raise FileError(
         f"Cannot append to '{path}': it is not a -v7 MAT-file, or it holds classdef objects. "
         "Write to a new file."

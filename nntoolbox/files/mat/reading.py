@@ -4,17 +4,21 @@ import io
 import struct
 import warnings
 from collections.abc import Callable, Mapping
+from functools import cache
 from typing import Any
 
 import numpy as np
 
 from nntoolbox.errors import MissingExtraError, TooBigError, import_extra
 from nntoolbox.fields import Struct
-from nntoolbox.files.mat.elements import HEADER_BYTES, byte_order, check_depth, elements
-from nntoolbox.files.mat.objects import revive_network, revive_struct
+from nntoolbox.files.mat.dating import Evidence
+from nntoolbox.files.mat.elements import HEADER_BYTES, Element, byte_order, check_depth, elements
+from nntoolbox.files.mat.network_reading import revive_network
+from nntoolbox.files.mat.structs import revived
 from nntoolbox.files.mat.values import StructArray, Unreadable
 from nntoolbox.files.source import Source, check_size
 from nntoolbox.model.cell import Cell
+from nntoolbox.releases import Release
 
 Wanted = Callable[[str], bool]
 
@@ -27,16 +31,22 @@ def is_level_4(source: Source) -> bool:
     return any(kind < 1053 and imag < 2 and 1 < name < 65 for kind, _, _, imag, name in tags)
 
 
-def read_variables(source: Source, wanted: Wanted) -> dict[str, Any]:
-    """Read the variables whose names are wanted."""
+def read_variables(
+    source: Source, wanted: Wanted, release: Release | None = None
+) -> dict[str, Any]:
+    """Read the variables whose names are wanted. `release` overrules the file's evidence."""
+    contents = [source.data]
     with warnings.catch_warnings(action="ignore"):  # the libraries' remarks on objects we skip
         if not source.is_mat:
             stored = _read_level_4(source)
         elif source.data[124:128] in (b"\0\2IM", b"\2\0MI"):
             stored = _read_hdf5(source, wanted)
         else:
-            stored = _read_level_5(source, wanted)
-    convert = _Converter(source.name).convert
+            unpacked = elements(source)
+            contents = [element.data for element in unpacked]
+            stored = _read_level_5(source, [x for x in unpacked if x.name and wanted(x.name)])
+    evidence = Evidence(source.data[:HEADER_BYTES], contents)
+    convert = _Converter(source.name, cache(lambda x: release or evidence.release(x))).convert
     return {name: convert(value) for name, value in stored.items() if wanted(name)}
 
 
@@ -55,9 +65,8 @@ def _read_level_4(source: Source) -> dict[str, Any]:
     return {k: v.astype(float) if v.dtype.kind in "iuf" else v for k, v in stored.items()}
 
 
-def _read_level_5(source: Source, wanted: Wanted) -> dict[str, Any]:
+def _read_level_5(source: Source, variables: list[Element]) -> dict[str, Any]:
     """Use scipy where it can: it is always installed, starts sooner and reads all text rightly."""
-    variables = [element for element in elements(source) if element.name and wanted(element.name)]
     stored = _read_with_matio(source, [name for name, _, is_plain in variables if not is_plain])
     codec = "utf-16-le" if byte_order(source) == "<" else "utf-16-be"
     for name, data, is_plain in variables:
@@ -109,10 +118,11 @@ def _class_of(source: Source, name: str) -> str:
 class _Converter:
     """Turns what scipy and mat-io return, which is nearly alike, into our types."""
 
-    def __init__(self, filename: str) -> None:
+    def __init__(self, filename: str, release_of: Callable[[str], Release]) -> None:
         self._filename = filename
+        self._release_of = release_of
 
-    def convert(self, value: Any, depth: int = 0, in_network: bool = False) -> Any:
+    def convert(self, value: Any, depth: int = 0) -> Any:
         check_depth(depth, f"Cannot read '{self._filename}'")
         if type(value) is np.ndarray and value.dtype.kind in "biufc":
             return value.item() if value.size == 1 else value
@@ -131,10 +141,10 @@ class _Converter:
             check_size(self._filename, value.dtype.itemsize * value.shape[0] * value.shape[1])
             return self.convert(value.toarray())
         if isinstance(value, np.ndarray):
-            return self._array(np.asarray(value), depth, in_network)
+            return self._array(np.asarray(value), depth)
         return value  # a table or categorical, as pandas holds it
 
-    def _array(self, value: np.ndarray, depth: int, in_network: bool) -> Any:
+    def _array(self, value: np.ndarray, depth: int) -> Any:
         if value.dtype.kind in "UT":
             if value.size <= 1:
                 return "".join(map(str, value.flat))
@@ -145,16 +155,15 @@ class _Converter:
         for i, item in enumerate(value.flat):
             if value.dtype.names or item is None:  # None is a struct without fields
                 fields = zip(value.dtype.names or (), () if item is None else item)
-                items[i] = self._struct(dict(fields), depth, in_network)
+                items[i] = self._struct(dict(fields), depth)
             else:
-                items[i] = self.convert(item, depth + 1, in_network)
+                items[i] = self.convert(item, depth + 1)
         if value.dtype.names is None and not (value.size and value.flat[0] is None):
             return Cell(items.reshape(value.shape))
         return items[0] if value.size == 1 else StructArray(items.reshape(value.shape))
 
-    def _struct(self, fields: Mapping[str, Any], depth: int, in_network: bool) -> Any:
-        converted = Struct({k: self.convert(v, depth + 1, in_network) for k, v in fields.items()})
-        return converted if in_network else revive_struct(converted)
+    def _struct(self, fields: Mapping[str, Any], depth: int) -> Any:
+        return revived(Struct({k: self.convert(v, depth + 1) for k, v in fields.items()}))
 
     def _object(self, value: Any, depth: int) -> Any:
         classname = str(value.classname)
@@ -171,10 +180,7 @@ class _Converter:
         # Since 2025 a network's own properties are a decoy; parameters keep theirs in "values".
         inner = next((stored[name] for name in ("any", "values") if name in stored), None)
         try:
-            if inner is None:
-                fields = self._struct(stored, depth, in_network=True)
-            else:
-                fields = self.convert(inner, depth, in_network=True)
+            fields = self._struct(stored, depth) if inner is None else self.convert(inner, depth)
         except RecursionError as error:
             raise TooBigError(f"Cannot read '{self._filename}': an object holds itself.") from error
-        return revive_network(fields) if classname == "network" else fields
+        return revive_network(fields, self._release_of) if classname == "network" else fields

@@ -10,8 +10,11 @@ import numpy as np
 from nntoolbox.errors import DataError
 from nntoolbox.fields import Struct
 from nntoolbox.files.mat.elements import check_depth
+from nntoolbox.files.mat.network_writing import network_fields
+from nntoolbox.files.mat.structs import as_stored
 from nntoolbox.files.mat.values import StructArray, Unreadable
 from nntoolbox.model.cell import Cell
+from nntoolbox.model.net import Network
 
 _NAME = re.compile(r"[A-Za-z][A-Za-z0-9_]{0,62}")
 
@@ -44,8 +47,11 @@ def _storable(value: Any, variable: str, depth: int) -> Any:
         return np.zeros((0, 0))
     if isinstance(value, Unreadable):
         raise DataError(f"Cannot save {variable!r}: it is or holds {value!r}")
+    if isinstance(value, Network):
+        return _as_object("network", _storable(network_fields(value), variable, depth))
     if isinstance(value, Struct | Mapping):
-        return {_checked(name): _storable(value[name], variable, depth + 1) for name in value}
+        fields = as_stored(dict(value)).items()
+        return {_checked(name): _storable(item, variable, depth + 1) for name, item in fields}
     if hasattr(type(value), "tocsc"):
         return value
     array = _as_array(value, variable)
@@ -55,9 +61,19 @@ def _storable(value: Any, variable: str, depth: int) -> Any:
     for i, item in enumerate(array.flat):
         items[i] = _storable(item, variable, depth + (not isinstance(value, StructArray)))
     if isinstance(value, StructArray) and _same_fields(items):
-        records = [tuple(item.values()) for item in items]
-        items = np.array(records, [(name, object) for name in items[0]])
+        items = _as_records(list(items))
     return items.reshape(array.shape)
+
+
+def _as_records(structs: list[dict[str, Any]]) -> np.ndarray:
+    rows = [tuple(struct.values()) for struct in structs]
+    return np.array(rows, [(name, object) for name in structs[0]])
+
+
+def _as_object(classname: str, fields: dict[str, Any]) -> np.ndarray:
+    from scipy.io.matlab import MatlabObject
+
+    return MatlabObject(_as_records([fields]).reshape(1, 1), classname)
 
 
 def _same_fields(items: np.ndarray) -> bool:
