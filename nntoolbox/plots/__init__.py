@@ -1,5 +1,29 @@
 """Figures, laid out as MATLAB's are."""
 
+from nntoolbox.plots.classes import plotconfusion, plotroc
+from nntoolbox.plots.diagram import view
+from nntoolbox.plots.fits import ploterrhist, plotfit, plotregression, postreg
+from nntoolbox.plots.hinton import hintonw, hintonwb, plotwb
+from nntoolbox.plots.maps import (
+    plotsom,
+    plotsomhits,
+    plotsomnc,
+    plotsomnd,
+    plotsomplanes,
+    plotsompos,
+    plotsomtop,
+)
 from nntoolbox.plots.progress import plotperf, plotperform, plottrainstate
+from nntoolbox.plots.series import ploterrcorr, plotinerrcorr, plotresponse
+from nntoolbox.plots.surface import plotep, plotes
+from nntoolbox.plots.vectors import plotchar, plotpc, plotpv, plotvec
 
-__all__ = ["plotperform", "plotperf", "plottrainstate"]
+__all__ = [
+    *("plotperform", "plotperf", "plottrainstate"),
+    *("plotregression", "postreg", "plotfit", "ploterrhist", "plotconfusion", "plotroc"),
+    *("view", "plotwb", "hintonw", "hintonwb"),
+    *("plotpv", "plotpc", "plotvec", "plotchar", "plotes", "plotep"),
+    *("plotresponse", "ploterrcorr", "plotinerrcorr"),
+    *("plotsom", "plotsomtop", "plotsomnc", "plotsomnd", "plotsomhits", "plotsompos"),
+    "plotsomplanes",
+]

@@ -4,18 +4,27 @@ from __future__ import annotations
 
 import functools
 import math
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
+
+from nntoolbox.arrays import Array
 from nntoolbox.errors import CallError
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
+    from matplotlib.collections import PolyCollection
     from matplotlib.figure import Figure
 
 BLUE, GREEN, RED, ORANGE, GREY = "#0000e6", "#00a000", "#e60000", "#ff9900", "#666666"
 SET_COLOURS = BLUE, GREEN, RED, GREY  # training, validation, test, all
 
-_WHOLE = "nntoolbox"  # marks a figure that one plot fills, and that others keep out of
+SMALLEST_TEXT = 4  # points
+SQUARE = np.array([[-0.5, -0.5], [0.5, -0.5], [0.5, 0.5], [-0.5, 0.5]])
+
+_FINISHED = "finished"  # marks the axes of a plot that others keep out of
+_MANY_POINTS = 2000
 _CHINESE_FONTS = (
     "Microsoft YaHei", "SimHei", "PingFang SC", "Heiti SC", "Arial Unicode MS", "Noto Sans CJK SC",
     "Noto Sans CJK JP", "Source Han Sans SC", "WenQuanYi Micro Hei", "WenQuanYi Zen Hei",
@@ -35,53 +44,76 @@ def whole_figure(fig: Figure | None, size: tuple[float, float]) -> Figure:
         fig.clear()
     if list(fig.get_size_inches()) == matplotlib.rcParams["figure.figsize"]:
         fig.set_size_inches(size)
-    fig.set_layout_engine("constrained")
-    fig.set_gid(_WHOLE)
+    fig.set_layout_engine("compressed", w_pad=0.08, h_pad=0.08)
     return fig
 
 
 def one_panel(ax: Axes | None, size: tuple[float, float] = (6.4, 4.8)) -> Axes:
-    """Return `ax`, or the only panel of a figure of its own."""
-    return ax or whole_figure(None, size).add_subplot()
+    """Return `ax`, or the current axes if they are blank, or the only panel of a whole figure."""
+    if ax is not None:
+        return ax
+    from matplotlib import pyplot
+
+    if pyplot.get_fignums() and pyplot.gcf().axes:
+        ax = pyplot.gca()
+        if ax.name == "rectilinear" and not (ax.has_data() or ax.texts):
+            return ax
+    return whole_figure(None, size).add_subplot()
 
 
 def panels(
     count: int, ax: Axes | None, fig: Figure | None, size: tuple[float, float]
 ) -> list[Axes]:
-    """Return `count` panels in a grid that is nearly square. `size` is that of one alone."""
+    """Return `count` panels in a grid that is nearly square. `size` is that of each."""
+    if count == 1 and fig is None:
+        return [one_panel(ax, size)]
     if ax is not None:
-        if count > 1:
-            raise CallError(f"This plot has {count} panels, but ax is one. Pass fig instead.")
-        return [ax]
+        raise CallError(f"This plot has {count} panels, but ax is one. Pass fig instead.")
     columns = math.ceil(math.sqrt(count))
-    rows, shrink = math.ceil(count / columns), 0.8 if count > 1 else 1
-    fig = whole_figure(fig, (size[0] * columns * shrink, size[1] * rows * shrink))
+    rows = math.ceil(count / columns)
+    fig = whole_figure(fig, (size[0] * columns, size[1] * rows))
     return [fig.add_subplot(rows, columns, k + 1) for k in range(count)]
 
 
-def current_panel(ax: Axes | None, solid: bool = False) -> Any:
-    """Return `ax` or pyplot's current axes, to add to. `solid` asks for three dimensions."""
+def current_panel(ax: Axes | None, solid: bool = False, may_flatten: bool = False) -> Any:
+    """Return `ax` or pyplot's current axes, to add to.
+
+    `solid` asks for three dimensions, unless a plot that `may_flatten` finds data in two.
+    """
     if ax is None:
         from matplotlib import pyplot
 
         ax = pyplot.gca()
-        is_taken = ax.figure.get_gid() == _WHOLE or (ax.has_data() and solid != (ax.name == "3d"))
-        if is_taken:
+        fits = solid == (ax.name == "3d") or (solid and may_flatten)
+        if ax.get_gid() == _FINISHED or (ax.has_data() and not fits):
             ax = pyplot.figure().add_subplot()
-    if solid and ax.name != "3d":
-        if ax.has_data():
-            raise CallError('These data have three dimensions, so ax needs projection="3d".')
-        figure, place = ax.figure, ax.get_subplotspec()
-        ax.remove()
-        return figure.add_subplot(place, projection="3d")
-    return ax
+    if not solid or ax.name == "3d" or (may_flatten and ax.has_data()):
+        return ax
+    if ax.has_data():
+        raise CallError('These data have three dimensions, so ax needs projection="3d".')
+    figure, place = ax.figure, ax.get_subplotspec() or 111
+    ax.remove()
+    return figure.add_subplot(place, projection="3d")
 
 
-def finished(ax: Axes) -> Figure:
+def erase(ax: Axes, gid: str) -> None:
+    """Remove what an earlier call drew, and marked with `gid`."""
+    for artist in [*ax.lines, *ax.collections]:
+        if artist.get_gid() == gid:
+            artist.remove()
+
+
+def figure_of(ax: Axes) -> Figure:
     """Return the figure of `ax`, ready to be a plot function's result."""
     figure: Any = ax.figure.figure  # the outer one, if `ax` is in a subfigure
     figure._repr_mimebundle_ = functools.partial(_on_display, figure)
     return figure
+
+
+def finished(ax: Axes) -> Figure:
+    """Return the figure of a plot that is complete, so that later plots go elsewhere."""
+    ax.set_gid(_FINISHED)
+    return figure_of(ax)
 
 
 def _on_display(figure: Figure, **_: Any) -> None:
@@ -108,7 +140,7 @@ def literal(text: Any) -> Any:
     return text
 
 
-def label(ax: Axes, title: str = "", x: str = "", y: str = "") -> None:
+def label(ax: Any, title: str = "", x: str = "", y: str = "", z: str = "") -> None:
     """Set those of the title and the axis labels that are given."""
     if title:
         literal(ax.set_title(title, fontsize=11, fontweight="bold"))
@@ -116,12 +148,49 @@ def label(ax: Axes, title: str = "", x: str = "", y: str = "") -> None:
         literal(ax.set_xlabel(x))
     if y:
         literal(ax.set_ylabel(y))
+    if z and ax.name == "3d":
+        literal(ax.set_zlabel(z))
 
 
-def legend(ax: Axes, loc: str = "best", **options: Any) -> None:
-    """Add a legend of everything that has a label."""
-    for text in ax.legend(loc=loc, fontsize=9, **options).get_texts():
+def legend(ax: Axes, loc: Any = "best", entries: Sequence[Any] = (), **options: Any) -> None:
+    """Add a legend of `entries`, or of everything that has a label."""
+    entries = entries or ax.get_legend_handles_labels()[0]
+    key = ax.legend(entries, ["?"] * len(entries), loc=loc, fontsize=9, **options)
+    for text, entry in zip(key.get_texts(), entries):
+        text.set_text(entry.get_label())  # given to `legend`, one that starts with _ may be dropped
         literal(text)
+
+
+def colour(k: int) -> str:
+    """Return the colour of group `k`, counting from 0. The first are those of the data sets."""
+    return SET_COLOURS[k] if k < len(SET_COLOURS) else f"C{k}"
+
+
+def class_colour(k: int) -> Any:
+    """Return one of twenty colours, the ten strong ones first."""
+    import matplotlib
+
+    return matplotlib.colormaps["tab20"](2 * k % 20 + k // 10 % 2)
+
+
+def markers(count: int, size: float = 6) -> dict[str, Any]:
+    """Return the style of `count` unjoined points. Many are small, and an image in a PDF."""
+    is_crowd = count > _MANY_POINTS
+    return {"linestyle": "", "markersize": size / 3 if is_crowd else size, "rasterized": is_crowd}
+
+
+def segments(starts: Array, ends: Array) -> Array:
+    """Return the coordinates of one line that draws from each column of `starts` to its end."""
+    return np.stack([starts, ends, np.full(starts.shape, np.nan)], axis=2).reshape(len(starts), -1)
+
+
+def add_polygons(ax: Axes, corners: Array, **style: Any) -> PolyCollection:
+    """Draw polygons from an array that is indexed by polygon, corner and coordinate."""
+    from matplotlib.collections import PolyCollection
+
+    polygons = PolyCollection(corners, **style)  # type: ignore[arg-type]
+    ax.add_collection(polygons)
+    return polygons
 
 
 def count_along(axis: Any) -> None:
@@ -129,3 +198,9 @@ def count_along(axis: Any) -> None:
     from matplotlib.ticker import MaxNLocator
 
     axis.set_major_locator(MaxNLocator("auto", integer=True, steps=[1, 2, 5, 10], min_n_ticks=1))
+
+
+def room(ax: Axes) -> Array:
+    """Return the width and height of a panel in points, for fitting text to what is in it."""
+    pixels = np.multiply(ax.get_position(original=True).size, ax.figure.bbox.size)
+    return pixels * 72 / ax.figure.dpi

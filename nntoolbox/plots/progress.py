@@ -139,7 +139,7 @@ def plottrainstate(tr: Any, *, fig: Figure | None = None) -> Figure:
         if name in _LOGARITHMIC:
             _scale_logarithmically(ax, values)
         if name == "val_fail":
-            ax.plot(epochs, values, "D", ms=4, color=canvas.BLUE, mfc=canvas.RED)
+            ax.plot(epochs, values, "D", ms=4, color=canvas.BLUE, mfc=canvas.RED, clip_on=False)
             ax.set_ylim(-0.5, np.fmax.reduce(values, initial=1) + 0.5)
             canvas.count_along(ax.yaxis)
         else:
