@@ -27,13 +27,11 @@ class Block:
     P: Array = field(default_factory=_absent)  # what W is applied to
     N: Array = field(default_factory=_absent)  # net inputs
     A: Array = field(default_factory=_absent)  # outputs
-    T: Array = field(
-        default_factory=_absent
-    )  # targets; for a hidden layer, those of the outputs that it feeds
+    T: Array = field(default_factory=_absent)  # targets; if hidden, those of the layer it feeds
     E: Array = field(default_factory=_absent)  # errors
     gW: Array = field(default_factory=_absent)  # minus the gradient of the performance
     D: Array = field(default_factory=_absent)  # distances between the neurons
-    state: Any = None  # whatever the rule keeps from one presentation to the next
+    state: dict[str, Any] = field(default_factory=dict)  # kept between presentations
 
 
 class Learner(NamedTuple):
@@ -49,9 +47,9 @@ def _descent(block: Block, lp: Param) -> Array:
 
 
 def _momentum(block: Block, lp: Param) -> Array:
-    plain = block.gW * lp.lr
-    block.state = plain if block.state is None else with_momentum(block.state, plain, lp.mc)
-    return block.state
+    plain, state = block.gW * lp.lr, block.state
+    state["dw"] = with_momentum(state["dw"], plain, lp.mc) if state else plain
+    return state["dw"]
 
 
 def _perceptron(block: Block, lp: Param) -> Array:
@@ -85,22 +83,28 @@ def _conscience(block: Block, lp: Param) -> Array:
     return np.e / ((1 - lp.lr) * np.e / block.W + lp.lr * wins) - block.W
 
 
+def _count_step(block: Block) -> int:
+    """Return the number of presentations before this one."""
+    shown = block.state.get("step", 0)
+    block.state["step"] = shown + 1
+    return shown
+
+
 def _online_map(block: Block, lp: Param) -> Array:
-    shown, widest = block.state or (0, block.D.max())
-    block.state = shown + 1, widest
+    if "nd_max" not in block.state:
+        block.state["nd_max"] = block.D.max()
+    shown, widest = _count_step(block), block.state["nd_max"]
     if shown < lp.order_steps:
         left = 1 - shown / lp.order_steps
         radius, rate = 1 + (widest - 1) * left, lp.tune_lr + (lp.order_lr - lp.tune_lr) * left
     else:
-        radius, rate = lp.tune_nd, lp.tune_lr * lp.order_steps / shown
+        radius, rate = lp.tune_nd, lp.tune_lr * lp.order_steps / max(shown, 1)
     near = block.D[:, block.A.argmax(axis=0)] < radius + _MARGIN
     return _towards_samples(block, (near + block.A) * (rate / 2))
 
 
 def _batch_map(block: Block, lp: Param) -> Array:
-    shown = block.state or 0
-    block.state = shown + 1
-    radius = 1 + (lp.init_neighborhood - 1) * (1 - shown / lp.steps)
+    radius = 1 + (lp.init_neighborhood - 1) * (1 - _count_step(block) / lp.steps)
     kept = block.A * (streams.current().uniform(*block.A.shape) < 0.9)
     reach = (radius >= block.D) + np.eye(len(block.D))
     totals = reach @ kept.sum(axis=1, keepdims=True)

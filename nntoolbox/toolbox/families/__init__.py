@@ -1,3 +1,34 @@
 """The other families of network, each a configuration of the one network type."""
 
-__all__: list[str] = []
+from nntoolbox.toolbox.families import (
+    competitive,
+    dynamic,
+    feedback,
+    geometry,
+    hopfield,
+    learning,
+    linear,
+    radial,
+    sequences,
+)
+from nntoolbox.toolbox.families.competitive import *
+from nntoolbox.toolbox.families.dynamic import *
+from nntoolbox.toolbox.families.feedback import *
+from nntoolbox.toolbox.families.geometry import *
+from nntoolbox.toolbox.families.hopfield import *
+from nntoolbox.toolbox.families.learning import *
+from nntoolbox.toolbox.families.linear import *
+from nntoolbox.toolbox.families.radial import *
+from nntoolbox.toolbox.families.sequences import *
+
+__all__ = [
+    *radial.__all__,
+    *linear.__all__,
+    *dynamic.__all__,
+    *feedback.__all__,
+    *sequences.__all__,
+    *competitive.__all__,
+    *hopfield.__all__,
+    *geometry.__all__,
+    *learning.__all__,
+]

@@ -1,0 +1,92 @@
+"""What the constructors of several families share."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from nntoolbox import releases
+from nntoolbox.arrays import Array, row_ranges
+from nntoolbox.engine.memory import require_memory
+from nntoolbox.errors import DataError, warn
+from nntoolbox.model.choices import ADAPT, LEARN, PERFORM, TRAIN, Choice
+from nntoolbox.model.data import TRANSPOSE, as_ranges, refuse_infinity
+from nntoolbox.model.design import BIAS, INPUT, LAYER, Design, Layer, Place, Weight
+from nntoolbox.model.net import Network, Setup
+from nntoolbox.model.ports import Port, unbounded
+from nntoolbox.model.problem import require_pairs
+from nntoolbox.model.signals import read_signals
+from nntoolbox.toolbox.building import TRAINING_PLOTS
+
+IW, LW, B1, B2 = Place(0, INPUT), Place(1, LAYER), Place(0, BIAS), Place(1, BIAS)
+
+UNKNOWN = unbounded(0)  # the ranges of an input that awaits `configure`
+
+
+def assemble(
+    name: str,
+    ranges: Array | None,
+    layers: Sequence[Layer],
+    weights: Mapping[Place, Weight],
+    trainFcn: str = "",
+    performFcn: str = "mse",
+) -> Network:
+    """Return a network with zero weights, whose output is its last layer.
+
+    It has one input, or none if there are no `ranges`. Without `trainFcn` it does not adapt either.
+    """
+    release = releases.current()
+    inputs = () if ranges is None else (Port("Input").spanning(ranges),)
+    output = Port("Output").spanning(unbounded(layers[-1].size))
+    design = Design(inputs, tuple(layers), weights, {len(layers) - 1: output})
+    require_memory(3 * design.size, f"A network of {design.size:,} weights", "Use fewer neurons.")
+    setup = Setup(
+        name,
+        train=TRAIN.choose(trainFcn, release),
+        perform=PERFORM.choose(performFcn, release),
+        adapt=ADAPT.choose(trainFcn and release.adapt_fcn, release),
+        plotFcns=TRAINING_PLOTS[:2] if trainFcn else (),
+    )
+    return Network(design, setup)
+
+
+def filled(net: Network, matrices: Mapping[Place, Any]) -> Network:
+    """Put designed weights into a new network."""
+    for place, matrix in matrices.items():
+        net.design.slots[place].of(net.flat)[...] = matrix
+    return net
+
+
+def rule(learnFcn: Any, **param: Any) -> Choice:
+    """Return a learning function, with defaults for the parameters that are None."""
+    given = {name: value for name, value in param.items() if value is not None}
+    return LEARN.choose(learnFcn, releases.current(), **given)
+
+
+def input_ranges(P: Any) -> Array:
+    """Read the first argument of an old constructor: ranges, or since R2007b also samples."""
+    x = read_signals(P, "P").stacked
+    refuse_infinity(x, "P")
+    if x.shape[1] < 2 or not len(x):
+        raise DataError(f"P needs ranges, or at least two samples. {TRANSPOSE.format('P')}")
+    return as_ranges(row_ranges(x) if releases.current().has_data_forms else x, "PR")
+
+
+def complete_samples(P: Any, T: Any) -> tuple[Array, Array]:
+    """Return the inputs and targets to design a network from, without samples that hold NaN."""
+    inputs, targets = read_signals(P, "P"), read_signals(T, "T")
+    require_pairs(inputs, targets)
+    x, t = inputs.stacked, targets.stacked
+    if x.shape[1] == 1 and len(x) == len(t) > 1:
+        raise DataError(
+            f"P and T are single columns of {len(x)}, which is one sample: too few to design a "
+            f"network from. {TRANSPOSE.format('P.T and T')}"
+        )
+    if refuse_infinity(x, "P") | refuse_infinity(t, "T"):
+        known = ~(np.isnan(x).any(axis=0) | np.isnan(t).any(axis=0))
+        if known.any() and not known.all():
+            warn(f"{np.sum(~known)} of the {known.size} samples hold NaN, and are left out.")
+        x, t = x[:, known], t[:, known]
+    if not (x.size and t.size):
+        raise DataError("There is no sample to design a network from: P or T is empty or all NaN.")
+    return x, t

@@ -1,0 +1,162 @@
+"""The public forms of the weight, net input, distance and topology functions."""
+
+from collections.abc import Callable
+from functools import reduce
+from typing import Any
+
+import numpy as np
+
+from nntoolbox.arrays import Array, shape_text
+from nntoolbox.errors import CallError, DataError
+from nntoolbox.functions.initialisation import INITIALISERS, Blank
+from nntoolbox.functions.topology import DISTANCES, TOPOLOGIES
+from nntoolbox.functions.weighting import NET_INPUTS, WEIGHTINGS
+from nntoolbox.model.cell import Cell
+from nntoolbox.model.data import (
+    as_array,
+    as_matrix,
+    in_form,
+    require_rows,
+    whole_number,
+    whole_numbers,
+)
+from nntoolbox.toolbox.families.assembly import input_ranges
+
+__all__ = [
+    *("dotprod", "normprod", "negdist", "dist", "mandist", "boxdist", "linkdist"),
+    *("netsum", "netprod", "hextop", "gridtop", "randtop", "initcon", "initsompc"),
+]
+
+
+def _applied(function: Callable[[Array, Array], Array], W: Any, P: Any) -> Any:
+    weights = as_matrix(W, "W")[0]
+    x, form = as_matrix(P, "P", weights.shape[1])
+    require_rows(x, weights.shape[1], "P", f"a W of {shape_text(weights.shape)}")
+    return in_form(function(weights, x), form)
+
+
+def _distances(name: str, W: Any, P: Any = None) -> Any:
+    if P is not None:
+        return _applied(DISTANCES[name], W, P)
+    positions = as_matrix(W, "The positions")[0]
+    return DISTANCES[name](positions.T, positions)
+
+
+def dotprod(W: Any, P: Any) -> Any:
+    """Return the product of each row of `W` with each column of `P`."""
+    return _applied(WEIGHTINGS["dotprod"].apply, W, P)
+
+
+def normprod(W: Any, P: Any) -> Any:
+    """Return `dotprod`, with each column divided by the sum of that column of `P`."""
+    return _applied(WEIGHTINGS["normprod"].apply, W, P)
+
+
+def dist(W: Any, P: Any = None) -> Any:
+    """Return the Euclidean distance from each row of `W` to each column of `P`.
+
+    Without `P`, the distances are those between the columns of `W`.
+
+    Examples
+    --------
+    >>> dist([[0, 0], [3, 0]], [[3], [4]])
+    array([[5.],
+           [4.]])
+    """
+    return _distances("dist", W, P)
+
+
+def negdist(W: Any, P: Any = None) -> Any:
+    """Return minus `dist`, so that the nearest row of `W` gives the greatest value."""
+    return -dist(W, P)
+
+
+def mandist(W: Any, P: Any = None) -> Any:
+    """As `dist`, but adding up the absolute differences."""
+    return _distances("mandist", W, P)
+
+
+def boxdist(W: Any, P: Any = None) -> Any:
+    """As `dist`, but taking the greatest absolute difference."""
+    return _distances("boxdist", W, P)
+
+
+def linkdist(pos: Any) -> Array:
+    """Count the steps between the columns of `pos`, if no step may be longer than 1.
+
+    Examples
+    --------
+    >>> linkdist(gridtop(2, 2))[0]
+    array([0., 1., 1., 2.])
+    """
+    return _distances("linkdist", pos)
+
+
+def _combined(name: str, arguments: tuple[Any, ...]) -> Array:
+    in_cell = len(arguments) == 1 and isinstance(arguments[0], Cell)
+    terms = [as_array(z, "Z") for z in (arguments[0] if in_cell else arguments)]
+    if not terms:
+        raise CallError(f"{name} needs at least one matrix.")
+    if len({len(z) for z in terms if z.ndim}) > 1 or len({z.ndim for z in terms} - {0}) > 1:
+        found = ", ".join(shape_text(z.shape) for z in terms)
+        raise DataError(f"{name} needs matrices of one size, or columns, but got {found}.")
+    return reduce(NET_INPUTS[name], terms[1:], terms[0].copy())
+
+
+def netsum(*Z: Any) -> Array:
+    """Add up weighted inputs and biases, given one by one or in a `Cell`."""
+    return _combined("netsum", Z)
+
+
+def netprod(*Z: Any) -> Array:
+    """Multiply weighted inputs and biases element by element, given one by one or in a `Cell`."""
+    return _combined("netprod", Z)
+
+
+def _layout(topologyFcn: Any, dimensions: tuple[Any, ...]) -> Array:
+    sizes = [n for x in dimensions for n in whole_numbers(x, "The dimensions", least=1)]
+    if not sizes:
+        raise CallError("A layout needs at least one dimension, as in [8, 8].")
+    return TOPOLOGIES[topologyFcn](sizes)
+
+
+def gridtop(*dimensions: Any) -> Array:
+    """Return the positions of neurons on a square grid, as columns.
+
+    Examples
+    --------
+    >>> gridtop(2, 3)
+    array([[0., 1., 0., 1., 0., 1.],
+           [0., 0., 1., 1., 2., 2.]])
+    """
+    return _layout("gridtop", dimensions)
+
+
+def hextop(*dimensions: Any) -> Array:
+    """As `gridtop`, but every second row is shifted, so that each neuron has six neighbours."""
+    return _layout("hextop", dimensions)
+
+
+def randtop(*dimensions: Any) -> Array:
+    """As `hextop`, but irregular. The same dimensions always give the same layout."""
+    return _layout("randtop", dimensions)
+
+
+def initcon(S: Any, PR: Any = None) -> Array:
+    """Return the biases with which `learncon` starts a layer of `S` neurons. `PR` is not used."""
+    return INITIALISERS["initcon"](Blank(whole_number(S, "S", least=1), np.ones((1, 2))))
+
+
+def initsompc(inputs: Any, dimensions: Any, topologyFcn: Any = "hextop") -> Array:
+    """Return weights that spread a map over the principal components of some samples.
+
+    Parameters
+    ----------
+    inputs
+        The samples, in columns.
+    dimensions, topologyFcn
+        As for `selforgmap`.
+    """
+    positions, samples = _layout(topologyFcn, (dimensions,)), as_matrix(inputs, "inputs")[0]
+    blank = Blank(positions.shape[1], input_ranges(samples), samples, positions)
+    return INITIALISERS["initsompc"](blank)

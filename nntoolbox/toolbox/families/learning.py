@@ -1,0 +1,118 @@
+"""The learning functions with MATLAB's argument list, for training loops written by hand."""
+
+from collections.abc import Callable
+from types import SimpleNamespace
+from typing import Any
+
+import numpy as np
+
+from nntoolbox import releases
+from nntoolbox.arrays import Array, shape_text
+from nntoolbox.errors import CallError, DataError
+from nntoolbox.fields import Struct
+from nntoolbox.model.choices import LEARN
+from nntoolbox.model.data import as_matrix, first_outputs, is_empty, require_rows
+from nntoolbox.toolbox.calls import given_or, published
+from nntoolbox.training.learners import LEARNERS, Block
+
+__all__ = [
+    *("learngd", "learngdm", "learnp", "learnpn", "learnwh", "learnh"),
+    *("learnk", "learncon", "learnsom", "learnsomb", "learnlv1", "learnlv2"),
+]
+
+_MEANINGS = {
+    "P": "The inputs, with samples in columns. For a bias, a row of ones.",
+    "N": "The net inputs: minus the distance from each neuron to each sample.",
+    "A": "The layer's outputs.",
+    "E": "The errors.",
+    "gW": "The direction in which the performance falls: minus its gradient.",
+    "gA": "For each neuron, the error of its class: ``net.LW[2, 1].T @ E``.",
+    "D": "The distances between the neurons.",
+}
+
+_DOC = """Return the change of weights dW by {summary}.
+
+    The arguments are ``W, P, Z, N, A, T, E, gW, gA, D, LP, LS``. Leave those that the rule does
+    not use as ``[]``, or give the others by name.
+
+    Parameters
+    ----------
+    W
+        The weights, or a column of biases.
+{used}
+    LP
+        A `Struct` or dict of parameters. The defaults are: {defaults}.
+    LS
+        The learning state that the last call returned, or nothing at first.
+    nargout
+        How many of ``dW, LS`` to return.
+    """
+
+
+def _checked(function: str, W: Array, given: dict[str, Any]) -> dict[str, Array]:
+    """Return the arguments that a rule uses, as matrices that fit `W` and each other."""
+    matrices = {}
+    for name, value in given.items():
+        if is_empty(value):
+            raise CallError(f"{function} needs {name}. {_MEANINGS[name]}")
+        rows = W.shape[name == "P"]
+        matrices[name] = as_matrix(value, name, rows)[0]
+        require_rows(matrices[name], rows, name, f"a W of {shape_text(W.shape)}")
+    samples = next(iter(matrices.values())).shape[1]
+    for name, matrix in matrices.items():
+        columns = {"gW": W.shape[1], "D": len(W)}.get(name, samples)
+        if matrix.shape[1] != columns:
+            raise DataError(f"{name} is {shape_text(matrix.shape)}, but needs {columns} columns.")
+    return matrices
+
+
+def _public(name: str, uses: str, summary: str) -> Callable[..., Any]:
+    learner = LEARNERS[name]
+
+    def learn(
+        W: Any,
+        P: Any = None,
+        Z: Any = None,
+        N: Any = None,
+        A: Any = None,
+        T: Any = None,
+        E: Any = None,
+        gW: Any = None,
+        gA: Any = None,
+        D: Any = None,
+        LP: Any = None,
+        LS: Any = None,
+        *,
+        nargout: int = 1,
+    ) -> Any:
+        given = {"P": P, "N": N, "A": A, "E": E, "gW": gW, "gA": gA, "D": D}
+        weights = as_matrix(W, "W")[0]
+        weights = weights.reshape(-1, 1) if name == "learncon" else weights
+        signals = _checked(name, weights, {x: given[x] for x in uses.split()})
+        if "gA" in signals:  # a class's error is 0 if it rightly won, and 1 if it should have won
+            errors = signals.pop("gA")
+            signals["T"] = (errors >= 0 if name == "learnlv1" else errors > 0).astype(float)
+        block = Block(weights, **signals, state=dict(given_or(LS, {})))
+        release = releases.current()
+        choice = LEARN.assign(LEARN.choose(name, release), given_or(LP, {}), release)
+        change = learner.rule(block, SimpleNamespace(**choice.param))
+        results = [change.reshape(np.shape(W)).copy(), Struct(block.state)]
+        return first_outputs(results, nargout, name)
+
+    used = "\n".join(f"    {x}\n        {_MEANINGS[x]}" for x in uses.split())
+    defaults = ", ".join(f"{x} {value}" for x, value in learner.defaults.items()) or "none"
+    return published(learn, name, _DOC.format(summary=summary, used=used, defaults=defaults))
+
+
+learngd = _public("learngd", "gW", "gradient descent: lr·gW")
+learngdm = _public("learngdm", "gW", "descent with momentum: mc·dW + (1 − mc)·lr·gW")
+learnp = _public("learnp", "P E", "the perceptron rule: E·Pᵀ")
+learnpn = _public("learnpn", "P E", "the normalised perceptron rule: e·pᵀ/√(1 + ‖p‖²)")
+learnwh = _public("learnwh", "P E", "the Widrow-Hoff rule: lr·E·Pᵀ")
+learnh = _public("learnh", "P A", "Hebb's rule: lr·A·Pᵀ")
+learnk = _public("learnk", "P A", "Kohonen's rule: the winner moves by lr·(p − w)")
+learncon = _public("learncon", "A", "conscience: a neuron's bias grows while it seldom wins")
+learnsom = _public("learnsom", "P A D", "moving the winner and its neighbours to the sample")
+learnsomb = _public("learnsomb", "P A D", "moving each neuron to its neighbourhood's mean sample")
+learnlv1 = _public("learnlv1", "P A gA", "LVQ1: the winner moves to the sample, or away if wrong")
+learnlv2 = _public("learnlv2", "P N gA", "LVQ2.1: the two nearest neurons move their border")

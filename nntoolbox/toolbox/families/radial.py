@@ -1,0 +1,200 @@
+"""Radial basis networks, which are designed from the data and need no training."""
+
+import math
+from itertools import islice
+from typing import Any
+
+import numpy as np
+
+from nntoolbox import releases
+from nntoolbox.arrays import Array, row_ranges
+from nntoolbox.engine.chunks import threads
+from nntoolbox.engine.memory import require_memory
+from nntoolbox.errors import DataError
+from nntoolbox.functions.transfer import TRANSFERS
+from nntoolbox.functions.weighting import euclidean
+from nntoolbox.model.data import first_outputs
+from nntoolbox.model.design import Layer, Weight
+from nntoolbox.model.limits import CHECKS, positive
+from nntoolbox.model.net import Network, Trained
+from nntoolbox.model.record import Record
+from nntoolbox.toolbox.calls import given_or
+from nntoolbox.toolbox.families.assembly import B1, B2, IW, LW, assemble, complete_samples, filled
+from nntoolbox.toolbox.families.least_squares import GrowingFit, affine_fit, most_useful_first
+
+__all__ = ["newrb", "newrbe", "newgrnn", "newpnn"]
+
+
+def _sharpness(spread: Any) -> float:
+    """The bias with which a neuron gives 0.5 at the distance `spread` from its centre."""
+    return math.sqrt(math.log(2)) / positive(spread, "spread")
+
+
+def _responses(centres: Array, x: Array, sharpness: float) -> Array:
+    """One row for each column of `centres`."""
+    responses = euclidean(centres.T, x)
+    responses *= sharpness
+    with np.errstate(over="ignore"):
+        TRANSFERS["radbas"].apply(responses, responses)
+    return responses
+
+
+def _require_room(function: str, samples: int, squares: int) -> None:
+    advice = "Use fewer samples, or newgrnn, or a feed-forward network."
+    require_memory(squares * samples**2, f"{function} with {samples:,} samples", advice)
+
+
+def _radial(
+    name: str,
+    x: Array,
+    centres: Array,
+    sharpness: float,
+    W: Array,
+    b: Array | None = None,
+    functions: tuple[str, str, str] = ("radbas", "dotprod", "purelin"),
+) -> Network:
+    """`functions` are layer 1's transfer function, and layer 2's weight and transfer functions."""
+    layers = [Layer((centres.shape[1],), functions[0], "netprod"), Layer((len(W),), functions[2])]
+    matrices = {IW: centres.T, B1: sharpness, LW: W} | ({} if b is None else {B2: b})
+    weights = dict.fromkeys(matrices, Weight())
+    weights |= {IW: Weight(weightFcn="dist"), LW: Weight(weightFcn=functions[1])}
+    return filled(assemble(name, row_ranges(x), layers, weights), matrices)
+
+
+def newrb(
+    P: Any,
+    T: Any,
+    goal: Any = 0.0,
+    spread: Any = 1.0,
+    MN: Any = None,
+    DF: Any = None,
+    *,
+    nargout: int = 1,
+) -> Any:
+    """Design a radial basis network, adding neurons until the error is below a goal.
+
+    Each new neuron is centred on the sample that explains most of what the others leave
+    unexplained. Write ``net = newrb(...)`` or ``net, tr = newrb(...)``: ``tr.perf[k]`` is the
+    error with k neurons.
+
+    Parameters
+    ----------
+    P, T
+        Inputs and targets, with samples in columns.
+    goal
+        The mean squared error to get below. Before R2007b, the sum of squared errors.
+    spread
+        The distance from its centre at which a neuron gives 0.5.
+    MN
+        The greatest number of neurons. The default is one for each sample.
+    DF
+        The number of neurons between lines of progress. ``inf`` prints nothing.
+    nargout
+        How many of ``net, tr`` to return.
+
+    Examples
+    --------
+    >>> net = newrb([1, 2, 3], [2.0, 4.1, 5.9])
+    NEWRB, neurons = 0, MSE = 2.54
+    >>> round(net(2), 6)
+    4.1
+    """
+    release = releases.current()
+    x, t = complete_samples(P, T)
+    goal, sharpness = CHECKS["goal"](given_or(goal, 0), "goal"), _sharpness(given_or(spread, 1))
+    most = int(min(CHECKS["epochs"](given_or(MN, math.inf), "MN"), x.shape[1]))
+    interval = CHECKS["show"](given_or(DF, release.newrb_display), "DF")
+    if not most:
+        raise DataError("MN, the greatest number of neurons, must be at least 1.")
+    _require_room("newrb", x.shape[1], 1 + 3 * most // x.shape[1])
+    measure = np.mean if release.newrb_performance == "mse" else np.sum
+
+    chosen: list[int] = []
+    perf: list[float] = []
+
+    def record(errors: Array) -> None:
+        k = len(perf)
+        perf.append(float(measure(errors**2)))
+        if 0 < interval < math.inf and k != 1 and not k % interval:
+            print(f"NEWRB, neurons = {k}, {release.newrb_performance.upper()} = {perf[k]:g}")
+
+    with threads.managed():
+        fit = GrowingFit(t, most)
+        record(fit.errors)
+        for sample in islice(most_useful_first(_responses(x, x, sharpness), t), most):
+            chosen.append(sample)
+            is_new = fit.add(_responses(x[:, [sample]], x, sharpness)[0]) or len(chosen) == 2
+            may_stop = is_new and len(chosen) > 1 and measure(fit.errors**2) < goal
+            if not (may_stop or len(chosen) == most):
+                record(fit.errors)
+                continue
+            # Among neurons that are nearly alike, real weights fall short of the running fit.
+            A = _responses(x[:, chosen], x, sharpness)
+            W, b = affine_fit(A, t)
+            record(t - W @ A - b)
+            if perf[-1] < goal:
+                break
+
+    net = _radial("Radial Basis Network", x, x[:, chosen], sharpness, W, b)
+    tr = Record(epoch=np.arange(len(perf)), perf=np.array(perf))
+    return Trained(net, tr) if nargout <= 1 else first_outputs([net, tr], nargout, "newrb")
+
+
+def newrbe(P: Any, T: Any, spread: Any = 1.0) -> Network:
+    """Design a radial basis network that has a neuron on every sample, and no error there.
+
+    Parameters
+    ----------
+    P, T, spread
+        As for `newrb`.
+
+    Examples
+    --------
+    >>> newrbe([1, 2, 3], [2.0, 4.1, 5.9])([1, 2, 3])
+    array([2. , 4.1, 5.9])
+    """
+    (x, t), sharpness = complete_samples(P, T), _sharpness(given_or(spread, 1))
+    _require_room("newrbe", x.shape[1], 3)
+    W, b = affine_fit(_responses(x, x, sharpness), t)
+    return _radial("Radial Basis Network, Exact", x, x, sharpness, W, b)
+
+
+def newgrnn(P: Any, T: Any, spread: Any = 1.0) -> Network:
+    """Design a generalised regression network: a mean of the targets, weighted by nearness.
+
+    Parameters
+    ----------
+    P, T, spread
+        As for `newrb`. A greater `spread` gives a smoother function.
+
+    Examples
+    --------
+    >>> newgrnn([1, 3], [10, 20])(2)
+    15.0
+    """
+    (x, t), sharpness = complete_samples(P, T), _sharpness(given_or(spread, 1))
+    functions = "radbasn", "dotprod", "purelin"
+    return _radial("Generalized Regression Neural Network", x, x, sharpness, t, None, functions)
+
+
+def newpnn(P: Any, T: Any, spread: Any = 0.1) -> Network:
+    """Design a probabilistic network, which picks the class whose samples respond most in sum.
+
+    Parameters
+    ----------
+    P, spread
+        As for `newrb`. Beyond about 33 spreads from every sample, all responses are 0 and
+        class 1 wins.
+    T
+        Targets with one row for each class, as from `ind2vec`.
+
+    Examples
+    --------
+    >>> newpnn([1, 2, 5], [[1, 1, 0], [0, 0, 1]], 1)(4)
+    array([0., 1.])
+    """
+    (x, t), sharpness = complete_samples(P, T), _sharpness(given_or(spread, 0.1))
+    if len(t) == 1 and np.any(t != 1):
+        raise DataError("newpnn needs one row of T for each class, but T has one. Use ind2vec(T).")
+    functions = "radbas", "dotprod", "compet"
+    return _radial("Probabilistic Neural Network", x, x, sharpness, t, None, functions)
