@@ -23,7 +23,8 @@ REFUSED = {
     "code in text is not run": "eval evalc evalin assignin inline",
     "windows and dialogs are not supported": (
         "uigetfile uigetdir uiopen uiputfile uicontrol uimenu uitable inputdlg questdlg listdlg "
-        "menu ginput gui_mainfcn guidata guide nntool nnstart nftool nprtool ntstool nctool"
+        "keyboard menu "
+        "ginput gui_mainfcn guidata guide nntool nnstart nftool nprtool ntstool nctool"
     ),
     "image processing is not supported": (
         "imresize im2bw imbinarize bwlabel imerode imdilate regionprops strel edge imcrop imrotate"
@@ -94,6 +95,13 @@ def _table(writer: "Expressions", name: str, arguments: list[Node]) -> Code:
     return writer.runtime(name, *map(writer.argument, arguments), listed)
 
 
+def _display(writer: "Expressions", name: str, arguments: list[Node]) -> Code | None:
+    match arguments:
+        case [Name(variable, "variable")]:
+            return call("show", quoted(variable), writer.variable(variable))
+    return None
+
+
 def _who(writer: "Expressions", name: str, arguments: list[Node]) -> Code:
     return writer.runtime(name, *map(writer.argument, arguments), "workspace=locals()")
 
@@ -114,6 +122,7 @@ _WRITERS: dict[str, Callable[["Expressions", str, list[Node]], Code | None]] = {
     "exist": _exist,
     "save": _save,
     "table": _table,
+    "display": _display,
     "who": _who,
     "whos": _who,
     "mfilename": _file_name,
@@ -142,7 +151,7 @@ def is_network_setting(target: Node) -> bool:
     path = ""
     while isinstance(target, tree.Index | tree.Field):
         if isinstance(target, tree.Index):
-            path = ("{}" if target.braces else "()") + path
+            path = ("{}" if target.braces and not tree.is_comma_list(target) else "()") + path
         else:
             path = f".{target.name if isinstance(target.name, str) else '?'}{path}"
         target = target.base

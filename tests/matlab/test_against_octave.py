@@ -6,6 +6,7 @@ without it. To record them again, run this file as a script.
 
 import json
 import random
+import re
 import shutil
 import subprocess
 from pathlib import Path
@@ -47,8 +48,8 @@ def random_cases(kind, count=400):
         array = pick(["A", "A", "r", "c", "k", "cat(3, A, B)", "A > 4", "num2cell(r)"])
         start, subscripts = f"x = {array}; ", random_subscripts(pick)
         values = ["{7}"] if "cell" in array else ["7", "7", "r", "c", "[7 8]", "[1 2; 3 4]"]
-        if "[]" in subscripts or "3:2" in subscripts:  # Octave forgives more there than MATLAB
-            values = values[:1]
+        if subscripts.count(",") == 2 and re.search(r"\[\]|3:2|2:end", subscripts):
+            values = values[:1]  # into an empty block, Octave assigns values of any size
         yield (
             given
             + {

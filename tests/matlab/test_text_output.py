@@ -19,6 +19,7 @@ import pytest
         ("f = @(a) a + 1", "\nf =\n\n@(a) a + 1\n\n"),
         ("format compact; format long; pi", "ans =\n   3.141592653589793\n"),
         ("x = 1; y = 2;", ""),
+        ("x = 5; display(x);", "\nx =\n\n     5\n\n"),
         ("disp('text')", "text\n"),
         ('disp("n = " + 2.5)', "n = 2.5\n"),
         ('for s = ["a" "b"], fprintf(\'%s;\', s), end', "a;b;"),
@@ -35,6 +36,12 @@ def test_what_is_printed(run, capsys, source, expected):
 def test_warning_off_silences_the_scripts_own_warnings(run, capsys):
     run("warning('one %d', 1); warning('off', 'all'); warning('two')")
     assert capsys.readouterr().err == "Warning: one 1\n"
+
+
+@pytest.mark.filterwarnings("default")
+def test_a_fractional_range_in_a_subscript_is_rounded_with_a_warning(run, capsys):
+    assert run("v = 1:10; x = sum(v(0.75 * 10 + 1:end));")["x"] == 9 + 10
+    assert "whole numbers" in capsys.readouterr().err
 
 
 def test_input_reads_numbers_and_text(run, monkeypatch):

@@ -38,17 +38,12 @@ class State:
 state = State()
 
 
-@builtin(Gives.NOTHING)
+@builtin(Gives.NOTHING, also="display")
 def disp(x: Any) -> None:
     if lines := display.described(x):
         print(lines + "\n" * (kind_of(x) not in "UT" and not display.chosen.compact))
     elif is_text(x) and len(nd(x)):
         print()
-
-
-@builtin(Gives.NOTHING)
-def display_(x: Any, name: str = "") -> None:
-    return display.show(name, x) if name else disp(x)
 
 
 @builtin(Gives.NOTHING)
@@ -216,5 +211,8 @@ define("ismac", lambda: sys.platform == "darwin", Gives.BOOL)
 define("msgbox warndlg errordlg helpdlg", lambda message, *_: disp(message) or 0, Gives.NOTHING)
 
 # These concern MATLAB's desktop, and a script's results do not depend on them.
-IGNORED = "clc home more echo diary beep web addpath rmpath pack dbstop commandwindow uiwait sound"
+IGNORED = (
+    "clc home more echo diary beep web addpath rmpath pack dbstop commandwindow uiwait sound "
+    "help doc"
+)
 define(IGNORED, lambda *_: None, Gives.NOTHING)

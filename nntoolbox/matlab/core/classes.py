@@ -66,6 +66,8 @@ class Opaque:
 class CommaList:
     """The several values that ``c{k}`` or ``s.name`` can stand for."""
 
+    __slots__ = ("values",)
+
     def __init__(self, values: Sequence[Any]) -> None:
         self.values = values
 

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from nntoolbox.arrays import shape_text
+from nntoolbox.errors import warn
 from nntoolbox.matlab.core.classes import (
     Data,
     MatlabError,
@@ -17,6 +18,7 @@ from nntoolbox.matlab.core.classes import (
     num,
     number,
     padded,
+    rounded,
     trimmed,
 )
 
@@ -94,6 +96,9 @@ def _positions(subscript: Any, extent: int) -> Data | slice:
         ):
             return np.arange(first - 1, last if step > 0 else last - 2, step)[np.newaxis]
         values = progression(first, step, last)[np.newaxis]
+        if values.size and (values[0, :2] % 1).any():  # MATLAB lets this pass for a range alone
+            warn("A range in a subscript needs whole numbers, so it is rounded.")
+            values = rounded(values)
     else:
         subscript = _resolved(subscript, extent)
         if type(subscript) is int and subscript > 0:

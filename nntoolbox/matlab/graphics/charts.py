@@ -32,7 +32,7 @@ from nntoolbox.matlab.graphics.objects import (
     handles_of,
     made_ready,
 )
-from nntoolbox.matlab.graphics.styles import COLOUR_ORDER, line_specification
+from nntoolbox.matlab.graphics.styles import COLOUR_ORDER, OBLIQUE, line_specification
 
 _FLAGS = {"filled", "fill", "stacked", "grouped", "group", "stack", "hist", "histc"}
 _COLOURED = ("line", "stair", "stem", "errorbar", "scatter", "bar", "area")
@@ -114,14 +114,13 @@ def _prepared(axes: Graphic, **setting: Any) -> Graphic:
     return axes if axes.children else axes.set(**setting)
 
 
-_OBLIQUE = (-37.5, 30.0)
 _define_lines("plot comet")
 _define_lines("semilogx", xscale="log")
 _define_lines("semilogy", yscale="log")
 _define_lines("loglog", xscale="log", yscale="log")
-_define_lines("plot3", count=3, view=_OBLIQUE)
+_define_lines("plot3", count=3, view=OBLIQUE)
 _define_lines("stem", "stem")
-_define_lines("stem3", "stem", 3, view=_OBLIQUE)
+_define_lines("stem3", "stem", 3, view=OBLIQUE)
 _define_lines("stairs", "stair")
 _define_lines("area", "area")
 
@@ -176,7 +175,7 @@ def _define_scatter(name: str, coordinates: Sequence[str], **setting: Any) -> No
 _define_rule("x")
 _define_rule("y")
 _define_scatter("scatter", ["xdata", "ydata"])
-_define_scatter("scatter3", ["xdata", "ydata", "zdata"], view=_OBLIQUE)
+_define_scatter("scatter3", ["xdata", "ydata", "zdata"], view=OBLIQUE)
 
 
 @axes_command
@@ -336,7 +335,7 @@ def _define_contour(names: str, fill: str) -> None:
     axes_command(command, names)
 
 
-_define_surface("surf surfc surfl mesh meshc meshz waterfall", view=_OBLIQUE)
+_define_surface("surf surfc surfl mesh meshc meshz waterfall", view=OBLIQUE)
 _define_surface("pcolor")
 _define_contour("contour contour3", "off")
 _define_contour("contourf", "on")

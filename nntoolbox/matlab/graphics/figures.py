@@ -48,25 +48,20 @@ def _drawing(window: Graphic) -> Iterator[None]:
         warn(f"Figure {window.handle:g} could not be drawn: {error}")
 
 
-def _drawn(window: Graphic, figure: Any) -> Any:
-    if window.paint:
-        return window.paint(figure, window)
-    rendering.draw(window, figure)
-    return figure
-
-
 def _save(window: Graphic, path: Path) -> None:
     from matplotlib.figure import Figure
 
     with replacing(path) as file, _drawing(window):
-        _drawn(window, Figure(layout="constrained")).savefig(file, format=path.suffix[1:], dpi=120)
+        rendering.draw(window, figure := Figure(layout="constrained"))
+        figure.savefig(file, format=path.suffix[1:], dpi=120)
 
 
 def _show(pyplot: Any) -> None:
     for window in ROOT.children:
         with _drawing(window):
             figure = pyplot.figure(int(window.handle), layout="constrained", clear=True)
-            _drawn(window, figure).canvas.draw_idle()
+            rendering.draw(window, figure)
+            figure.canvas.draw_idle()
     for closed in set(pyplot.get_fignums()) - {window.handle for window in ROOT.children}:
         pyplot.close(closed)
 

@@ -21,6 +21,7 @@ from nntoolbox.matlab.core.classes import (
 from nntoolbox.matlab.graphics.objects import (
     PLACEMENT,
     ROOT,
+    TAKEN,
     Graphic,
     axes_command,
     current_axes,
@@ -29,8 +30,10 @@ from nntoolbox.matlab.graphics.objects import (
     handles_of,
     lookup,
     new_figure,
+    open_figures,
 )
 from nntoolbox.matlab.graphics.properties import value_of
+from nntoolbox.matlab.graphics.styles import OBLIQUE
 
 # Figures and axes
 
@@ -44,7 +47,7 @@ def figure(*arguments: Any) -> float:
 
 @builtin(Gives.NOTHING)
 def close(which: Any = None, *_: Any) -> None:
-    chosen = ROOT.children[-1:] if which is None else ROOT.children
+    chosen = open_figures()[-1:] if which is None else open_figures()
     if which is not None and not is_text(which):
         chosen = [window for window in chosen if window.handle in vector(which)]
     for window in list(chosen):
@@ -86,7 +89,7 @@ def subplot(first: Any, *rest: Any) -> float:
     if grid[2:].max() > grid[0] * grid[1] or grid.min() < 1:
         raise MatlabError("The number of a subplot must be from 1 to rows times columns.")
     window = current_figure()
-    if window.paint:
+    if TAKEN in window.parts:
         window.clear()
     new = window.add("axes").set(grid=np.floor(grid))
     box = _box_of(new)
@@ -201,7 +204,7 @@ def axis(axes: Graphic, *settings: Any) -> Data | None:
 @axes_command
 def view(axes: Graphic, *angles: Any) -> None:
     values = np.hstack([*map(vector, angles)])
-    axes.set(view=values if len(values) == 2 else (0, 90) if values[0] == 2 else (-37.5, 30))
+    axes.set(view=values if len(values) == 2 else (0, 90) if values[0] == 2 else OBLIQUE)
 
 
 _LEGEND_PROPERTIES = {

@@ -22,6 +22,8 @@ from nntoolbox.matlab.core.classes import (
 
 Painter = Callable[[Any, "Graphic"], Any]
 
+TAKEN = "toolbox"  # the part of a figure that holds plots which fill it
+
 _serials = itertools.count(1)
 _by_handle: dict[float, "Graphic"] = {}
 
@@ -90,7 +92,6 @@ class Graphic:
         for member in [*self.children, *self.parts.values()]:
             member.delete()
         self.properties = {name: v for name, v in self.properties.items() if name in keeping}
-        self.paint = None
 
     def delete(self) -> None:
         self.clear()
@@ -136,15 +137,19 @@ def new_figure(number: float | None = None) -> Graphic:
     return ROOT.add("figure", number or next(free))
 
 
+def open_figures() -> list[Graphic]:
+    """Return the script's figures with the current one last. Diagrams of networks are apart."""
+    return [window for window in ROOT.children if window.kind == "figure"]
+
+
 def current_figure() -> Graphic:
-    figures = [child for child in ROOT.children if child.kind == "figure"]
-    return figures[-1] if figures else new_figure()
+    return (open_figures() or [new_figure()])[-1]
 
 
 def current_axes() -> Graphic:
     figure = current_figure()
-    if figure.paint:  # a whole figure of the toolbox's has no axes of ours
-        return figure.part("axes")
+    if TAKEN in figure.parts:
+        return figure.part("axes")  # so that its labels can be set
     return figure.children[-1] if figure.children else figure.add("axes")
 
 
@@ -153,7 +158,7 @@ PLACEMENT = ("grid", "position", "yaxislocation")
 
 def made_ready(axes: Graphic) -> Graphic:
     """Empty the axes for a new plot, unless they are held."""
-    if axes.parent and axes.parent.paint:
+    if axes.parent and TAKEN in axes.parent.parts:
         axes.parent.clear()
         return current_axes()
     if axes.word("nextplot") != "add":

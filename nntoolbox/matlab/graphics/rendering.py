@@ -1,7 +1,6 @@
 """Drawing a recorded figure with Matplotlib."""
 
 import contextlib
-import functools
 import warnings
 from collections.abc import Iterator
 from typing import Any
@@ -10,14 +9,10 @@ import numpy as np
 
 from nntoolbox.errors import warn
 from nntoolbox.matlab.core.classes import Data
-from nntoolbox.matlab.graphics.objects import Graphic
+from nntoolbox.matlab.graphics.objects import TAKEN, Graphic
 from nntoolbox.matlab.graphics.styles import colour, text_style, wording
+from nntoolbox.plots.canvas import chinese_fonts
 
-_CHINESE_FONTS = (
-    "Microsoft YaHei", "SimHei", "PingFang SC", "Heiti SC", "Arial Unicode MS", "Noto Sans CJK SC",
-    "Noto Sans CJK JP", "Source Han Sans SC", "WenQuanYi Micro Hei", "WenQuanYi Zen Hei",
-    "Droid Sans Fallback",
-)  # fmt: skip
 _LOCATIONS = {
     "northeast": "upper right", "northwest": "upper left", "southeast": "lower right",
     "southwest": "lower left", "north": "upper center", "south": "lower center",
@@ -26,19 +21,16 @@ _LOCATIONS = {
 _PIXELS_PER_INCH = 96
 
 
-@functools.cache
-def _fonts() -> list[str]:
-    from matplotlib.font_manager import get_font_names
-
-    return ["DejaVu Sans", *(name for name in _CHINESE_FONTS if name in get_font_names())]
-
-
 @contextlib.contextmanager
 def styled() -> Iterator[None]:
     """Draw with fonts that have Chinese, and with a script's ``$`` as a dollar sign."""
     import matplotlib
 
-    settings = {"font.family": _fonts(), "xtick.direction": "in", "ytick.direction": "in"}
+    settings = {
+        "font.family": ["DejaVu Sans", *chinese_fonts()],
+        "xtick.direction": "in",
+        "ytick.direction": "in",
+    }
     with matplotlib.rc_context(settings), warnings.catch_warnings(record=True) as caught:  # type: ignore[arg-type]
         warnings.simplefilter("always")
         yield
@@ -59,6 +51,10 @@ def draw(window: Graphic, figure: Any) -> None:
     """Draw on an empty Matplotlib figure."""
     if (position := window.vector("position")) is not None and position[2:].min() > 100:
         figure.set_size_inches(position[2:].clip(max=2000) / _PIXELS_PER_INCH)
+    for plot in window.parts[TAKEN].children if TAKEN in window.parts else ():
+        if plot.paint:
+            plot.paint(figure, plot)
+            _label(figure.axes[0].set_title, window.part("axes").parts.get("title"), 11)
     drawn: dict[bytes, Any] = {}
     for axes in sorted(window.children, key=lambda axes: axes.word("yaxislocation") == "right"):
         grid = np.ones(3) if axes.vector("grid") is None else axes.vector("grid")
@@ -80,7 +76,10 @@ def _placed(axes: Graphic, figure: Any, grid: Data) -> Any:
 
 
 def _draw_axes(axes: Graphic, ax: Any) -> None:
-    artists = {child: child.paint(ax, child) for child in axes.children if child.paint}
+    artists, figure = {}, ax.figure
+    for child in axes.children:
+        artists[child] = child.paint and child.paint(ax, child)
+        ax = ax if ax in figure.axes else figure.axes[-1]  # the toolbox may have made it solid
     size = axes.number("fontsize", 10)
     for letter in "xyz" if ax.name == "3d" else "xy":
         _draw_ruler(axes, ax, letter)

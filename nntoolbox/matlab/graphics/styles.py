@@ -6,6 +6,7 @@ from typing import Any
 
 from nntoolbox.matlab.graphics.objects import Graphic
 
+OBLIQUE = (-37.5, 30.0)  # the azimuth and elevation from which a solid plot is seen
 COLOUR_ORDER = ["#0072bd", "#d95319", "#edb120", "#7e2f8e", "#77ac30", "#4dbeee", "#a2142f"]
 _COLOURS = {
     "r": "red", "g": "lime", "b": "blue", "c": "cyan", "m": "magenta", "y": "yellow",

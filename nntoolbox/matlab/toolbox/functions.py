@@ -2,30 +2,31 @@
 
 import functools
 import inspect
-import re
 from collections.abc import Callable, Sequence
 from typing import Any
 
 import nntoolbox
+from nntoolbox.fields import Struct
+from nntoolbox.matlab.core.array import own
 from nntoolbox.matlab.core.calls import FUNCTIONS, Function, Gives, define
+from nntoolbox.matlab.core.classes import class_of
+from nntoolbox.matlab.toolbox import plotting
 from nntoolbox.matlab.toolbox.positions import from_toolbox, moved, to_toolbox
 from nntoolbox.model.net import Network
 
-_NOT_MATLABS = re.compile(r"[A-Z].*|release")
 _GIVES = {Network: Gives.NETWORK, None: Gives.NOTHING}
 _ALSO_GIVE_NETWORKS = ("train", "adapt", "newrb", "closeloop", "openloop")
 
 
 @functools.cache
-def parameters(function: Callable[..., Any]) -> Sequence[str]:
-    return list(inspect.signature(function).parameters)
+def signature(name: str) -> inspect.Signature:
+    return inspect.signature(getattr(nntoolbox, name))
 
 
 def called(name: str, arguments: Sequence[Any], nargout: int) -> tuple[Any, ...]:
     """Return a toolbox function's outputs, given arguments that are already the toolbox's."""
-    function = getattr(nntoolbox, name)
-    counted = {"nargout": max(nargout, 1)} if "nargout" in parameters(function) else {}
-    result = function(*arguments, **counted)
+    counted = {"nargout": max(nargout, 1)} if "nargout" in signature(name).parameters else {}
+    result = getattr(nntoolbox, name)(*arguments, **counted)
     return tuple(result) if isinstance(result, tuple) else (result,)
 
 
@@ -48,13 +49,23 @@ def _column(name: str, arguments: list[Any], nargout: int) -> tuple[Any, ...]:
 
 
 def _removerows(name: str, arguments: list[Any], nargout: int) -> tuple[Any, ...]:
-    if len(arguments) > 1 and not isinstance(arguments[0], str):
-        rows = getattr(arguments[-1], "ind", None)
-        arguments[-1] = moved(arguments[-1], -1) if rows is None else arguments[-1]
+    if len(arguments) > 1 and not isinstance(arguments[-1], Struct):
+        arguments[-1] = moved(arguments[-1], -1)
     return called(name, arguments, nargout)
 
 
-_SPECIAL: dict[str, Function] = {"confusion": _confusion, "removerows": _removerows}
+def _postreg(name: str, arguments: list[Any], nargout: int) -> tuple[Any, ...]:
+    outputs = called(name, [*arguments[:2], "hide"], nargout)
+    if len(arguments) < 3:
+        plotting.on_axes(getattr(nntoolbox, name), arguments)
+    return outputs
+
+
+_SPECIAL: dict[str, Function] = {
+    "confusion": _confusion,
+    "removerows": _removerows,
+    "postreg": _postreg,
+}
 _SPECIAL |= dict.fromkeys(["getwb", "getx", "formwb"], _column)
 
 
@@ -65,11 +76,28 @@ def _enter(name: str) -> None:
         outputs = call(name, [*map(to_toolbox, arguments)], nargout)[: max(nargout, 1)]
         return tuple(map(from_toolbox, outputs))
 
-    returned = inspect.signature(getattr(nntoolbox, name)).return_annotation
+    returned = signature(name).return_annotation
     gives = _GIVES.get(Network if name in _ALSO_GIVE_NETWORKS else returned, Gives.VALUE)
     define(name, body, gives)
 
 
-for _name in nntoolbox.__all__:
-    if _name not in FUNCTIONS and not _NOT_MATLABS.fullmatch(_name):
+def _enter_plot(name: str, record: Callable[..., float]) -> None:
+    namesake = FUNCTIONS.get(name)  # view(net) is the toolbox's, and view(3) is not
+
+    def body(*arguments: Any) -> Any:
+        if namesake and class_of(arguments[0]) != "network":
+            return namesake.call(*arguments)
+        given = [to_toolbox(own(argument)) for argument in arguments]
+        return record(getattr(nntoolbox, name), given)
+
+    define(name, body, Gives.NOTHING)
+
+
+for _name in sorted({*nntoolbox.__all__} - {*nntoolbox.study.__all__, "release"}):
+    if _name[0].isupper():
+        continue
+    _takes = signature(_name).parameters
+    if _name not in _SPECIAL and ("fig" in _takes or "ax" in _takes):
+        _enter_plot(_name, plotting.on_figure if "fig" in _takes else plotting.on_axes)
+    elif _name not in FUNCTIONS:
         _enter(_name)
