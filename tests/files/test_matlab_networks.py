@@ -218,3 +218,43 @@ def test_hextop(case):
     for name in ("positions", "distances"):
         ours = getattr(case.net.layers[1], name)
         assert_allclose(ours, stored[name], rtol=0, atol=TOLERANCES["hextop"])
+
+
+# The manifest has no training check for the next three, but their files allow one.
+
+
+def test_trainoss_follows_matlabs_record():
+    file = "v8_newff_trainoss.mat"
+    case = Case(file=file, net="net", tr="tr", x="x", t="t")
+    net, tr = case.trained(case.started())
+    assert (tr.stop, tr.num_epochs, tr.best_epoch) == (case.tr.stop, 41, 35)
+    for name in ("perf", "vperf", "tperf", "gradient", "val_fail", "dperf", "a"):
+        assert_allclose(tr[name][1:11], case.tr[name][1:11], rtol=TOLERANCES["replay"])
+        assert_allclose(tr[name][1:], case.tr[name][1:], rtol=1e-6)
+    assert_same_weights(net, case.net, TOLERANCES["retrain"])
+
+
+def test_training_through_time_follows_matlabs_record():
+    file = "v8_custom_linear_recurrent.mat"
+    case = Case(file=file, net="net", tr="tr", x="Xs", t="Ts", xi="Xi", ai="Ai")
+    net, tr = case.trained(case.started())
+    assert (tr.stop, tr.num_epochs) == (case.tr.stop, 21)
+    assert_allclose(tr.mu, case.tr.mu, rtol=1e-14)
+    for name in ("perf", "gradient"):
+        assert_allclose(tr[name][:11], case.tr[name][:11], rtol=TOLERANCES["replay"])
+    # Rounding the targets' last bit differently moves these by 4e-4 and 1e-7.
+    assert_allclose(tr.perf, case.tr.perf, rtol=1e-3)
+    assert_same_weights(net, case.net, 1e-6)
+
+
+def test_traincgb_heads_for_matlabs_weights():
+    """There is no record, and a change of 1e-15 at the start moves epoch 90's weights by 0.5.
+
+    So only the course can be checked. traincgf never comes nearer than 0.14, nor traincgp 0.45.
+    """
+    file = "v8_ff_traincgb.mat"
+    case = Case(file=file, net="net", x="X_Train", t="Y_Train", seed=5489, start=7553401)
+    start = case.started()
+    net, _ = case.trained(start, epochs=92)
+    left, whole = (np.linalg.norm(getwb(x) - getwb(case.net)) for x in (net, start))
+    assert left / whole < 0.1

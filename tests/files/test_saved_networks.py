@@ -19,6 +19,7 @@ from nntoolbox.model.record import Record
 X = np.random.default_rng(0).normal(size=(3, 30))
 T = np.array([X[0] * X[1], X[2] + 5])
 CLASSES = np.array([X[0] > 0, X[0] <= 0], float)
+U, Y = con2seq(X[:1, :12]), con2seq(T[:1, :12])
 
 
 def processed():
@@ -52,6 +53,15 @@ def made_in(name, make):
         return make(), X, T
 
 
+def timed(net, *series):
+    x, xi, ai, t = preparets(net, *series)
+    return net, x, t, xi, ai
+
+
+def narx():
+    return configure(narxnet([1, 2], [1, 3], 2), Cell([list(U), list(Y)]), Y)
+
+
 KINDS = {
     "feedforwardnet": lambda: (feedforwardnet([4, 2]), X, T),
     "fitnet": lambda: (fitnet(3, "trainbr"), X, T),
@@ -62,6 +72,28 @@ KINDS = {
     "newff R2009a": lambda: made_in("R2009a", lambda: newff(X, T, 3)),
     "processed": processed,
     "custom": custom,
+    "perceptron": lambda: (perceptron(), X, CLASSES),
+    "linearlayer": lambda: timed(linearlayer([0, 2]), U, Y),
+    "newlind": lambda: (newlind(X, T), X, T),
+    "newrb": lambda: (newrb(X, T, 0, 1, 4, 100), X, T),
+    "newrbe": lambda: (newrbe(X, T), X, T),
+    "newgrnn": lambda: (newgrnn(X, T), X, T),
+    "newpnn": lambda: (newpnn(X, CLASSES), X, CLASSES),
+    "competlayer": lambda: (competlayer(3), X),
+    "selforgmap": lambda: (selforgmap([2, 3]), X),
+    "randtop": lambda: (newsom(minmax(X), [2, 3], "randtop", "dist"), X),
+    "lvqnet": lambda: (lvqnet(4), X, CLASSES),
+    "newlvq": lambda: (newlvq(minmax(X), 4, [0.25, 0.75]), X, CLASSES),
+    "newhop": lambda: (newhop([[1, -1], [-1, 1], [1, 1]]), 1, None, None, X[:, :1]),
+    "timedelaynet": lambda: timed(timedelaynet([0, 2], 2), U, Y),
+    "distdelaynet": lambda: timed(distdelaynet([[0, 1], [0, 2]], 2), U, Y),
+    "layrecnet": lambda: timed(layrecnet([1, 2], 2), U, Y),
+    "elmannet": lambda: timed(elmannet(1, 2), U, Y),
+    "newelm": lambda: (newelm([[-1, 1]], [2, 1], ["tansig", "purelin"]), U, Y),
+    "narnet": lambda: timed(narnet([1, 2], 2), None, None, Y),
+    "narxnet": lambda: timed(narx(), U, None, Y),
+    "closeloop": lambda: timed(closeloop(narx()), U, None, Y),
+    "removedelay": lambda: timed(removedelay(narx()), U, None, Y),
 }
 
 
@@ -70,11 +102,11 @@ def through_file(value, folder):
     return load(folder / "value").value
 
 
-WAYS = {
-    "file": through_file,
-    "pickle": lambda value, _: pickle.loads(pickle.dumps(value)),
-    "deepcopy": lambda value, _: copy.deepcopy(value),
-}
+WAYS = [
+    through_file,
+    lambda value, _: pickle.loads(pickle.dumps(value)),
+    lambda value, _: copy.deepcopy(value),
+]
 
 
 def assert_same(ours, theirs):
@@ -111,18 +143,19 @@ def briefly_trained(net, *data):
     return net, tr
 
 
-@pytest.mark.parametrize("way", WAYS)
+@pytest.mark.filterwarnings("ignore:1 of the 10 values in T")  # removedelay's last target
 @pytest.mark.parametrize("kind", KINDS)
-def test_a_network_comes_back_whole(kind, way, tmp_path):
-    net, x, *more = KINDS[kind]()
-    for _ in ("new", "trained"):
-        twin = WAYS[way](net, tmp_path)
-        assert_same(twin, net)
-        (net, tr), (twin, twins_tr) = (briefly_trained(each, x, *more) for each in (net, twin))
-        assert_same(twin, net)
-        assert_same(twins_tr, tr)
-        assert_same(twin(x, *more[1:]), net(x, *more[1:]))
-    assert_same(WAYS[way](tr, tmp_path), tr)
+def test_a_network_comes_back_whole(kind, tmp_path):
+    new, x, *more = KINDS[kind]()
+    states = more[1:]
+    trained, tr = briefly_trained(new, x, *more)
+    further, _ = briefly_trained(trained, x, *more)
+    for way in WAYS:
+        back = way(Struct(new=new, trained=trained, tr=tr), tmp_path)
+        assert_same(back, Struct(new=new, trained=trained, tr=tr))
+        assert_same(back.trained(x, *states), trained(x, *states))
+        assert_same(briefly_trained(back.new, x, *more), (trained, tr))
+        assert_same(briefly_trained(back.trained, x, *more)[0], further)
 
 
 def test_files_count_from_one_in_matlabs_layout(tmp_path):
