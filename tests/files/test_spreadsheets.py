@@ -70,6 +70,18 @@ def test_numbers_stored_as_text(workbook):
     assert_array_equal(xlsread(workbook(Data=[["x"], ["1.5"], ["2"]])), [[1.5], [2]])
 
 
+def test_numbers_stored_as_text_suit_the_strict_readers_too(path):
+    xlswrite(path, [["1.5", 2], [3, "4"]])
+    assert load(path).tolist() == [[1.5, 2], [3, 4]]
+
+
+def test_a_row_of_totals_is_pointed_out(path):
+    xlswrite(path, [["day", "x", "y"], ["Mon", 1, 2], ["Tue", 3, 4], ["Total:", 4, 6]])
+    with pytest.warns(ToolboxWarning, match="'Total:'.*ends at row 3"):
+        assert xlsread(path).shape == (3, 2)
+    assert xlsread(path, "A1:C3").shape == (2, 2)
+
+
 def test_an_empty_row_keeps_its_place_with_a_warning(workbook):
     with pytest.warns(ToolboxWarning, match="empty row.*row 2"):
         assert_array_equal(xlsread(workbook(Data=[[1], [], [3]])), [[1], [nan], [3]])

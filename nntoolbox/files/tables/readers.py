@@ -15,6 +15,7 @@ from nntoolbox.files.tables.grid import (
     MISSING,
     NUMBER,
     TEXT,
+    WHOLE,
     Area,
     Grid,
     area_of,
@@ -28,6 +29,9 @@ from nntoolbox.model.cell import Cell
 
 TEXT_EXTENSIONS = (".txt", ".csv", ".dat")
 _ALMOST_A_NUMBER = re.compile(r"(?!\d+\.\d\d?\.\d+$)\W{0,3}\d[\d.,' ]*[^\d\s]{0,3}")  # but no date
+_SUMMARY = re.compile(
+    r"(grand )?totals?|sum|average|mean|toplam|ortalama|jumlah|合计|总计|平均值?", re.IGNORECASE
+)
 
 
 def xlsread(filename: FileName, sheet: Any = None, range: Any = None, *, nargout: int = 1) -> Any:
@@ -148,7 +152,7 @@ def dlmread(
     else:
         area = area_of(range if isinstance(range, str) else np.add(range, 1))
     source = Source.open(filename, TEXT_EXTENSIONS)
-    data = _only_numbers(open_grid(source, delimiter=delimiter)[area])
+    data = _only_numbers(source, delimiter, area)
     gaps = data.kinds == EMPTY
     if gaps.any():
         warn(
@@ -161,7 +165,7 @@ def dlmread(
 
 def load_text(source: Source) -> Array:
     """Read text as `load` does: every row has the same count of numbers."""
-    data = _only_numbers(open_grid(source))
+    data = _only_numbers(source)
     filled = data.kinds != EMPTY
     counts = filled.sum(axis=1)
     if (counts != counts[0]).any():
@@ -246,8 +250,11 @@ def _read_numbers_stored_as_text(cells: Grid) -> None:
     cells.put(text, words, read)
 
 
-def _only_numbers(cells: Grid) -> Grid:
+def _only_numbers(source: Source, delimiter: str = "", area: Area = WHOLE) -> Grid:
     """Find the data for a reader that allows no text among them."""
+    cells = open_grid(source, delimiter=delimiter)[area]
+    if source.is_workbook:
+        _read_numbers_stored_as_text(cells)
     data = cells.without_empty_rows().split()[1].used()
     _check_numbers(data, cells)
     text = data.kinds == TEXT
@@ -268,8 +275,9 @@ def _check_numbers(data: Grid, context: Grid) -> None:
 
 
 def warn_of_lost_numbers(data: Grid) -> None:
-    """Point out NaNs that the user is unlikely to expect."""
+    """Point out NaNs and rows that the user is unlikely to expect."""
     _warn_of_text(data)
+    _warn_of_summary(data[-1:, :])
     empty = ~data.kinds.any(axis=1)
     if empty.any():
         warn(
@@ -287,6 +295,15 @@ def _warn_of_text(data: Grid) -> None:
             f"'{data.name}' has {text.sum()} cell(s) of text that look like numbers, such as "
             f"{data.first(text)}. They are not read as numbers."
         )
+
+
+def _warn_of_summary(last_row: Grid) -> None:
+    for label in last_row.words[last_row.kinds == TEXT][:1]:
+        if _SUMMARY.fullmatch(label.strip(" :：")):
+            warn(
+                f"'{last_row.name}' ends with a row labelled {label!r}, which is read as data, as "
+                f"in MATLAB. To leave it out, give a range that ends at row {last_row.rows[0]}."
+            )
 
 
 def _is_one_cell(reference: Any) -> bool:
