@@ -1,3 +1,6 @@
 """Many runs of a network: finding a published one, and comparing set-ups."""
 
-__all__: list[str] = []
+from nntoolbox.study.comparing import compare
+from nntoolbox.study.finding import findrun
+
+__all__ = ["findrun", "compare"]
