@@ -76,7 +76,8 @@ end""",
         "delayed": """\
 function taps = delayed(history, delays, oldest, Q)
     % Stack some time steps of a history that begins OLDEST steps ago.
-    taps = reshape(history(:, (oldest - delays') * Q + (1:Q)), size(history, 1) * numel(delays), Q);
+    picked = history(:, (oldest - delays') * Q + (1:Q));
+    taps = reshape(picked, size(history, 1) * numel(delays), Q);
 end""",
     },
     number=str,
@@ -123,13 +124,17 @@ def can_name(name: str, program: Program) -> bool:
     """Whether the function can be called `name`, and hide nothing that it uses."""
     if not re.fullmatch(r"[A-Za-z]\w{0,62}", name, re.ASCII) or _KEYWORDS.fullmatch(name):
         return False
-    code = source(program, "", False) + source(program, "", True)
+    code = "".join(_code(program, "", matrix_only, "") for matrix_only in (False, True))
     return name not in re.findall(r"\w+", re.sub(r"'[^'\n]*'|%.*", "", code))
 
 
 def source(program: Program, name: str, matrix_only: bool) -> str:
     """Return the function file."""
     constants = "\n".join(_constant(*pair) for pair in program.constants.items())
+    return _code(program, name, matrix_only, constants)
+
+
+def _code(program: Program, name: str, matrix_only: bool, constants: str) -> str:
     step = "\n\n".join([constants, *_SYNTAX.assignments(program)])
     blocks = [
         (_matrices_form if matrix_only else _cells_form)(program, name),
@@ -158,8 +163,8 @@ def _function(results: Iterable[str], name: str, parameters: Iterable[str], *bod
 
 
 def _help(program: Program, lines: list[str]) -> str:
-    origin = f"nntoolbox has written this from the network {program.title}. It needs no toolbox."
-    return "\n".join(f"% {line}".rstrip() for line in [*lines, "", origin]) + "\n"
+    origin = f"The network's name is {program.title}.", "Written by nntoolbox; it needs no toolbox."
+    return "\n".join(f"% {line}".rstrip() for line in [*lines, "", *origin]) + "\n"
 
 
 def _simulate(program: Program) -> str:

@@ -75,12 +75,20 @@ def indented(*lines: str, by: int = 4) -> str:
 
 def folded(items: Iterable[str]) -> list[str]:
     """Join items with commas, in as many lines as they need."""
-    return textwrap.wrap(listed(items), WIDTH - 12, break_on_hyphens=False)
+    texts = list(items)
+    count = (WIDTH - 4) // (max(map(len, texts)) + 2)
+    lines = (", ".join(texts[k : k + count]) for k in range(0, len(texts), count))
+    return ",\n".join(lines).split("\n")
 
 
 def sizes(signals: Signals) -> str:
     """Write the numbers of rows as a list."""
     return str(list(signals.values()))
+
+
+def _heights(signals: Signals) -> str:
+    *others, last = signals.values()
+    return f"{listed(others)} and {last} rows" if others else f"{last} row{'s' * (last != 1)}"
 
 
 def matrices_manual(program: Program) -> list[str]:
@@ -103,7 +111,7 @@ def matrices_manual(program: Program) -> list[str]:
 
 def cells_manual(program: Program) -> list[str]:
     """Describe the arguments and results of the form that `sim` has."""
-    takes = f"inputs of {sizes(program.inputs)} rows" if program.inputs else "no inputs (0 x TS)"
+    takes = f"the inputs, of {_heights(program.inputs)}" if program.inputs else "a 0 x TS cell"
     lines = [
         "Simulate the network.",
         "",
@@ -115,7 +123,7 @@ def cells_manual(program: Program) -> list[str]:
     if program.input_states:
         lines.append(f"Xi: {program.input_delays} earlier steps of the inputs, or else zeros")
     if program.layer_states:
-        layers = f"layers of {sizes(program.layer_states)} rows"
+        layers = f"the layers, of {_heights(program.layer_states)}"
         lines.append(f"Ai: {program.layer_delays} earlier steps of {layers}, or else zeros")
-    lines.append(f"Y: outputs of {sizes(program.outputs)} rows")
+    lines.append(f"Y: the outputs, of {_heights(program.outputs)}")
     return lines if program.is_static else [*lines, "Xf, Af: the states to go on from"]
