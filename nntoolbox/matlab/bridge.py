@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from nntoolbox import fields
+from nntoolbox.files.mat.structs import as_stored, revived
 from nntoolbox.files.mat.values import StructArray, Unreadable
 from nntoolbox.matlab.core.array import EMPTY, cell_of, fields_of, held, struct_of, wrap
 from nntoolbox.matlab.core.calls import handle
@@ -56,7 +57,8 @@ def to_python(value: Any, whole_numbers: bool = False) -> Any:
         return np.array(rows_of(data)) if len(data) > 1 else "".join(rows_of(data))
     if kind == "V":
         structs = [
-            fields.Struct({n: to_python(row[n]) for n in fields_of(data)}) for row in flat(data)
+            revived(fields.Struct({n: to_python(row[n]) for n in fields_of(data)}))
+            for row in flat(data)
         ]
         return structs[0] if data.size == 1 else StructArray(objects(structs, data.shape))
     if data.size == 1 and kind in "fbT":
@@ -86,7 +88,7 @@ def from_python(value: Any) -> Any:
     if isinstance(value, Cell):
         return from_python(value.elements)
     if isinstance(value, fields.Struct | Mapping):
-        return struct_of({name: from_python(value[name]) for name in value})
+        return struct_of({name: from_python(x) for name, x in as_stored(dict(value)).items()})
     if isinstance(value, list | tuple):
         is_numbers = value and all(isinstance(item, int | float) for item in value)
         return wrap(np.array(value)) if is_numbers else cell_of([from_python(x) for x in value])

@@ -29,6 +29,7 @@ REFUSED = {
     "image processing is not supported": (
         "imresize im2bw imbinarize bwlabel imerode imdilate regionprops strel edge imcrop imrotate"
     ),
+    "MathWorks' sample data are not included": "prprob",
     "Simulink is not supported": "gensim simset",
     "other toolboxes are not supported": (
         "ga gaoptimset gaplotbestf gaplotbestindiv gplotmatrix cvpartition kmeans "

@@ -66,6 +66,7 @@ def test_a_script_and_the_same_lines_in_python_give_the_same_numbers(run):
         ("y = removerows([1 2; 3 4], 'ind', 1);", "[3 4]"),
         ("[~, ps] = mapminmax([1 3]); y = mapminmax.reverse(0, ps);", "2"),
         ("y = vec2ind(ind2vec([2 1 3]));", "[2 1 3]"),
+        ("load iris_dataset\ny = size(irisTargets);", "[3 150]"),
         ("y = feval('purelin', 2);", "2"),
         ("save kept net\nw = getwb(net); clear net\nload kept\ny = getwb(net);", "w"),
     ],
@@ -84,6 +85,17 @@ def test_the_sets_of_a_division_count_from_one(run):
         same = isequal(tr.testInd, net.divideParam.testInd, find(tr.testMask{{1}} == 1), 20);
     """)
     assert found["same"]
+
+
+def test_a_saved_record_has_the_same_positions_in_python_and_in_a_script(run, tmp_path):
+    found = run(f"""{DATA}
+        [net, tr] = train(net, x, t); before = tr.testInd; mine.ind = 4;
+        save kept tr mine
+        load kept
+        same = isequal(tr.testInd, before) && mine.ind == 4;
+    """)
+    assert found["same"]
+    assert np.array_equal(nn.load(tmp_path / "kept.mat").tr.testInd + 1, np.ravel(found["before"]))
 
 
 def test_settings_read_as_they_would_by_hand(tmp_path):

@@ -19,7 +19,7 @@ from nntoolbox.files.mat.values import Unreadable
 from nntoolbox.files.source import find
 from nntoolbox.matlab.bridge import from_python, to_python
 from nntoolbox.matlab.core.array import array, cell_of, fields_of, held, struct_of
-from nntoolbox.matlab.core.calls import Gives, builtin, define, is_function
+from nntoolbox.matlab.core.calls import FUNCTIONS, Gives, builtin, define, is_function
 from nntoolbox.matlab.core.classes import (
     MatlabError,
     Opaque,
@@ -42,10 +42,14 @@ def path_of(name: Any) -> str:
 
 def _read(file: str, *options: str) -> dict[str, Any]:
     """Return a file's variables. A text file is one, which is named after it."""
+    example = re.fullmatch(r"(\w+)_dataset", stem := Path(file).stem)
+    if example and stem in FUNCTIONS and not os.path.exists(Path(file).with_suffix(".mat")):
+        data = map(to_python, FUNCTIONS[stem].call(nargout=2))
+        return dict(zip([f"{example[1]}Inputs", f"{example[1]}Targets"], data))
     found = files.load(file, *options)
     if isinstance(found, Struct):
         return dict(found)
-    name = re.sub(r"\W", "_", Path(file).stem, flags=re.ASCII)
+    name = re.sub(r"\W", "_", stem, flags=re.ASCII)
     return {name if name[:1].isalpha() else "X" + name: found}
 
 
@@ -68,7 +72,7 @@ def names_in(folder: Path, words: Sequence[str]) -> list[str] | None:
 
 
 def load_variables(file: Any, *names: str, beside: Mapping[str, Any] | None = None) -> Any:
-    """Return the named variables of a file: one, or a tuple.
+    """Return the named variables of a file: one, or a tuple. A missing one is None.
 
     `beside` are a function's other variables, which the file must not have been meant to replace.
     """
@@ -78,10 +82,8 @@ def load_variables(file: Any, *names: str, beside: Mapping[str, Any] | None = No
     if len(found) == len(names) == 1 and Path(text(file)).suffix.lower() not in ("", ".mat"):
         names = tuple(found)
     if missing := [name for name in names if name not in found]:
-        raise MatlabError(
-            f"{text(file)} has no variable {missing[0]!r}. It has: {', '.join(found)}."
-        )
-    values = tuple(from_python(found[name]) for name in names)
+        warn(f"{text(file)} has no variable {missing[0]!r}. It has: {', '.join(found)}.")
+    values = tuple(None if name in missing else from_python(found[name]) for name in names)
     return values[0] if len(values) == 1 else values
 
 
@@ -99,7 +101,7 @@ def load(*arguments: Any) -> Any:
 
 
 def _storable(value: Any) -> bool:
-    if isinstance(value, Cell) or type(value) is Struct:
+    if isinstance(value, Cell | Struct):
         return all(map(_storable, value if isinstance(value, Cell) else dict(value).values()))
     return not isinstance(value, Opaque | Unreadable | Stream)
 

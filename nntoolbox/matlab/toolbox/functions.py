@@ -6,12 +6,12 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 import nntoolbox
-from nntoolbox.fields import Struct
+from nntoolbox.matlab.bridge import from_python
 from nntoolbox.matlab.core.array import own
 from nntoolbox.matlab.core.calls import FUNCTIONS, Function, Gives, define
 from nntoolbox.matlab.core.classes import class_of
 from nntoolbox.matlab.toolbox import plotting
-from nntoolbox.matlab.toolbox.positions import from_toolbox, moved, to_toolbox
+from nntoolbox.matlab.toolbox.positions import moved, to_toolbox
 from nntoolbox.model.net import Network
 
 _GIVES = {Network: Gives.NETWORK, None: Gives.NOTHING}
@@ -49,7 +49,7 @@ def _column(name: str, arguments: list[Any], nargout: int) -> tuple[Any, ...]:
 
 
 def _removerows(name: str, arguments: list[Any], nargout: int) -> tuple[Any, ...]:
-    if len(arguments) > 1 and not isinstance(arguments[-1], Struct):
+    if len(arguments) > 1 and not isinstance(arguments[0], str):
         arguments[-1] = moved(arguments[-1], -1)
     return called(name, arguments, nargout)
 
@@ -74,7 +74,7 @@ def _enter(name: str) -> None:
 
     def body(*arguments: Any, nargout: int = 1) -> tuple[Any, ...]:
         outputs = call(name, [*map(to_toolbox, arguments)], nargout)[: max(nargout, 1)]
-        return tuple(map(from_toolbox, outputs))
+        return tuple(map(from_python, outputs))
 
     returned = signature(name).return_annotation
     gives = _GIVES.get(Network if name in _ALSO_GIVE_NETWORKS else returned, Gives.VALUE)

@@ -22,11 +22,10 @@ from nntoolbox.matlab.core.array import (
 from nntoolbox.matlab.core.calls import FUNCTIONS, arguments_of
 from nntoolbox.matlab.core.classes import Value, flat, kind_of, nd
 from nntoolbox.matlab.core.paths import Step, assign
-from nntoolbox.matlab.toolbox.positions import from_toolbox, to_toolbox
+from nntoolbox.matlab.toolbox.positions import from_field, to_toolbox
 from nntoolbox.model.choices import Params
 from nntoolbox.model.net import Network
 from nntoolbox.model.parts import Absent
-from nntoolbox.model.record import Record
 from nntoolbox.model.views import Table, View
 
 
@@ -72,7 +71,7 @@ def _as_value(part: Any, name: str = "") -> Any:
         return held(elements) if is_flags else cell_of([*map(_as_value, part)], part.shape)
     if isinstance(part, View):
         return struct_of({field: _read(part, field) for field in part._fields})
-    return own(EMPTY) if isinstance(part, Absent) else from_toolbox(part, name)
+    return own(EMPTY) if isinstance(part, Absent) else from_field(part, name)
 
 
 def _assign(owner: Any, steps: Sequence[Step], value: Any) -> None:
@@ -101,7 +100,7 @@ def _changed(whole: Any, steps: Sequence[Step], value: Any) -> Any:
     return whole
 
 
-ADAPTERS.update({Network: ScriptNetwork, Table: _as_value, Record: from_toolbox})
+ADAPTERS.update({Network: ScriptNetwork, Table: _as_value})
 
 
 # So that ``net.trainParam.epochs = 5`` works as written, a struct or a cell that was just read

@@ -1,37 +1,42 @@
-"""Positions in data, which count from 0 in `nntoolbox` and from 1 in a script."""
+"""Positions in data, which count from 0 in `nntoolbox` and from 1 in a script.
+
+Those within a training record or processing settings are moved by the `bridge`, as in a MAT-file.
+"""
 
 from typing import Any
 
 import numpy as np
 
-from nntoolbox.fields import Struct
+from nntoolbox.fields import Struct, spelling
+from nntoolbox.functions.division import POSITIONS
 from nntoolbox.matlab.bridge import from_python, to_python
 from nntoolbox.model.cell import Cell
 
-# The fields of a record, of divideParam and of processing settings that hold positions.
-_FIELDS = {"trainind", "valind", "testind", "keep", "remove", "ind", "keep_ind", "remove_ind"}
+# The fields of a network that are positions, or hold nothing else that could be taken for them.
+_FIELDS = (*POSITIONS, "ind")
+_PARAMETERS = ("divideParam", "processParams")
 
 
-def moved(positions: Any, by: int) -> Any:
-    if isinstance(positions, Cell):
-        each = (moved(item, by) for item in positions.elements.flat)
-        return Cell(np.fromiter(each, object).reshape(positions.shape))
-    return np.ravel(positions).astype(int) + by
-
-
-def _recounted(value: Any, by: int, name: str) -> Any:
-    if name.lower() in _FIELDS:
-        return moved(value, by)
+def moved(value: Any, by: int) -> Any:
+    """Add to positions, or to all those in a cell or among a struct's parameters."""
     if isinstance(value, Struct):
-        return Struct({field: _recounted(value[field], by, field) for field in value})
-    return value
+        return Struct(
+            {n: moved(x, by) if spelling(n, _FIELDS) else x for n, x in dict(value).items()}
+        )
+    if isinstance(value, list):
+        return [moved(item, by) for item in value]
+    if isinstance(value, Cell):
+        items = np.fromiter((moved(item, by) for item in value.elements.flat), object)
+        return Cell(items.reshape(value.shape))
+    return np.ravel(value) + by
 
 
-def from_toolbox(value: Any, field: str = "") -> Any:
-    """Return a result, or the value of a field, as a script's."""
-    return from_python(_recounted(value, 1, field))
+def from_field(value: Any, name: str) -> Any:
+    """Return the value of a network's field as a script's."""
+    return from_python(moved(value, 1) if spelling(name, _FIELDS + _PARAMETERS) else value)
 
 
 def to_toolbox(value: Any, field: str = "") -> Any:
-    """Return an argument, or the value for a field, as the toolbox takes it."""
-    return _recounted(to_python(value, whole_numbers=True), -1, field)
+    """Return an argument, or the value for a network's field, as the toolbox takes it."""
+    plain = to_python(value, whole_numbers=True)
+    return moved(plain, -1) if spelling(field, _FIELDS + _PARAMETERS) else plain
