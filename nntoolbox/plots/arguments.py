@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from nntoolbox.arrays import Array
-from nntoolbox.errors import CallError, DataError, PositionError
+from nntoolbox.errors import CallError, DataError, PositionError, suggestion
 from nntoolbox.fields import spelling
-from nntoolbox.model.data import whole_number
+from nntoolbox.model.data import as_array, whole_number
 
 
 class Group(NamedTuple):
@@ -26,6 +26,9 @@ def without_options(arguments: Sequence[Any], **options: Any) -> tuple[Sequence[
     """Return the arguments before any final name-value pairs, and the values of `options`."""
     while len(arguments) > 2 and isinstance(arguments[-2], str):
         name = spelling(arguments[-2], options)
+        if name is None and isinstance(arguments[-1], int | float):
+            given = arguments[-2]
+            raise CallError(f"There is no option {given!r}.{suggestion(given, options)}")
         if name is None:
             break
         arguments, options[name] = arguments[:-2], arguments[-1]
@@ -55,6 +58,14 @@ def numbered(value: Any, name: str, count: int) -> int:
     if not 1 <= number <= count:
         raise PositionError(f"{name} counts from 1 up to {count} here, but is {number}.")
     return number - 1
+
+
+def one_number(value: Any, name: str) -> float:
+    """Return a number, or the only element of an array."""
+    array = as_array(value, name)
+    if array.size != 1:
+        raise DataError(f"{name} must be one number, but got {array.size}.")
+    return float(array.item())
 
 
 def require_numbers(values: Array, name: str) -> None:

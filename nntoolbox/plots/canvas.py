@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from nntoolbox.arrays import Array
-from nntoolbox.errors import CallError
+from nntoolbox.errors import CallError, warn
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -114,6 +114,14 @@ def finished(ax: Axes) -> Figure:
     """Return the figure of a plot that is complete, so that later plots go elsewhere."""
     ax.set_gid(_FINISHED)
     return figure_of(ax)
+
+
+def notice(ax: Axes, words: str) -> Figure:
+    """Say why there is no plot, in its place. A script that MATLAB would finish goes on."""
+    warn(words)
+    ax.text(0.5, 0.5, words, ha="center", va="center", wrap=True)
+    ax.set_axis_off()
+    return finished(ax)
 
 
 def _on_display(figure: Figure, **_: Any) -> None:

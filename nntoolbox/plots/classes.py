@@ -10,6 +10,7 @@ import numpy as np
 from nntoolbox import releases
 from nntoolbox.arrays import Array
 from nntoolbox.model.cell import Cell
+from nntoolbox.model.measuring import read_pair
 from nntoolbox.model.signals import read_signals
 from nntoolbox.plots import canvas
 from nntoolbox.plots.arguments import read_groups
@@ -93,11 +94,12 @@ def plotroc(*arguments: Any, ax: Axes | None = None, fig: Figure | None = None) 
 def _curves(T: Any, Y: Any) -> dict[int, Array]:
     """The false and true positive rates, from corner to corner, of the classes that have both."""
     tpr, fpr = (x if isinstance(x, Cell) else [x] for x in roc(T, Y, nargout=2))
-    members = confusion(T, Y, nargout=2)[1].sum(axis=1)
+    targets, y = read_pair(T, Y)
+    members = targets.stacked[:, ~np.isnan(targets.stacked - y).any(axis=0)] >= 0.5
     return {
         k: np.column_stack([(0, 0), np.array(rates), (1, 1)])
         for k, rates in enumerate(zip(fpr, tpr))
-        if 0 < members[k] < members.sum()
+        if members[k].any() and not members[k].all()
     }
 
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from nntoolbox.arrays import Array
-from nntoolbox.errors import CallError, warn
+from nntoolbox.errors import CallError
 from nntoolbox.model.data import first_outputs, refuse_infinity, whole_number
 from nntoolbox.model.measuring import read_pair
 from nntoolbox.model.net import Network, require_network
@@ -127,12 +127,8 @@ def plotfit(
     given, (number,) = without_options(arguments, outputIndex=outputIndex)
     groups = read_groups("plotfit", given, "X", "T")
     if sum(design.input_sizes) > 1:
-        words = f"plotfit needs a network of one input, but this has {sum(design.input_sizes)}."
-        warn(f"{words} Use plotregression.")
-        ax = canvas.whole_figure(fig, (6.4, 1.5)).add_subplot()
-        ax.text(0.5, 0.5, words, ha="center")
-        ax.set_axis_off()
-        return canvas.finished(ax)
+        words = f"plotfit needs one input, not {sum(design.input_sizes)}. Use plotregression."
+        return canvas.notice(canvas.whole_figure(fig, (6.4, 1.5)).add_subplot(), words)
     row = numbered(number, "outputIndex", design.graph.outputs)
     sets = [_fitted(net, group, row) for group in groups]
     inputs = np.concatenate([samples.x for samples in sets])
@@ -221,7 +217,8 @@ def _draw_regression(
     low, high = _span(np.concatenate([t, y]))
     ends = np.array([low, high]) + np.array([-0.03, 0.03]) * (high - low)
     style = canvas.markers(len(t), 5)
-    ax.plot(t, y, marker="o", color="black", mfc="none", mew=0.7, label=names[0], **style)
+    style["color"] = "0.65" if style["rasterized"] else "black"  # or a crowd hides the lines
+    ax.plot(t, y, marker="o", mfc="none", mew=0.7, label=names[0], **style)
     ax.plot(ends, m * ends + b, color=colour, linewidth=2, label=names[1])
     ax.plot(ends, ends, ":", color="black", linewidth=1, label=names[2])
     ax.set(xlim=ends, ylim=ends, box_aspect=1)

@@ -15,7 +15,7 @@ from nntoolbox.model.limits import positive
 from nntoolbox.model.net import Network, require_network
 from nntoolbox.model.options import split_pairs
 from nntoolbox.plots import canvas
-from nntoolbox.plots.arguments import numbered, require_numbers
+from nntoolbox.plots.arguments import numbered, one_number, require_numbers
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 
 _BACKGROUND = "0.9"
 _SOURCES = {BIAS: "Bias", INPUT: "Input {}", LAYER: "Layer {}"}
-_LONGEST = 8  # a diagram that is so many times longer than wide gives up square cells
+_LONGEST = 4  # a diagram that is so many times longer than wide gives up square cells
 
 
 def plotwb(net: Network, *pairs: Any, ax: Axes | None = None, **options: Any) -> Figure:
@@ -113,7 +113,7 @@ def hintonwb(
 def _hinton(matrix: Array, left: int, maxw: Any, minw: Any, ax: Axes | None) -> Figure:
     require_numbers(matrix, "the weights")
     largest = _largest(matrix) if is_empty(maxw) else positive(maxw, "maxw")
-    least = largest / 100 if is_empty(minw) else as_array(minw, "minw").item()
+    least = largest / 100 if is_empty(minw) else one_number(minw, "minw")
     ax = canvas.one_panel(ax)
     _draw_block(ax, np.where(abs(matrix) < least, 0, matrix), left, 1, largest, root=2)
     canvas.count_along(ax.xaxis)

@@ -10,11 +10,12 @@ import numpy as np
 from nntoolbox.arrays import Array, Indices, shape_text
 from nntoolbox.errors import CallError, DataError, SettingError
 from nntoolbox.functions.weighting import euclidean
-from nntoolbox.model.data import as_array, as_matrix, is_empty
+from nntoolbox.model.data import as_matrix, is_empty
 from nntoolbox.model.design import INPUT, Place
 from nntoolbox.model.net import Network, require_network
 from nntoolbox.model.signals import read_signals
 from nntoolbox.plots import canvas
+from nntoolbox.plots.arguments import one_number
 from nntoolbox.plots.vectors import padded
 
 if TYPE_CHECKING:
@@ -74,7 +75,7 @@ def plotsom(W: Any, D: Any = None, ND: Any = 1, *, ax: Axes | None = None) -> Fi
     ax = canvas.current_panel(ax, solid=len(points) > 2, may_flatten=True)
     canvas.erase(ax, _MAP)
     points = padded(points)[: 3 if ax.name == "3d" else 2]
-    pairs = _neighbours(distances, as_array(ND, "ND").item())
+    pairs = _neighbours(distances, one_number(ND, "ND"))
     _draw_net(ax, points, pairs, canvas.RED, canvas.BLUE)
     if D is None:
         ax.set_aspect("equal")
@@ -136,6 +137,8 @@ def plotsomnd(net: Network, *, ax: Axes | None = None) -> Figure:
     ax = canvas.one_panel(ax)
     shading = canvas.add_polygons(ax, bridges, array=gaps, cmap=_heat().reversed(), ec="face")
     ax.figure.colorbar(shading, ax=ax, shrink=0.8, label="Distance")
+    reach = np.array([0, np.ptp(grid.centres[:, 0]) / 5])  # so a long map leaves room for the bar
+    ax.update_datalim(grid.centres.mean(axis=0) + np.array([reach, -reach]))
     _draw_links(ax, grid, pairs)
     return _framed(ax, "SOM Neighbor Weight Distances")
 

@@ -13,6 +13,7 @@ from nntoolbox.errors import CallError, DataError
 from nntoolbox.fields import Struct
 from nntoolbox.model.data import as_array, is_empty, whole_number
 from nntoolbox.plots import canvas
+from nntoolbox.plots.arguments import one_number
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -61,15 +62,18 @@ def plotperform(tr: Any, *, ax: Axes | None = None) -> Figure:
     errors = curves[judge]
     best = int(np.argmin(np.nan_to_num(errors, nan=np.inf)))
     if "best_epoch" in tr:
-        best = int(np.argmin(abs(epochs - _number(tr.best_epoch))))
-    goal = _number(tr.goal) if "goal" in tr else 0.0
+        best = int(np.argmin(abs(epochs - one_number(tr.best_epoch, "tr.best_epoch"))))
+    goal = one_number(tr.goal, "tr.goal") if "goal" in tr else 0.0
 
     ax = canvas.one_panel(ax)
+    if np.isnan(errors).all():
+        return canvas.notice(ax, "This record holds no errors, as after training without targets.")
     _draw_curves(ax, epochs, curves, goal)
     colour = canvas.GREEN if judge == "vperf" else canvas.BLUE
     ax.axhline(errors[best], color=colour, linestyle=":", linewidth=1, label="Best")
     ax.axvline(epochs[best], color=colour, linestyle=":", linewidth=1)
-    ax.plot(epochs[best], errors[best], "o", ms=14, mfc="none", color=colour, clip_on=False)
+    ring: dict[str, Any] = {"ms": 14, "mfc": "none", "clip_on": False, "in_layout": False}
+    ax.plot(epochs[best], errors[best], "o", color=colour, **ring)
     if goal > 0:
         ax.axhline(goal, color="black", linestyle="--", linewidth=1, label="Goal")
     which = "Validation" if judge == "vperf" else "Training"
@@ -102,7 +106,7 @@ def plotperf(
     curves = {field: values[shown] for field, values in _curves(tr).items()}
     if is_empty(goal):
         goal = tr.goal if "goal" in tr else math.nan
-    goal = _number(goal)
+    goal = one_number(goal, "goal")
 
     ax = canvas.one_panel(ax)
     _draw_curves(ax, _epochs(tr)[shown], curves, goal)
@@ -131,7 +135,8 @@ def plottrainstate(tr: Any, *, fig: Figure | None = None) -> Figure:
     own = [x for x in recorded if x not in ("epoch", "time", *_CURVES)]
     names = [name for name in _STATES if name in tr] or own
     if not names:
-        raise DataError("This record holds errors only, and no training state. Use plotperform.")
+        blank = canvas.whole_figure(fig, (6.4, 1.5)).add_subplot()
+        return canvas.notice(blank, "This trainer records no training state. Use plotperform.")
 
     fig = canvas.whole_figure(fig, (6.4, max(3.2, 1.7 * len(names))))
     for ax, name in zip(fig.subplots(len(names), sharex=True, squeeze=False).flat, names):
@@ -161,10 +166,6 @@ def _record(tr: Any, function: str) -> Struct:
     if is_empty(tr.perf):
         raise DataError("The training record has no epochs.")
     return tr
-
-
-def _number(value: Any) -> float:
-    return float(as_array(value, "The goal or epoch").item())
 
 
 def _series(tr: Struct, name: str) -> Array:

@@ -10,7 +10,7 @@ from nntoolbox.arrays import shape_text
 from nntoolbox.errors import CallError, DataError
 from nntoolbox.model.data import as_array, is_empty
 from nntoolbox.plots import canvas
-from nntoolbox.plots.arguments import require_numbers
+from nntoolbox.plots.arguments import one_number, require_numbers
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -82,9 +82,7 @@ def plotep(W: Any, B: Any, E: Any, H: Any = None, *, fig: Figure | None = None) 
     fig : matplotlib.figure.Figure, optional
         The figure of `plotes`, if it is not the current one.
     """
-    values = [as_array(x, name).ravel() for x, name in zip((W, B, E), "WBE")]
-    if any(len(x) != 1 for x in values):
-        raise DataError(f"W, B and E must each be one number, but have {[*map(len, values)]}.")
+    values = [[one_number(x, name)] for x, name in zip((W, B, E), "WBE")]
     panels = _panels(fig or (H if hasattr(H, "axes") else None))
     for ax, point in zip(panels, (values, values[:2])):
         paths = [line for line in ax.lines if line.get_gid() == _PATH]
