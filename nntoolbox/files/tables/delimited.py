@@ -135,7 +135,7 @@ def _read_in_bulk(lines: list[str], delimiter: str, decimal: str | None) -> _Cel
         if not part or not part[0].strip():
             return None
         if decimal == "," and dtype is float:
-            part = [line.replace(".", "?").replace(",", ".") for line in part]
+            part = "\n".join(part).replace(".", "?").replace(",", ".").split("\n")
         separator = None if delimiter == " " else delimiter
         with suppress(ValueError):
             body: NDArray[Any] = np.loadtxt(part, dtype, None, separator, quotechar='"', ndmin=2)
@@ -147,7 +147,8 @@ def _read_in_bulk(lines: list[str], delimiter: str, decimal: str | None) -> _Cel
     if (numbers := parse(start, None, float)) is not None:
         return _split(lines[:start], delimiter), numbers
     # Only the csv module skips spaces before a quote, and comments need a look at each line.
-    if delimiter == " " or any(' "' in x or x.startswith(_COMMENT_MARKS) for x in lines):
+    text = "\n".join(["", *lines])
+    if delimiter == " " or ' "' in text or any(f"\n{mark}" in text for mark in _COMMENT_MARKS):
         return None
     words = parse(_HEAD_LINES, None, object)
     return None if words is None else (_split(lines[:_HEAD_LINES], delimiter), words)
