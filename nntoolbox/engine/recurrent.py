@@ -13,6 +13,7 @@ from nntoolbox.engine.backward import Backward
 from nntoolbox.engine.forward import Forward
 from nntoolbox.engine.graph import Graph
 from nntoolbox.engine.jacobian import OutputDerivatives
+from nntoolbox.engine.memory import require_memory
 from nntoolbox.engine.simulate import Timeline
 from nntoolbox.engine.sweep import Samples
 from nntoolbox.functions.performance import Loss
@@ -61,25 +62,30 @@ class RecurrentSweep:
 
     @cached_property
     def _backward(self) -> Backward:
-        return Backward(self._replay.timeline.cell, through_time=not self.graph.truncated)
+        """The pass over one time step, or over all of them if no derivative crosses steps."""
+        cell = self._replay.timeline.cell
+        if self.graph.truncated:
+            return Backward(Forward(cell.graph, cell.weights, self.samples.targets.shape[1]))
+        return Backward(cell, through_time=True)
 
     def descent(self, w: Array, loss: Loss) -> tuple[float, Array]:
         total = self.total(w, loss)
         timeline, backward = self._replay.timeline, self._backward
-        cell, lead = timeline.cell, timeline.lead
+        forward, lead, width = backward.forward, timeline.lead, timeline.cell.width
+        spans = [slice(0, forward.width)] if self.graph.truncated else timeline.steps
 
         blame = np.zeros_like(timeline.history)  # the derivative by each value in the history
-        seeds = blame[:, lead * cell.width :]
+        seeds = blame[:, lead * width :]
         seeds[: self.graph.outputs] = self._errors
         returns = [
-            (blame[timeline.rows[tap.source], (lead - tap.delay) * cell.width :], share[:, 0])
+            (blame[timeline.rows[tap.source], (lead - tap.delay) * width :], share[:, 0])
             for tap, share in backward.by_tap.items()
             if tap.delay
         ]
         seed, summed = backward.seed[:, 0], np.zeros(self.graph.size)
-        for step in reversed(timeline.steps):
-            cell.load(timeline.feeds, step)
-            cell.run()
+        for step in reversed(spans):
+            forward.load(timeline.feeds, step)
+            forward.run()
             seed[...] = seeds[:, step]
             for call in backward.gradient_tape:
                 call()
@@ -92,6 +98,11 @@ class RecurrentSweep:
         timeline, graph = self._replay.at(w), self.graph
         width, values = timeline.cell.width, len(timeline.values)
         length = max(_STRETCH_NUMBERS // (width * values * graph.size), 1)
+        require_memory(
+            2 * (timeline.lead + 2 * length) * width * values * graph.size,
+            f"A Levenberg-Marquardt step through time, for {width:,} sequences side by side,",
+            'Use fewer neurons, or a lighter trainer: net.trainFcn = "trainscg".',
+        )
         gram = np.zeros((len(w), len(w)))
         past = np.zeros((timeline.lead, width, values, graph.size))
         for start in range(0, len(timeline.steps), length):

@@ -7,6 +7,7 @@ import numpy as np
 
 from nntoolbox import streams
 from nntoolbox.arrays import Array
+from nntoolbox.errors import DataError
 from nntoolbox.functions.registry import Registry
 
 
@@ -65,11 +66,13 @@ def _principal_grid(blank: Blank) -> Array:
         return _midpoint(blank)
     samples = blank.samples[:, ~np.isnan(blank.samples).any(axis=0)]
     centre = samples.mean(axis=1, keepdims=True)
-    variances, directions = np.linalg.eigh(np.atleast_2d(np.cov(samples, bias=True)))
-    axes = (directions * np.sqrt(variances.clip(0)))[:, ::-1]
+    directions, lengths, _ = np.linalg.svd(samples - centre, full_matrices=False)
+    leading = directions[abs(directions).argmax(axis=0), range(len(lengths))]
+    axes = directions * np.copysign(lengths, leading)  # LAPACK's own signs vary by machine
+    axes /= np.sqrt(samples.shape[1])
     extents = np.ptp(blank.positions, axis=1, keepdims=True)
     grid = blank.positions - blank.positions.mean(axis=1, keepdims=True)
-    longest_first = np.argsort(-extents.ravel(), kind="stable")[: len(axes)]
+    longest_first = np.argsort(-extents.ravel(), kind="stable")[: len(lengths)]
     grid = (2 * grid / np.where(extents, extents, 1))[longest_first]
     return (centre + 2.5 * axes[:, : len(grid)] @ grid).T
 
@@ -78,6 +81,8 @@ def _class_membership(blank: Blank) -> Array:
     """Give each class a run of the competing neurons, as long as its share of the targets."""
     neurons = len(blank.ranges)
     ratios = np.ones(blank.rows) if blank.class_ratios is None else blank.class_ratios.ravel()
+    if blank.class_ratios is not None and not (np.all(ratios >= 0) and 0.99 < ratios.sum() < 1.01):
+        raise DataError("LVQ needs targets with a single 1 in each column. Use ind2vec(T).")
     ends = np.floor(neurons * np.cumsum(ratios) / ratios.sum() + 1e-9)  # sums may fall just short
     return np.eye(blank.rows)[:, np.searchsorted(ends, np.arange(neurons), side="right")]
 

@@ -5,9 +5,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from nntoolbox.arrays import Array
-from nntoolbox.errors import CallError
+from nntoolbox.errors import CallError, warn
 from nntoolbox.model.cell import Cell
-from nntoolbox.model.data import is_empty, whole_numbers
+from nntoolbox.model.data import as_array, is_empty, whole_numbers
 from nntoolbox.model.design import Design
 from nntoolbox.model.signals import Signals, read_signals, read_states
 
@@ -46,13 +46,17 @@ def read_inputs(design: Design, X: Any, Ai: Any = None) -> Signals:
         if X is None:
             raise CallError("The inputs are missing.")
         return read_signals(X, "P", design.input_sizes)
-    if isinstance(X, Cell) and all(map(is_empty, X)):
+    if isinstance(X, Cell) and X.shape[1] and all(map(is_empty, X)):
         return Signals([], X.shape[1], _width_of_states(design, Ai), "cell")
     if is_empty(X):
         return Signals([], 1, _width_of_states(design, Ai), "matrix")
-    width, *steps = whole_numbers(X, "For a network without inputs, Q or [Q, TS]", least=1)
-    if len(steps) > 1:
-        raise CallError("This network has no inputs. Pass Q or [Q, TS]: samples and time steps.")
+    counts = as_array(X, "P")
+    if counts.size > 2 or np.any(counts < 1):
+        raise CallError(
+            "This network has no inputs. Pass the numbers of samples and of time steps, and then "
+            "its starting states: sim(net, [Q, TS], [], Ai)."
+        )
+    width, *steps = whole_numbers(counts, "For a network without inputs, Q or [Q, TS]")
     return Signals([], steps[0], width, "cell") if steps else Signals([], 1, width, "matrix")
 
 
@@ -63,9 +67,18 @@ def _width_of_states(design: Design, Ai: Any) -> int:
     return max(states.steps * states.width // max(design.memory[1], 1), 1)
 
 
+def _ignores_the_present(design: Design) -> bool:
+    return all(tap.delay for tap in design.graph.taps)
+
+
 def read_drive(design: Design, X: Signals, Xi: Any, Ai: Any) -> Drive:
     """Check the states that go with some inputs."""
     layer_sizes = [layer.size for layer in design.layers]
+    if design.memory[0] and X.form != "cell" and is_empty(Xi) and _ignores_the_present(design):
+        warn(
+            "The columns of a matrix are separate samples, and this network sees only earlier "
+            "time steps, so its inputs have no effect. Make a time series with con2seq."
+        )
     return Drive(
         X,
         read_states(Xi, "Xi", design.input_sizes, design.memory[0], X.width),

@@ -2,17 +2,21 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from itertools import chain
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
 from nntoolbox import streams
 from nntoolbox.arrays import Array
+from nntoolbox.engine.chunks import lanes
 from nntoolbox.functions.registry import Registry
 from nntoolbox.training.descent import with_momentum
 from nntoolbox.training.rule import Param
 
 _MARGIN = 1e-5  # keeps neighbours at exactly the radius inside it
+_KEPT = 0.9  # the chance that a sample counts in an epoch of a batch map
+_HALF = np.array(0.5)  # between the targets of a wrong class and the right one
 
 
 def _absent() -> Array:
@@ -70,6 +74,8 @@ def _hebb(block: Block, lp: Param) -> Array:
 
 def _towards_samples(block: Block, rates: Array) -> Array:
     """Move each neuron towards each sample, at the rate given for that pair."""
+    if rates.shape[1] == 1:
+        return (block.P.T - block.W) * rates
     return rates.dot(block.P.T) - np.add.reduce(rates, axis=1, keepdims=True) * block.W
 
 
@@ -79,8 +85,8 @@ def _kohonen(block: Block, lp: Param) -> Array:
 
 def _conscience(block: Block, lp: Param) -> Array:
     """The bias is e over a running mean of the neuron's output, so rare winners are favoured."""
-    wins = np.add.reduce(block.A, axis=1, keepdims=True) / block.A.shape[1]
-    return np.e / ((1 - lp.lr) * np.e / block.W + lp.lr * wins) - block.W
+    wins = block.A if block.A.shape[1] == 1 else block.A.mean(axis=1, keepdims=True)
+    return np.reciprocal((1 - lp.lr) / block.W + wins * (lp.lr / np.e)) - block.W
 
 
 def _count_step(block: Block) -> int:
@@ -90,36 +96,47 @@ def _count_step(block: Block) -> int:
     return shown
 
 
-def _online_map(block: Block, lp: Param) -> Array:
-    if "nd_max" not in block.state:
-        block.state["nd_max"] = block.D.max()
-    shown, widest = _count_step(block), block.state["nd_max"]
+def map_schedule(shown: int, widest: float, lp: Param) -> tuple[float, float]:
+    """Return learnsom's radius and the rate of the winner's neighbours, after so many samples."""
     if shown < lp.order_steps:
         left = 1 - shown / lp.order_steps
         radius, rate = 1 + (widest - 1) * left, lp.tune_lr + (lp.order_lr - lp.tune_lr) * left
     else:
         radius, rate = lp.tune_nd, lp.tune_lr * lp.order_steps / max(shown, 1)
-    near = block.D[:, block.A.argmax(axis=0)] < radius + _MARGIN
-    return _towards_samples(block, (near + block.A) * (rate / 2))
+    return radius + _MARGIN, rate / 2
+
+
+def _online_map(block: Block, lp: Param) -> Array:
+    if "nd_max" not in block.state:
+        block.state["nd_max"] = float(block.D.max())
+    radius, rate = map_schedule(_count_step(block), block.state["nd_max"], lp)
+    near = block.D.take(block.A.argmax(axis=0), axis=1) < radius
+    return _towards_samples(block, (near + block.A) * rate)
 
 
 def _batch_map(block: Block, lp: Param) -> Array:
     radius = 1 + (lp.init_neighborhood - 1) * (1 - _count_step(block) / lp.steps)
-    kept = block.A * (streams.current().uniform(*block.A.shape) < 0.9)
-    reach = (radius >= block.D) + np.eye(len(block.D))
-    totals = reach @ kept.sum(axis=1, keepdims=True)
-    means = reach @ kept.dot(block.P.T) / np.maximum(totals, 1)
+    neurons, samples = block.A.shape
+    counts, sums = np.zeros((neurons, 1)), np.zeros(block.W.shape)
+    for columns in chain.from_iterable(lanes(samples, neurons)):
+        wins = block.A[:, columns]
+        kept = wins * (streams.current().uniform(*wins.shape) < _KEPT)
+        counts += kept.sum(axis=1, keepdims=True)
+        sums += kept @ block.P[:, columns].T
+    reach = (radius >= block.D) + np.eye(neurons)
+    totals = reach @ counts
+    means = reach @ sums / np.maximum(totals, 1)
     return np.where(totals > 0, means - block.W, 0)
 
 
 def _lvq1(block: Block, lp: Param) -> Array:
-    return _towards_samples(block, block.A * np.where(block.T > 0, lp.lr, -lp.lr))
+    return _towards_samples(block, np.copysign(block.A * lp.lr, block.T - _HALF))
 
 
 def _lvq2(block: Block, lp: Param) -> Array:
     """Move the two nearest neurons, if one alone is right and the sample lies near the border."""
     nearest = np.argsort(-block.N, axis=0, kind="stable")[:2], np.arange(block.N.shape[1])
-    right, distances = block.T[nearest] > 0, -block.N[nearest]
+    right, distances = block.T[nearest] > _HALF, -block.N[nearest]
     in_window = distances[0] > distances[-1] * (1 - lp.window) / (1 + lp.window)
     rates = np.zeros(block.N.shape)
     rates[nearest] = np.where(right, lp.lr, -lp.lr) * (in_window & (right[0] != right[-1]))

@@ -15,8 +15,7 @@ from nntoolbox.model.starting import initialised
 from nntoolbox.toolbox.calls import given_or
 from nntoolbox.toolbox.families.assembly import IW
 from nntoolbox.toolbox.families.feedback import closeloop, openloop
-from nntoolbox.toolbox.feedforward import _is_range_form as is_range_form
-from nntoolbox.toolbox.feedforward import modern, old_style
+from nntoolbox.toolbox.feedforward import is_range_form, modern, old_style
 
 __all__ = [
     "timedelaynet",

@@ -1,5 +1,6 @@
 """The public forms of the weight, net input, distance and topology functions."""
 
+import math
 from collections.abc import Callable
 from functools import reduce
 from typing import Any
@@ -93,11 +94,14 @@ def linkdist(pos: Any) -> Array:
 
 
 def _combined(name: str, arguments: tuple[Any, ...]) -> Array:
-    in_cell = len(arguments) == 1 and isinstance(arguments[0], Cell)
-    terms = [as_array(z, "Z") for z in (arguments[0] if in_cell else arguments)]
+    together = len(arguments) == 1 and (
+        isinstance(arguments[0], Cell) or as_array(arguments[0], "Z").ndim == 3
+    )
+    terms = [as_array(z, "Z") for z in (arguments[0] if together else arguments)]
     if not terms:
         raise CallError(f"{name} needs at least one matrix.")
-    if len({len(z) for z in terms if z.ndim}) > 1 or len({z.ndim for z in terms} - {0}) > 1:
+    shape = max((z.shape for z in terms), key=math.prod)
+    if any(z.shape not in (shape, (*shape[:-1], 1), ()) for z in terms):
         found = ", ".join(shape_text(z.shape) for z in terms)
         raise DataError(f"{name} needs matrices of one size, or columns, but got {found}.")
     return reduce(NET_INPUTS[name], terms[1:], terms[0].copy())

@@ -92,6 +92,8 @@ def _public(name: str, uses: str, summary: str) -> Callable[..., Any]:
         if "gA" in signals:  # a class's error is 0 if it rightly won, and 1 if it should have won
             errors = signals.pop("gA")
             signals["T"] = (errors >= 0 if name == "learnlv1" else errors > 0).astype(float)
+        if not (is_empty(LS) or isinstance(LS, Struct | dict)):
+            raise CallError(f"LS must be the second output of an earlier {name}, or left out.")
         block = Block(weights, **signals, state=dict(given_or(LS, {})))
         release = releases.current()
         choice = LEARN.assign(LEARN.choose(name, release), given_or(LP, {}), release)

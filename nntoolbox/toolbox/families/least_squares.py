@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from nntoolbox.arrays import Array
+from nntoolbox.engine.chunks import threads
 
 _EPSILON = np.finfo(float).eps
 _LONGEST_WAIT = 48  # projections, before they are applied as one product
@@ -20,11 +21,12 @@ def affine_fit(A: Array, T: Array) -> tuple[Array, Array]:
     from scipy.linalg import qr_multiply, solve_triangular
 
     system = np.vstack([A, np.ones(A.shape[1])]).T
-    rotated, R, order = qr_multiply(system, T, pivoting=True, overwrite_a=True)
-    diagonal = np.abs(R.diagonal())
-    rank = np.count_nonzero(diagonal > max(system.shape) * np.spacing(diagonal[0]))
-    solution = np.zeros((len(T), len(order)))
-    solution[:, order[:rank]] = solve_triangular(R[:rank, :rank], rotated[:, :rank].T).T
+    solution = np.zeros((len(T), len(A) + 1))
+    with threads.managed():
+        rotated, R, order = qr_multiply(system, T, pivoting=True, overwrite_a=True)
+        diagonal = np.abs(R.diagonal())
+        rank = np.count_nonzero(diagonal > max(system.shape) * np.spacing(diagonal[0]))
+        solution[:, order[:rank]] = solve_triangular(R[:rank, :rank], rotated[:, :rank].T).T
     return solution[:, :-1], solution[:, -1:]
 
 
@@ -77,15 +79,13 @@ class GrowingFit:
         self.errors = T.copy()
         self.add(np.ones(T.shape[1]))
 
-    def add(self, row: Array) -> bool:
-        """Take in a row whose values are at most 1, and tell whether it is independent."""
+    def add(self, row: Array) -> None:
+        """Take in a row whose values are at most 1."""
         basis = self._basis[: self._rank]
         for _ in range(2):  # once leaves too much rounding error
             row = row - (basis @ row) @ basis
         size = np.linalg.norm(row)
-        if size <= len(row) ** 1.5 * _EPSILON:
-            return False
-        self._basis[self._rank] = direction = row / size
-        self._rank += 1
-        self.errors -= np.outer(self.errors @ direction, direction)
-        return True
+        if size > len(row) ** 1.5 * _EPSILON:  # or else the earlier rows span it
+            self._basis[self._rank] = direction = row / size
+            self._rank += 1
+            self.errors -= np.outer(self.errors @ direction, direction)

@@ -1,6 +1,7 @@
 """Radial basis networks, which are designed from the data and need no training."""
 
 import math
+from collections.abc import Callable
 from itertools import islice
 from typing import Any
 
@@ -10,7 +11,7 @@ from nntoolbox import releases
 from nntoolbox.arrays import Array, row_ranges
 from nntoolbox.engine.chunks import threads
 from nntoolbox.engine.memory import require_memory
-from nntoolbox.errors import DataError
+from nntoolbox.errors import DataError, warn
 from nntoolbox.functions.transfer import TRANSFERS
 from nntoolbox.functions.weighting import euclidean
 from nntoolbox.model.data import first_outputs
@@ -23,6 +24,8 @@ from nntoolbox.toolbox.families.assembly import B1, B2, IW, LW, assemble, comple
 from nntoolbox.toolbox.families.least_squares import GrowingFit, affine_fit, most_useful_first
 
 __all__ = ["newrb", "newrbe", "newgrnn", "newpnn"]
+
+_EXACT = 1e-3  # times the largest target
 
 
 def _sharpness(spread: Any) -> float:
@@ -59,6 +62,41 @@ def _radial(
     weights = dict.fromkeys(matrices, Weight())
     weights |= {IW: Weight(weightFcn="dist"), LW: Weight(weightFcn=functions[1])}
     return filled(assemble(name, row_ranges(x), layers, weights), matrices)
+
+
+def _grow(
+    x: Array,
+    t: Array,
+    sharpness: float,
+    most: int,
+    goal: float,
+    measure: Callable[[Array], Any],
+    report: Callable[[int, float], None],
+) -> tuple[Array, Array, Array, list[float]]:
+    """Return newrb's centres, its W and b, and the error with each number of neurons.
+
+    The weights are solved for only when the running fit meets the goal. They can fall short of
+    it if neurons are nearly alike, and are then solved for anew each time there are 5% more.
+    """
+    fit, chosen, due = GrowingFit(t, most), [], 2.0
+    perf = [float(measure(fit.errors**2))]
+    report(0, perf[0])
+    order = islice(most_useful_first(_responses(x, x, sharpness), t), most)
+    for k, sample in enumerate(order, start=1):
+        chosen.append(sample)
+        fit.add(_responses(x[:, [sample]], x, sharpness)[0])
+        error = float(measure(fit.errors**2))
+        if k == most or (error < goal and k >= due):
+            A = _responses(x[:, chosen], x, sharpness)
+            W, b = affine_fit(A, t)
+            error, due = float(measure((t - W @ A - b) ** 2)), 1.05 * k
+        elif error < goal and k > 1:
+            error = perf[-1]
+        perf.append(error)
+        report(k, error)
+        if error < goal and k > 1:
+            break
+    return x[:, chosen], W, b, perf
 
 
 def newrb(
@@ -109,33 +147,13 @@ def newrb(
     _require_room("newrb", x.shape[1], 1 + 3 * most // x.shape[1])
     measure = np.mean if release.newrb_performance == "mse" else np.sum
 
-    chosen: list[int] = []
-    perf: list[float] = []
-
-    def record(errors: Array) -> None:
-        k = len(perf)
-        perf.append(float(measure(errors**2)))
+    def report(k: int, perf: float) -> None:
         if 0 < interval < math.inf and k != 1 and not k % interval:
-            print(f"NEWRB, neurons = {k}, {release.newrb_performance.upper()} = {perf[k]:g}")
+            print(f"NEWRB, neurons = {k}, {release.newrb_performance.upper()} = {perf:g}")
 
     with threads.managed():
-        fit = GrowingFit(t, most)
-        record(fit.errors)
-        for sample in islice(most_useful_first(_responses(x, x, sharpness), t), most):
-            chosen.append(sample)
-            is_new = fit.add(_responses(x[:, [sample]], x, sharpness)[0]) or len(chosen) == 2
-            may_stop = is_new and len(chosen) > 1 and measure(fit.errors**2) < goal
-            if not (may_stop or len(chosen) == most):
-                record(fit.errors)
-                continue
-            # Among neurons that are nearly alike, real weights fall short of the running fit.
-            A = _responses(x[:, chosen], x, sharpness)
-            W, b = affine_fit(A, t)
-            record(t - W @ A - b)
-            if perf[-1] < goal:
-                break
-
-    net = _radial("Radial Basis Network", x, x[:, chosen], sharpness, W, b)
+        centres, W, b, perf = _grow(x, t, sharpness, most, goal, measure, report)
+    net = _radial("Radial Basis Network", x, centres, sharpness, W, b)
     tr = Record(epoch=np.arange(len(perf)), perf=np.array(perf))
     return Trained(net, tr) if nargout <= 1 else first_outputs([net, tr], nargout, "newrb")
 
@@ -154,8 +172,14 @@ def newrbe(P: Any, T: Any, spread: Any = 1.0) -> Network:
     array([2. , 4.1, 5.9])
     """
     (x, t), sharpness = complete_samples(P, T), _sharpness(given_or(spread, 1))
-    _require_room("newrbe", x.shape[1], 3)
-    W, b = affine_fit(_responses(x, x, sharpness), t)
+    _require_room("newrbe", x.shape[1], 4)
+    A = _responses(x, x, sharpness)
+    W, b = affine_fit(A, t)
+    if (miss := np.abs(t - W @ A - b).max()) > _EXACT * np.abs(t).max():
+        warn(
+            f"newrbe misses a target by {miss:.3g}: at this spread, some samples are too much "
+            "alike to tell apart. For an exact fit, lower the spread and remove repeated inputs."
+        )
     return _radial("Radial Basis Network, Exact", x, x, sharpness, W, b)
 
 
@@ -173,7 +197,7 @@ def newgrnn(P: Any, T: Any, spread: Any = 1.0) -> Network:
     15.0
     """
     (x, t), sharpness = complete_samples(P, T), _sharpness(given_or(spread, 1))
-    functions = "radbasn", "dotprod", "purelin"
+    functions = (*releases.current().grnn_layers, "purelin")
     return _radial("Generalized Regression Neural Network", x, x, sharpness, t, None, functions)
 
 
