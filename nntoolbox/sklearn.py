@@ -2,6 +2,7 @@
 
 # ruff: noqa: E402 - the check for the extra comes before its imports
 
+import math
 import threading
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -90,8 +91,22 @@ class _Estimator(BaseEstimator):
         return self
 
     def _outputs(self, X: Any) -> Array:
-        check_is_fitted(self, "net_")
-        return self.net_(validate_data(self, X, dtype=np.float64, reset=False).T).T
+        if not self._is_ready_for(X):
+            check_is_fitted(self, "net_")
+            X = validate_data(self, X, dtype=np.float64, reset=False)
+        return self.net_(X.T).T
+
+    def _is_ready_for(self, X: Any) -> bool:
+        """Whether scikit-learn's checks, which outlast most simulations, would pass idly."""
+        return (
+            hasattr(self, "net_")
+            and not hasattr(self, "feature_names_in_")
+            and type(X) is np.ndarray
+            and X.dtype == np.float64
+            and X.shape[1:] == (self.n_features_in_,)
+            and len(X) > 0
+            and math.isfinite(np.vdot(X, X))
+        )
 
 
 class FitnetRegressor(RegressorMixin, _Estimator):

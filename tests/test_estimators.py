@@ -120,6 +120,8 @@ def test_data_frames_text_labels_and_pickling():
     assert model.tr_.trainFcn == "trainscg"
     with pytest.raises(ValueError, match="same order"):
         model.predict(frame[list("dcba")])
+    with pytest.warns(UserWarning, match="feature names"):
+        model.predict(IRIS)
 
 
 def test_random_states():

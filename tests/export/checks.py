@@ -22,10 +22,9 @@ def check_python(case, folder):
     found = [function(case.cells[0])] if case.is_static else function(*case.cells, nargout=3)
     for ours, theirs in zip(found, expected, strict=True):
         assert ours.shape == theirs.shape or not len(theirs)
-        assert_equal(ours, theirs, case.tolerance)
-    if case.x:  # as a matrix, and with the states left out
-        X = np.asarray(case.cells[0])
-        assert_equal(function(X), case.net(X), case.tolerance)
+        assert_equal(ours, theirs)
+    if case.x:
+        assert_equal(function(*case.concurrent()), case.net(*case.concurrent()))
 
     function, expected = (
         python_function(case.net, folder, MatrixOnly="yes"),
@@ -33,7 +32,7 @@ def check_python(case, folder):
     )
     found = function(*case.matrices(), **({} if case.is_static else {"nargout": len(expected)}))
     for ours, theirs in zip(found if len(expected) > 1 else [found], expected, strict=True):
-        assert_equal(ours, theirs, case.tolerance)
+        assert_equal(ours, theirs)
 
 
 def onnx_session(net, folder, **options):
@@ -46,7 +45,7 @@ def onnx_session(net, folder, **options):
 def check_onnx(case, folder, **options):
     feeds = {f"x{j}": x.reshape(len(x), -1).T for j, x in enumerate(case.x, start=1)}
     found = onnx_session(case.net, folder, **options).run(None, feeds)
-    assert_equal(np.hstack(found).T, case.net(np.asarray(case.cells[0])), case.tolerance)
+    assert_equal(np.hstack(found).T, case.net(np.asarray(case.cells[0])))
 
 
 def octave(script, folder):
@@ -88,8 +87,7 @@ def run_in_octave(cases, folder):
         matrices = [np.asarray(x, float) for x in case.matrices()]
         calls.append((name, f"matrices{k}", matrices, case.expected_matrices()))
         if case.x:
-            X = np.asarray(case.cells[0])
-            calls.append((name, f"cells{k}", [X], [case.net(X)]))
+            calls.append((name, f"cells{k}", case.concurrent(), [case.net(*case.concurrent())]))
     owners, names, given, expected = zip(*calls)
     variables = {"names": _row(names), "given": _row([_row(x) for x in given])}
     savemat(folder / "calls.mat", variables | {"counts": [len(x) for x in expected]})
@@ -100,11 +98,11 @@ def run_in_octave(cases, folder):
     return pairs
 
 
-def check_octave(case, pairs):
+def check_octave(pairs):
     for found, expected in pairs:
         assert found.dtype == object, f"Octave said: {found}"
         for ours, theirs in zip(found[0], expected, strict=True):
             if ours.dtype == object and ours.size:
                 assert ours.shape == theirs.shape
                 ours = np.block(ours.tolist())
-            assert_equal(ours, theirs, case.tolerance)
+            assert_equal(ours, theirs)

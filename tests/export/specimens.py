@@ -21,7 +21,6 @@ class Specimen(NamedTuple):
     x: list
     xi: list
     ai: list
-    tolerance: float = 1e-12
 
     @property
     def is_static(self):
@@ -31,11 +30,16 @@ class Specimen(NamedTuple):
     def cells(self):
         net = self.net
         steps = STEPS, net.numInputDelays, net.numLayerDelays
-        return [as_cell(signals, count) for signals, count in zip(self[1:4], steps)]
+        return [as_cell(signals, count) for signals, count in zip(self[1:], steps)]
 
     def expected_cells(self):
         """What `sim` gives, of Y, Xf and Af."""
         return self.net(*self.cells, nargout=3)[: 1 if self.is_static else 3]
+
+    def concurrent(self):
+        """X and Xi as one matrix each, which hold a single time step. Ai is left out."""
+        X, Xi, _ = self.cells
+        return [np.asarray(X[:, 1:2])] + ([np.asarray(Xi)] if len(Xi) else [])
 
     def matrices(self):
         """The arguments of the 'MatrixOnly' form, for the first sample of each time step."""
@@ -54,12 +58,12 @@ def as_cell(signals, steps):
     return Cell(elements)
 
 
-def assert_equal(found, expected, tolerance=1e-12):
-    """Relative to the largest value, and with NaN in the same places."""
+def assert_equal(found, expected):
+    """To 1e-12 of the largest value, with NaN in the same places."""
     expected = np.asarray(expected)
     if expected.size or np.asarray(found).size:
         size = np.abs(expected[np.isfinite(expected)]).max(initial=0)
-        np.testing.assert_allclose(np.asarray(found), expected, 0, tolerance * size, strict=True)
+        np.testing.assert_allclose(np.asarray(found), expected, 0, 1e-12 * size, strict=True)
 
 
 def specimen(net, random):
@@ -96,8 +100,8 @@ def _process(port, names, data):
     port.processFcns = names
     if "removerows" in names:
         port.processParams[names.index("removerows")].ind = [2] if len(data) > 3 else []
-    if "processpca" in names:  # or mapminmax would stretch a component that is only rounding
-        port.processParams[names.index("processpca")].maxfrac = 1e-6
+    if "processpca" in names:  # so that it drops some components
+        port.processParams[names.index("processpca")].maxfrac = 0.02
 
 
 def _plain(random, transfer="tansig", weighting="dotprod", net_input="netsum", processing=()):
@@ -130,7 +134,10 @@ def _random(random, inputs, has_delays):
         return data
 
     def some(*names):
-        return [name for name in names if random.random() < 0.5]
+        chosen = {name for name in names if random.random() < 0.5}
+        if "processpca" in chosen:  # a constant row would become a component that is all rounding
+            chosen.add("removeconstantrows")
+        return [name for name in names if name in chosen]
 
     later = "removerows", "removeconstantrows", "mapstd", "processpca"
     for j in range(1, inputs + 1):

@@ -34,30 +34,32 @@ def octave_results(tmp_path_factory):
 
 @pytest.mark.parametrize("name", CASES)
 def test_octave(name, octave_results):
-    check_octave(CASES[name], octave_results[name])
+    check_octave(octave_results[name])
+
+
+def _saved_specimen(net, random):
+    """A radial layer gives only zeros far from its centres, so its inputs are drawn near them."""
+    case = specimen(net, random)
+    if net.layers[1].transferFcn in ("radbas", "radbasn"):
+        x, centres = case.x[0], net.IW[1, 1].T
+        near = centres[:, random.integers(centres.shape[1], size=x.shape[1:])]
+        spread = 1 / (net.b[1].max() * np.sqrt(len(x)))
+        x[...] = np.where(np.isnan(x), np.nan, random.normal(near, spread))
+    return case
 
 
 def test_networks_that_matlab_saved(reference, tmp_path):
     files, random = sorted((reference / "matlab-files").glob("*.mat")), np.random.default_rng(0)
     cases = {
-        f"{file.name}: {name}": specimen(value, random)
+        f"{file.name}: {name}": _saved_specimen(value, random)
         for file in files
         for name, value in dict(load(file)).items()
         if isinstance(value, Network)
     }
     assert len(cases) >= len(files) - 1  # one file holds only data
-
-    # This one's weights of 1e5 cancel to outputs near 1, so `sim` itself has rounding errors
-    # above 1e-12. They are at most about 2⁻⁵² of the sum of the sizes of its terms.
-    cancelling = cases["v7_newrb.mat: net"]
-    outputs = np.asarray(cancelling.expected_cells()[0])
-    rounding = 2**-52 * abs(cancelling.net.LW[2, 1]).sum() / np.nanmax(abs(outputs))
-    assert 1e-12 < rounding < 1e-10
-    cases["v7_newrb.mat: net"] = cancelling._replace(tolerance=rounding)
-
     for name, pairs in run_in_octave(cases, tmp_path).items():
         print(name)  # shown on failure
-        check_octave(cases[name], pairs)
+        check_octave(pairs)
         check_python(cases[name], tmp_path)
         if cases[name].is_static:
             check_onnx(cases[name], tmp_path)
