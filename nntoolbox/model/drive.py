@@ -41,7 +41,7 @@ class Drive(NamedTuple):
 
 
 def read_inputs(design: Design, X: Any, Ai: Any = None) -> Signals:
-    """Check the inputs. A network that has none takes Q, ``[Q, TS]`` or TS empty steps."""
+    """Check the inputs. A network that has none takes Q, ``[Q, TS]``, or a cell for TS."""
     if design.inputs:
         if X is None:
             raise CallError("The inputs are missing.")
@@ -57,6 +57,8 @@ def read_inputs(design: Design, X: Any, Ai: Any = None) -> Signals:
             "its starting states: sim(net, [Q, TS], [], Ai)."
         )
     width, *steps = whole_numbers(counts, "For a network without inputs, Q or [Q, TS]")
+    if isinstance(X, Cell) and not steps:  # {TS}
+        return Signals([], width, _width_of_states(design, Ai), "cell")
     return Signals([], steps[0], width, "cell") if steps else Signals([], 1, width, "matrix")
 
 

@@ -90,6 +90,11 @@ def test_online_steps_by_hand():
     assert_allclose(adapt(net, con2seq(SQUARE[:, :9]))[0].IW[1, 1], W)
 
 
+def test_arguments_may_come_as_pairs():
+    layer = selforgmap([2, 4], "topologyFcn", "gridtop", distanceFcn="dist").layers[1]
+    assert (layer.size, layer.topologyFcn, layer.distanceFcn) == (8, "gridtop", "dist")
+
+
 def test_newsom_tells_its_forms_apart():
     def rule(*arguments, **keywords):
         return newsom(*arguments, **keywords).inputWeights[1, 1].learnFcn
@@ -104,6 +109,12 @@ def test_a_map_learns_without_the_samples_that_hold_nan():
     with pytest.warns(ToolboxWarning, match="1 of the 301 samples"):
         net = train(selforgmap([2, 2]), np.hstack([SQUARE, [[np.nan], [1]]]))
     assert spacing(net, SQUARE) < 0.2
+
+
+def test_nngenc_scatters_samples_round_centres_within_the_ranges():
+    clusters = nngenc([[0, 1], [10, 20]], 3, 400, 0.01).reshape(2, 400, 3)
+    assert_allclose(clusters.std(axis=1), 0.01, rtol=0.15)
+    assert np.all(abs(clusters.mean(axis=1) - [[0.5], [15]]) < [[0.5], [5]])
 
 
 def test_initsompc_lays_the_longest_side_along_the_widest_spread():

@@ -85,6 +85,13 @@ def test_learning_functions(function, given, expected):
     assert_allclose(function(W, **given), expected)
 
 
+def test_rules_that_do_not_use_the_weights_need_none():
+    assert_allclose(learnh([], P, [], [], WINNER), 0.01 * WINNER @ P.T)
+    assert_allclose(learngd([], gW=W), 0.01 * W)
+    with pytest.raises(CallError, match="needs the weights"):
+        learnk([], P, A=WINNER)
+
+
 def test_learncon_favours_the_losers():
     b = initcon(3)
     assert_allclose(b, 3 * np.e)

@@ -108,7 +108,8 @@ def test_hopfield_keeps_its_patterns_and_repairs_damaged_ones():
     assert Y.shape == (1, 30)
     assert_array_equal(Y[-1], T)
     assert_array_equal(Af[0], T)
-    assert_array_equal(net(Cell([None] * 30), [], damaged)[-1], T)
+    for steps in Cell([None] * 30), Cell([30]):
+        assert_array_equal(cell2mat(net(steps, [], damaged)), cell2mat(Y))
 
 
 def test_hopfield_weights_for_two_opposite_corners():

@@ -1,6 +1,8 @@
 """What the constructors of several families share."""
 
-from collections.abc import Mapping, Sequence
+import inspect
+from collections.abc import Callable, Mapping, Sequence
+from functools import wraps
 from typing import Any
 
 import numpy as np
@@ -9,10 +11,12 @@ from nntoolbox import releases
 from nntoolbox.arrays import Array, row_ranges
 from nntoolbox.engine.memory import require_memory
 from nntoolbox.errors import DataError, warn
+from nntoolbox.fields import spelling
 from nntoolbox.model.choices import ADAPT, LEARN, PERFORM, TRAIN, Choice
 from nntoolbox.model.data import TRANSPOSE, as_ranges, refuse_infinity
 from nntoolbox.model.design import BIAS, INPUT, LAYER, Design, Layer, Place, Weight
 from nntoolbox.model.net import Network, Setup
+from nntoolbox.model.options import split_pairs
 from nntoolbox.model.ports import Port, unbounded
 from nntoolbox.model.problem import require_pairs
 from nntoolbox.model.signals import read_signals
@@ -21,6 +25,20 @@ from nntoolbox.toolbox.building import TRAINING_PLOTS
 IW, LW, B1, B2 = Place(0, INPUT), Place(1, LAYER), Place(0, BIAS), Place(1, BIAS)
 
 UNKNOWN = unbounded(0)  # the ranges of an input that awaits `configure`
+
+
+def with_pairs(constructor: Callable[..., Network]) -> Callable[..., Network]:
+    """Let a constructor's last arguments be pairs, as in ``"topologyFcn", "gridtop"``."""
+    names = list(inspect.signature(constructor).parameters)
+
+    @wraps(constructor)
+    def construct(*arguments: Any, **keywords: Any) -> Network:
+        naming = (k for k, x in enumerate(arguments) if isinstance(x, str) and spelling(x, names))
+        first = next(naming, len(arguments))
+        pairs = split_pairs(constructor.__name__, arguments[first:], keywords, names)
+        return constructor(*arguments[:first], **{k: x for k, x in pairs.items() if x is not None})
+
+    return construct
 
 
 def assemble(

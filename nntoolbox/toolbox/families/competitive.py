@@ -4,14 +4,15 @@ from typing import Any
 
 import numpy as np
 
-from nntoolbox import releases
+from nntoolbox import releases, streams
 from nntoolbox.arrays import Array
 from nntoolbox.errors import CallError, DataError
 from nntoolbox.functions.initialisation import INITIALISERS, Blank
 from nntoolbox.functions.topology import DISTANCES, TOPOLOGIES
 from nntoolbox.model.choices import Choice
-from nntoolbox.model.data import as_array, whole_number, whole_numbers
+from nntoolbox.model.data import as_array, as_ranges, whole_number, whole_numbers
 from nntoolbox.model.design import Layer, Weight
+from nntoolbox.model.limits import finite
 from nntoolbox.model.net import Network
 from nntoolbox.model.ports import unbounded
 from nntoolbox.model.signals import read_signals
@@ -26,9 +27,10 @@ from nntoolbox.toolbox.families.assembly import (
     filled,
     input_ranges,
     rule,
+    with_pairs,
 )
 
-__all__ = ["competlayer", "newc", "selforgmap", "newsom", "lvqnet", "newlvq"]
+__all__ = ["competlayer", "newc", "selforgmap", "newsom", "lvqnet", "newlvq", "nngenc"]
 
 _MAP_PLOTS = "plotsomtop", "plotsomnc", "plotsomnd", "plotsomplanes", "plotsomhits", "plotsompos"
 _ONLINE_FORM = "PR", "D", "TFCN", "DFCN", "OLR", "OSTEPS", "TLR", "TND"
@@ -49,6 +51,7 @@ def _competitive(ranges: Array, size: Any, kohonen: Any, conscience: Any) -> Net
     return initialised(assemble("Competitive Layer", ranges, [layer], weights, trainFcn))
 
 
+@with_pairs
 def competlayer(numClasses: Any = 5, kohonenLR: Any = 0.01, conscienceLR: Any = 0.001) -> Network:
     """Make a layer that finds clusters: ``train(net, P)`` moves each winner towards its sample.
 
@@ -106,6 +109,7 @@ def _batch_map(layer: Layer, steps: Any, radius: Any) -> Network:
     return net
 
 
+@with_pairs
 def selforgmap(
     dimensions: Any = (8, 8),
     coverSteps: Any = 100,
@@ -193,6 +197,7 @@ def _lvq(ranges: Array, size: Any, classes: int, lr: Any, learnFcn: Any) -> Netw
     return net
 
 
+@with_pairs
 def lvqnet(hiddenSize: Any = 10, lvqLR: Any = 0.01, lvqLF: Any = "learnlv1") -> Network:
     """Make a classifier of prototypes, which the classes share as they share the targets.
 
@@ -239,3 +244,26 @@ def newlvq(PR: Any, S1: Any, PC: Any, LR: Any = 0.01, LF: Any = "learnlv1") -> N
     prototypes = unbounded(net.design.layers[0].size)
     members = INITIALISERS["initlvq"](Blank(len(shares), prototypes, class_ratios=shares))
     return initialised(filled(net, {LW: members}))
+
+
+def nngenc(X: Any, C: Any, N: Any, D: Any = 1.0) -> Array:
+    """Return samples in normal clusters around random centres. The clusters take turns.
+
+    Parameters
+    ----------
+    X
+        The ranges in which the centres lie, one row for each input.
+    C, N
+        The number of clusters, and of samples in each.
+    D
+        The standard deviation within a cluster.
+
+    Examples
+    --------
+    >>> nngenc([[0, 1], [0, 1]], 8, 10, 0.05).shape
+    (2, 80)
+    """
+    low, high = np.hsplit(as_ranges(X, "X"), 2)
+    clusters, each, deviation = whole_number(C, "C"), whole_number(N, "N"), finite(D, "D")
+    centres = low + (high - low) * streams.current().uniform(len(low), clusters)
+    return np.tile(centres, each) + deviation * streams.current().normal(len(low), clusters * each)

@@ -13,7 +13,7 @@ from nntoolbox.model.net import Network
 from nntoolbox.model.parts import as_delays
 from nntoolbox.model.starting import initialised
 from nntoolbox.toolbox.calls import given_or
-from nntoolbox.toolbox.families.assembly import IW
+from nntoolbox.toolbox.families.assembly import IW, with_pairs
 from nntoolbox.toolbox.families.feedback import closeloop, openloop
 from nntoolbox.toolbox.feedforward import is_range_form, modern, old_style
 
@@ -50,6 +50,7 @@ def _over_time(function: str, name: str, hiddenSizes: Any, trainFcn: Any) -> Net
     return net
 
 
+@with_pairs
 def timedelaynet(
     inputDelays: Any = (1, 2), hiddenSizes: Any = 10, trainFcn: Any = "trainlm"
 ) -> Network:
@@ -72,6 +73,7 @@ def timedelaynet(
     return initialised(net)
 
 
+@with_pairs
 def distdelaynet(
     delays: Any = ((1, 2), (1, 2)), hiddenSizes: Any = 10, trainFcn: Any = "trainlm"
 ) -> Network:
@@ -106,6 +108,7 @@ def _with_feedback(net: Network, j: int, delays: Any, mode: Any) -> Network:
     return initialised(closeloop(net) if closed else net)
 
 
+@with_pairs
 def narxnet(
     inputDelays: Any = (1, 2),
     feedbackDelays: Any = (1, 2),
@@ -137,6 +140,7 @@ def narxnet(
     return _with_feedback(net, 1, feedbackDelays, feedbackMode)
 
 
+@with_pairs
 def narnet(
     feedbackDelays: Any = (1, 2),
     hiddenSizes: Any = 10,
@@ -164,6 +168,7 @@ def _with_loops(net: Network, delays: Any, derivFcn: str, like: Weight | None = 
     return initialised(net)
 
 
+@with_pairs
 def layrecnet(
     layerDelays: Any = (1, 2), hiddenSizes: Any = 10, trainFcn: Any = "trainlm"
 ) -> Network:
@@ -182,6 +187,7 @@ def layrecnet(
     return _with_loops(net, layerDelays, "defaultderiv")
 
 
+@with_pairs
 def elmannet(layerDelays: Any = 1, hiddenSizes: Any = 10, trainFcn: Any = "traingdx") -> Network:
     """As `layrecnet`, but training takes the past outputs as constants, as Elman did."""
     net = _over_time("elmannet", "Elman", hiddenSizes, trainFcn)

@@ -38,7 +38,7 @@ _DOC = """Return the change of weights dW by {summary}.
     Parameters
     ----------
     W
-        The weights, or a column of biases.
+        The weights, or a column of biases. It may be ``[]`` if the rule does not use it.
 {used}
     LP
         A `Struct` or dict of parameters. The defaults are: {defaults}.
@@ -66,6 +66,16 @@ def _checked(function: str, W: Array, given: dict[str, Any]) -> dict[str, Array]
     return matrices
 
 
+def _stand_in(function: str, given: dict[str, Any]) -> Array:
+    """Return zeros for a W that is left out, if the rule's result does not depend on it."""
+    if list(given) == ["gW"]:
+        return np.zeros(np.shape(given["gW"]))
+    if function not in ("learnp", "learnpn", "learnwh", "learnh"):
+        raise CallError(f"{function} needs the weights W.")
+    inputs, neurons = (len(np.atleast_1d(x)) for x in given.values())
+    return np.zeros((neurons, inputs))
+
+
 def _public(name: str, uses: str, summary: str) -> Callable[..., Any]:
     learner = LEARNERS[name]
 
@@ -86,9 +96,11 @@ def _public(name: str, uses: str, summary: str) -> Callable[..., Any]:
         nargout: int = 1,
     ) -> Any:
         given = {"P": P, "N": N, "A": A, "E": E, "gW": gW, "gA": gA, "D": D}
+        given = {x: given[x] for x in uses.split()}
+        W = _stand_in(name, given) if is_empty(W) else W
         weights = as_matrix(W, "W")[0]
         weights = weights.reshape(-1, 1) if name == "learncon" else weights
-        signals = _checked(name, weights, {x: given[x] for x in uses.split()})
+        signals = _checked(name, weights, given)
         if "gA" in signals:  # a class's error is 0 if it rightly won, and 1 if it should have won
             errors = signals.pop("gA")
             signals["T"] = (errors >= 0 if name == "learnlv1" else errors > 0).astype(float)

@@ -27,6 +27,7 @@ from nntoolbox.toolbox.families.assembly import (
     filled,
     input_ranges,
     rule,
+    with_pairs,
 )
 from nntoolbox.toolbox.families.least_squares import affine_fit
 
@@ -56,6 +57,7 @@ def _perceptron(ranges: Array, size: int, transferFcn: Any, learnFcn: Any) -> Ne
     return net
 
 
+@with_pairs
 def perceptron(hardlimitTF: Any = "hardlim", perceptronLF: Any = "learnp") -> Network:
     """Make a perceptron, which `train` corrects after each sample. It starts at zero.
 
@@ -101,6 +103,7 @@ def _linear(ranges: Array, size: int, delays: Any, lr: Any) -> Network:
     return assemble("Linear Neural Network", ranges, [Layer((size,))], weights, "trainb")
 
 
+@with_pairs
 def linearlayer(inputDelays: Any = 0, widrowHoffLR: Any = 0.01) -> Network:
     """Make a linear layer, which learns by the Widrow-Hoff rule. It starts at zero.
 
