@@ -267,11 +267,12 @@ class Expressions:
         ):
             operator = operator[1]
         a, b = self.value(left), self.value(right)
-        if operator in ("^", ".^") and _is_tame_power(left, right):
+        is_ours = [kind in (Kind.ARRAY, Kind.VALUE) for kind in kinds]  # so not Python's number
+        if (operator == "^" and is_ours[0]) or ("^" in operator and _is_tame_power(left, right)):
             return Code(f"{a.at(ATOM)}**{b.at(SIGN)}", POWER)
         if operator == "^" and SCALARS.issuperset(kinds):
             operator = ".^"
-        if operator == "/" and Kind.ARRAY not in kinds and not self._is_positive(right):
+        if operator == "/" and not any(is_ours) and not self._is_positive(right):
             b = call("divisor", b)
         is_bitwise = operator in "&|"
         if operator in _INFIX and not (

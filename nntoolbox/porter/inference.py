@@ -219,13 +219,8 @@ class Facts:
         gives = self.gives(name)
         if gives and not arguments and name in _BARE:
             return _BARE[name]
-        if (
-            gives
-            and name == "size"
-            and len(arguments) == 2
-            and isinstance(arguments[1], tree.Number)
-        ):
-            return Kind.INT
+        if gives and name == "size" and len(arguments) == 2:
+            return Kind.INT if isinstance(arguments[1], tree.Number) else Kind.UNKNOWN
         if gives and name in ("rand", "randn") and len(arguments) > 1:
             return Kind.ARRAY
         if gives is Gives.SAME:

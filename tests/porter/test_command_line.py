@@ -2,6 +2,7 @@ import subprocess
 import sys
 
 import pytest
+from matplotlib import pyplot
 
 from nntoolbox.cli import main
 from nntoolbox.files import load
@@ -84,3 +85,17 @@ def test_failures_are_messages_and_not_tracebacks(tmp_path, capsys, source, opti
 def test_python_dash_m_is_the_same_command(script):
     command = [sys.executable, "-m", "nntoolbox", "run", script]
     assert subprocess.check_output(command, text=True) == "3\n"
+
+
+@pytest.mark.parametrize(("backend", "has_screen"), [("svg", True), ("agg", False)])
+def test_figures_are_shown_or_their_loss_is_told(
+    tmp_path, monkeypatch, capsys, backend, has_screen
+):
+    shown = []
+    monkeypatch.setattr(pyplot, "get_backend", lambda: backend)
+    monkeypatch.setattr(pyplot, "pause", lambda seconds: None)
+    monkeypatch.setattr(pyplot, "show", lambda: shown.extend(pyplot.get_fignums()))
+    (tmp_path / "a.m").write_text("plot(1); drawnow; figure(3); plot(2); close(1)")
+    assert main(["run", str(tmp_path / "a.m")]) == 0
+    assert shown == [3] * has_screen
+    assert ("--figures" in capsys.readouterr().err) != has_screen

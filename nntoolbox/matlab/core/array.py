@@ -4,7 +4,9 @@ Handles may share one NumPy array, so a copy costs nothing. A handle that is wri
 takes an array of its own, unless Python's reference count shows that it has one already.
 """
 
+import contextlib
 import keyword
+import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from sys import getrefcount
 from typing import Any, ClassVar
@@ -170,6 +172,20 @@ class Scalar(float):
 
     def __getitem__(self, key: Any) -> Any:
         return array(self)[key]
+
+    # Python would raise where MATLAB gives Inf, NaN or a complex number.
+
+    def __truediv__(self, other: Any) -> Any:
+        return float(self) / other if type(other) in REAL and other else array(self) / other
+
+    def __rtruediv__(self, other: Any) -> Any:
+        return other / (float(self) or array(self))
+
+    def __pow__(self, other: Any) -> Any:  # type: ignore[override]
+        if type(other) in REAL:
+            with contextlib.suppress(ValueError, OverflowError):
+                return math.pow(self, other)
+        return array(self) ** other
 
     @property
     def T(self) -> "Scalar":
