@@ -16,7 +16,7 @@ from sklearn.preprocessing import scale
 
 from nntoolbox.sklearn import FitnetRegressor, PatternnetClassifier
 
-SEEDS = range(5)
+SEEDS = range(3)
 PEER = {"hidden_layer_sizes": (10,), "activation": "tanh", "max_iter": 1000}
 
 

@@ -2,7 +2,6 @@
 
 # ruff: noqa: E402 - the check for the extra comes before its imports
 
-import math
 import threading
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -105,7 +104,7 @@ class _Estimator(BaseEstimator):
             and X.dtype == np.float64
             and X.shape[1:] == (self.n_features_in_,)
             and len(X) > 0
-            and math.isfinite(np.vdot(X, X))
+            and bool(np.isfinite(X).all())
         )
 
 
