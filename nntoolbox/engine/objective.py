@@ -1,7 +1,6 @@
 """The function that training minimises."""
 
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 
@@ -9,7 +8,6 @@ from nntoolbox.arrays import Array
 from nntoolbox.engine.damped import DualLinearisation, DualPasses, Linearisation, numbers_needed
 from nntoolbox.engine.memory import require_memory
 from nntoolbox.engine.sweep import Sweep
-from nntoolbox.errors import DataError
 from nntoolbox.functions.performance import Performance
 
 
@@ -23,14 +21,7 @@ class Objective:
         self.performance = performance
         self.count = count  # of target elements that are not missing
         self.error_share, self.weight_share = performance.shares(count, self._weights)
-        self._steepness = -performance.degree * self.error_share
-
-    def checked(self, w: Any) -> Array:
-        """Return a user's weights as the vector that the other methods take."""
-        vector = np.asarray(w, dtype=np.float64).reshape(-1)
-        if len(vector) != self._weights:
-            raise DataError(f"The network has {self._weights} weights, but got {len(vector)}.")
-        return vector
+        self._steepness = np.array(-performance.degree * self.error_share)
 
     def value(self, w: Array) -> float:
         """Return the performance."""

@@ -3,12 +3,12 @@
 from collections.abc import Callable
 from contextlib import AbstractContextManager
 from dataclasses import replace
-from types import SimpleNamespace
 from typing import NamedTuple
 
 import numpy as np
 
 from nntoolbox.arrays import Array
+from nntoolbox.engine.chunks import threads
 from nntoolbox.errors import CallError, DataError, SettingError, warn
 from nntoolbox.model.choices import PERFORM, Choice
 from nntoolbox.model.division import divide
@@ -18,7 +18,7 @@ from nntoolbox.model.record import Record, record_of
 from nntoolbox.model.simulation import remembered_layers
 from nntoolbox.training.loop import Measure, Report, run_training
 from nntoolbox.training.presenting import Adaptation
-from nntoolbox.training.rule import Trainer
+from nntoolbox.training.rule import Param, Trainer
 from nntoolbox.training.trainers import TRAINERS
 
 _EVERYTHING = np.ones((1, 1), bool)
@@ -65,8 +65,21 @@ def _require_learnable(net: Network) -> None:
         warn("All weights are 0, from where hidden layers cannot learn. Call net = init(net).")
 
 
-def _held_out(net: Network, given: Given | None) -> Measure:
-    return Problem(net, read_data(net, given)[1]).measure(_EVERYTHING) if given else None
+def _parameters(net: Network, trainer: Trainer) -> Param:
+    """Return what the loop and the rule read, without the limits that this trainer ignores."""
+    values = trainer.defaults(net.release) | dict(net.setup.train.param)
+    for unused in {"goal", "min_grad", "max_fail"} - set(trainer.limits):
+        values.pop(unused, None)
+    orders = net.design.vector_order
+    order = np.searchsorted(orders[True], orders[net.release.bias_first])
+    return Param(**values | {"release": net.release, "getwb_order": order})
+
+
+def _held_out(net: Network, given: Given | None, name: str) -> Measure:
+    try:
+        return Problem(net, read_data(net, given)[1]).measure(_EVERYTHING) if given else None
+    except DataError as error:
+        raise DataError(f"In {name}: {error}") from None
 
 
 def trained(
@@ -90,15 +103,12 @@ def trained(
     if not problem.has_samples(training):
         raise DataError("The division leaves no sample for training. See net.divideParam.")
     if any(held_out):
-        measures = _held_out(net, held_out[0]), _held_out(net, held_out[1])
+        measures = _held_out(net, held_out[0], "VV"), _held_out(net, held_out[1], "TV")
     else:
         measures = problem.measure(validation), problem.measure(test)
 
     subject = problem.course(training) if trainer.uses_learners else problem.objective(training)
-    param = SimpleNamespace(**trainer.defaults(net.release) | dict(setup.train.param))
-    param.release = net.release
-    for unused in {"goal", "min_grad", "max_fail"} - set(trainer.limits):
-        vars(param).pop(unused, None)
+    param = _parameters(net, trainer)
     start = net.flat[graph.learnable].copy()
     with reporter(net, trainer) as report:
         outcome = run_training(
@@ -125,7 +135,7 @@ def adapted(net: Network, given: Given) -> tuple[Network, Data, Array]:
     passes = net.setup.adapt.param.get("passes", 1)
     if passes != 1 and not net.release.repeats_adapt:
         warn(f"{net.release} ignores adaptParam.passes. Call adapt in a loop, or use train.")
-    with np.errstate(all="ignore"):
+    with threads.managed():
         for _ in range(int(max(passes, 1)) if net.release.repeats_adapt else 1):
             adaptation.run()
     if not np.isfinite(course.weights).all():

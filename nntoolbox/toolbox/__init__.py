@@ -36,7 +36,7 @@ from nntoolbox.toolbox.samples import *
 from nntoolbox.toolbox.trainers import *
 from nntoolbox.toolbox.transfers import *
 from nntoolbox.toolbox.weights import *
-from nntoolbox.training.rule import TrainingFunction
+from nntoolbox.training.custom import TrainingFunction
 
 __all__ = [
     *("Network", "Cell", "Struct", "TransferFunction", "TrainingFunction", "release"),

@@ -7,16 +7,13 @@ yielded. The loop simply stops asking.
 import math
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
-from functools import partial
 from types import SimpleNamespace
 from typing import Any, NamedTuple
 
 from nntoolbox.arrays import Array
-from nntoolbox.engine.objective import Objective
-from nntoolbox.errors import CallError
 from nntoolbox.releases import Release
 
-Param = SimpleNamespace  # the fields of trainParam, and the `release`
+Param = SimpleNamespace  # the fields of trainParam, the `release`, and the `getwb_order`
 
 
 class Epoch(NamedTuple):
@@ -75,48 +72,3 @@ class Trainer:
 
     def __repr__(self) -> str:
         return self.name
-
-
-UserRule = Callable[[Objective, Array, Param], Iterator[Array]]
-
-
-class TrainingFunction(Trainer):
-    """A trainer of your own, for use wherever a name such as ``"trainlm"`` goes.
-
-    `train` still divides the data, validates, stops and keeps the record.
-
-    Parameters
-    ----------
-    rule
-        A generator ``rule(objective, w, param)`` that yields new weights once an epoch. `w` is
-        the vector of starting weights and biases, and `param` has the fields of `trainParam`.
-        ``objective.value(w)`` is the performance on the training set, and
-        ``objective.evaluate(w)`` is the performance and its gradient.
-    **defaults
-        Further fields of `trainParam`, with their defaults.
-
-    Examples
-    --------
-    >>> def signed(objective, w, param):
-    ...     while True:
-    ...         perf, gradient = objective.evaluate(w)
-    ...         w = w - param.step * np.sign(gradient)
-    ...         yield w
-    >>> TrainingFunction(signed, step=0.01)
-    signed
-    """
-
-    def __init__(self, rule: UserRule, **defaults: Any) -> None:
-        name = getattr(rule, "__name__", "custom")
-        limits = ("goal", "max_fail")
-        super().__init__(name, partial(_measured, rule), defaults, ("val_fail",), limits)
-
-
-def _measured(rule: UserRule, objective: Objective, w: Array, param: Param) -> Epochs:
-    yield Epoch(w, objective.value(w))
-    proposals = rule(objective, w.copy(), param)
-    if not isinstance(proposals, Iterator):
-        raise CallError("A training rule must be a generator: `yield w` once an epoch.")
-    for proposal in proposals:
-        w = objective.checked(proposal).copy()  # the rule may go on to change its own array
-        yield Epoch(w, objective.value(w))

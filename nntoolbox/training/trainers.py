@@ -5,7 +5,8 @@ from typing import Any
 
 from nntoolbox.functions.registry import Registry
 from nntoolbox.training import descent, directions, marquardt, presenting
-from nntoolbox.training.rule import Trainer, TrainingFunction
+from nntoolbox.training.custom import TrainingFunction
+from nntoolbox.training.rule import Trainer
 from nntoolbox.training.scaled import scaled_conjugate
 
 _RATE = {"lr": 0.01}
