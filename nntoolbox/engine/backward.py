@@ -8,7 +8,7 @@ import numpy as np
 from nntoolbox.arrays import Array
 from nntoolbox.engine.forward import Forward, Stage, Tape
 from nntoolbox.engine.graph import Link, Tap
-from nntoolbox.functions.transfer import PURELIN
+from nntoolbox.functions.transfer import unit_slope
 
 
 def _matrix(stack: Array) -> Array:
@@ -81,11 +81,11 @@ class Backward:
         transfer = stage.node.transfer
         if by_output is None or transfer.slope is None:
             return np.zeros((stage.node.size, *self._shape))
-        if transfer is PURELIN:
-            return by_output
-        slope = np.empty_like(stage.A)
         if transfer.normalised:
             self.tape.append(partial(_through_division, stage.A[:, np.newaxis], by_output))
+        if transfer.slope is unit_slope:
+            return by_output
+        slope = np.empty_like(stage.A)
         # NumPy is quicker where it need not broadcast.
         delta, factor = (
             (_matrix(by_output), slope) if self._shape[0] == 1 else (by_output, slope[:, None])
@@ -111,18 +111,26 @@ class Backward:
                 tape.append(partial(_sum_general, stage, delta, block))
         return tape
 
-    def fill_jacobian(self, rows: Array) -> None:
-        """After `run`, fill `rows` with the derivatives by weight, seed and sample."""
+    def jacobian_tape(self, rows: Array) -> Tape:
+        """The calls that, after `run`, fill `rows` with derivatives by weight, seed and sample."""
+        tape: Tape = []
         for i, stage in enumerate(self.forward.stages):
+            delta, block = self.deltas[i], stage.node.block(rows)
             if stage.node.is_dense:
-                np.multiply(stage.Z[:, None, None], self.deltas[i], stage.node.block(rows))
+                tape.append(partial(np.multiply, stage.Z[:, None, None], delta, block))
             else:
-                stage.node.block(rows)[...] = _by_weight(stage, self.deltas[i])
+                tape.append(partial(_fill_general, stage, delta, block))
+        return tape
+
+    def fill_jacobian(self, rows: Array) -> None:
+        """After `run`, fill `rows` once."""
+        for call in self.jacobian_tape(rows):
+            call()
 
 
 def _through_division(a: Array, by_output: Array) -> None:
     """The part of the chain rule that comes from dividing each column by its sum."""
-    by_output -= np.sum(a * by_output, axis=0)
+    by_output -= np.add.reduce(a * by_output)
     by_output *= a
 
 
@@ -146,6 +154,10 @@ def _by_weight(stage: Stage, delta: Array) -> Array:
     links = stage.node.links
     bias = [_by_term(stage, len(links), delta)[np.newaxis]] if stage.node.has_bias else []
     return np.concatenate(bias + [_through_link(stage, x, delta, by_weight=True) for x in links])
+
+
+def _fill_general(stage: Stage, delta: Array, block: Array) -> None:
+    block[...] = _by_weight(stage, delta)
 
 
 def _sum_general(stage: Stage, delta: Array, block: Array) -> None:

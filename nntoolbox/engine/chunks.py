@@ -20,6 +20,7 @@ Result = TypeVar("Result")
 LANES = 4
 CHUNK_NUMBERS = 80_000
 _NARROWEST = 64
+_UFUNC_BUFFER = 256  # with NumPy's 8,192, a broadcast over short rows is copied, at twice the cost
 
 
 def lanes(columns: int, height: int, numbers: int = CHUNK_NUMBERS) -> list[list[slice]]:
@@ -42,6 +43,14 @@ def _blas(with_scipy: bool) -> Any:
     return ThreadpoolController().select(user_api="blas")
 
 
+@contextmanager
+def _arithmetic() -> Iterator[None]:
+    """NumPy's settings for our work, in one thread. Callers look for NaN and Inf themselves."""
+    with np.errstate(all="ignore"):
+        np.setbufsize(_UFUNC_BUFFER)  # leaving errstate undoes this too
+        yield
+
+
 class _Threads:
     """Holds BLAS to one thread while any job of ours runs, and lends its allowance to ours.
 
@@ -56,11 +65,13 @@ class _Threads:
 
     @contextmanager
     def managed(self) -> Iterator[None]:
+        """Run a job, with NumPy set up for it."""
         with self._lock:
             self._jobs += 1
         try:
             self.hold_blas()
-            yield
+            with _arithmetic():
+                yield
         finally:
             with self._lock:
                 self._jobs -= 1
@@ -75,7 +86,7 @@ class _Threads:
                 blas = _blas(with_scipy)
                 if not self._limits:
                     counts = [library.num_threads for library in blas.lib_controllers]
-                    self.allowed = min(counts, default=os.cpu_count() or 1)
+                    self.allowed = min(counts or [os.cpu_count() or 1])
                 self._limits[with_scipy] = blas.limit(limits=1)
 
 
@@ -97,7 +108,7 @@ def each_lane(work: Callable[[T], Result], jobs: Sequence[T]) -> list[Result]:
         return [work(job) for job in jobs]
 
     def share(first: int) -> list[Result]:
-        with np.errstate(all="ignore"):  # each thread has its own setting
+        with _arithmetic():
             return [work(job) for job in jobs[first::workers]]
 
     others = [_pool(workers - 1, os.getpid()).submit(share, k) for k in range(1, workers)]

@@ -8,15 +8,15 @@ With λ = decay + damping, that is (JᵀJ + λI)Δ = Jᵀe − decay·w: one equ
 Where there are fewer errors than weights, the *dual* system, with JJᵀ, is the smaller one.
 """
 
-from functools import cached_property
-from typing import TypeGuard
+from functools import reduce
+from itertools import starmap
+from operator import iadd
+from typing import Any, TypeGuard
 
 import numpy as np
 
 from nntoolbox.arrays import Array
-from nntoolbox.engine.backward import Backward
 from nntoolbox.engine.chunks import LANES, threads
-from nntoolbox.engine.forward import Forward
 from nntoolbox.engine.jacobian import OutputDerivatives
 from nntoolbox.engine.sweep import StaticSweep, Sweep
 from nntoolbox.functions.performance import squares
@@ -25,35 +25,43 @@ from nntoolbox.functions.performance import squares
 _LARGE_ORDER = 200
 
 
-def _shifted(gram: Array, shift: float) -> Array:
-    matrix = gram.copy()
-    matrix.reshape(-1)[:: len(matrix) + 1] += shift
-    return matrix.T  # the same matrix, in LAPACK's order
+class Gram:
+    """A symmetric matrix G, for solving with G + λI at several λ. It takes over the array."""
 
+    def __init__(self, matrix: Array) -> None:
+        matrix = np.ascontiguousarray(matrix)
+        self._matrix = matrix.T  # the same matrix, in LAPACK's order
+        self._diagonal = matrix.reshape(-1)[:: len(matrix) + 1]
+        self._unshifted = self._diagonal.copy()
 
-def _solve(gram: Array, shift: float, right: Array) -> Array:
-    """Solve (gram + shift·I) x = right. If that is singular, x is NaN."""
-    if len(gram) < _LARGE_ORDER:
-        try:
-            return np.asarray(np.linalg.solve(_shifted(gram, shift), right), float)
-        except np.linalg.LinAlgError:
-            return right * np.nan
-    from scipy.linalg.lapack import dposv
+    def _shifted(self, shift: float) -> Array:
+        np.add(self._unshifted, shift, self._diagonal)
+        return self._matrix
 
-    threads.hold_blas()
-    _, solution, failed = dposv(_shifted(gram, shift), right, lower=True, overwrite_a=True)
-    return right * np.nan if failed else solution
+    def solve(self, shift: float, right: Array) -> Any:
+        """Solve (G + shift·I) x = right. If that is singular, x is NaN."""
+        if len(right) < _LARGE_ORDER:
+            try:
+                return np.linalg.solve(self._shifted(shift), right)
+            except np.linalg.LinAlgError:
+                return right * np.nan
+        from scipy.linalg.lapack import dposv
 
+        threads.hold_blas()
+        _, solution, failed = dposv(self._shifted(shift), right, lower=True)
+        return right * np.nan if failed else solution
 
-def _inverse_trace(gram: Array, shift: float) -> float:
-    from scipy.linalg.lapack import dpotrf, dtrtri
+    def effective_rank(self, shift: float) -> float:
+        """Return Σ e/(e + shift) over G's eigenvalues e, from the trace of an inverse."""
+        from scipy.linalg.lapack import dpotrf, dtrtri
 
-    threads.hold_blas()
-    factor, failed = dpotrf(_shifted(gram, shift), lower=True, overwrite_a=True)
-    if failed:  # rounding has made some of the eigenvalues negative
-        return float(np.sum(1 / (np.linalg.eigvalsh(gram).clip(0) + shift)))
-    inverse = dtrtri(factor, lower=True, overwrite_c=True)[0].T
-    return float(np.vdot(inverse, inverse))
+        threads.hold_blas()
+        factor, failed = dpotrf(self._shifted(shift), lower=True)
+        if failed:  # rounding has made some of the eigenvalues negative
+            eigenvalues = np.linalg.eigvalsh(self._shifted(0)).clip(0)
+            return float(np.sum(eigenvalues / (eigenvalues + shift)))
+        inverse = dtrtri(factor, lower=True, overwrite_c=True)[0].T
+        return len(inverse) - shift * float(np.vdot(inverse, inverse))
 
 
 class Linearisation:
@@ -64,32 +72,49 @@ class Linearisation:
         self.w = w
         self.sse, pull = sweep.descent(w, squares)
         self.pull = pull.copy()
+        self._gram: Gram | None = None
 
-    @cached_property
-    def _gram(self) -> Array:
+    def _products(self) -> Array:
         return self._sweep.gram(self.w)
+
+    @property
+    def gram(self) -> Gram:
+        """The system's matrix. The last epoch of a run never asks for it."""
+        if self._gram is None:
+            self._gram = Gram(self._products())
+        return self._gram
 
     def step(self, damping: float, decay: float = 0.0) -> Array:
         """Return Δ, which is NaN if the system is singular."""
         right = self.pull - decay * self.w if decay else self.pull
-        return _solve(self._gram, damping + decay, right)
+        return self.gram.solve(damping + decay, right)
 
     def effective_parameters(self, decay: float) -> float:
         """Return n − decay·trace((JᵀJ + decay·I)⁻¹), which JJᵀ and its order give as well."""
-        return len(self._gram) - decay * _inverse_trace(self._gram, decay)
+        return self.gram.effective_rank(decay)
+
+
+def _layer_products(delta: Array, sources: Array) -> Array:
+    products, width = delta.T.dot(delta), sources.shape[1]
+    by_sample = products.reshape(-1, width, len(products) // width, width)
+    by_sample *= sources.T.dot(sources)[:, np.newaxis]
+    return products
 
 
 class DualPasses:
     """Products with J over all the samples at once, without ever forming it."""
 
     def __init__(self, sweep: StaticSweep) -> None:
-        self._samples = samples = sweep.samples
-        self._forward = Forward(sweep.graph, sweep.weights.copy(), samples.targets.shape[1])
-        self._forward.load(samples.feeds, slice(None))
-        self._derivatives = OutputDerivatives(self._forward)
-        self._backward = Backward(self._forward)
-        self._roots = 1.0 if samples.error_weights is None else np.sqrt(samples.error_weights)
-        self._w: Array | None = None
+        self._sweep, self._samples = sweep, sweep.samples
+        self._bench = sweep.whole
+        self._forward = forward = self._bench.forward
+        self._derivatives = OutputDerivatives(forward)
+        weights = self._samples.error_weights
+        self._roots = None if weights is None else np.sqrt(weights)
+        self._layers = [
+            (self._derivatives.deltas[i].reshape(stage.node.size, -1), stage.Z)
+            for i, stage in enumerate(forward.stages)
+        ]
 
     @staticmethod
     def suit(sweep: Sweep) -> TypeGuard[StaticSweep]:
@@ -99,30 +124,23 @@ class DualPasses:
         return isinstance(sweep, StaticSweep) and plain and sweep.samples.targets.size < graph.size
 
     def at(self, w: Array) -> "DualPasses":
-        """Move to the weights `w`."""
-        if w is not self._w:
-            self._w = self._forward.weights[...] = w
-            self._forward.run()
-            self._derivatives.run_weighted(self._samples.error_weights)
+        """Run forward at the weights `w`, unless that is where the last trial left off."""
+        self._sweep.run_whole(w)
         return self
 
     def errors(self) -> Array:
         """Return e."""
-        return ((self._samples.targets - self._forward.Y) * self._roots).reshape(-1)
+        errors = self._samples.targets - self._forward.Y
+        return (errors if self._roots is None else errors * self._roots).reshape(-1)
 
     def gram(self) -> Array:
         """Return JJᵀ. A layer adds the products of its deltas times those of its sources."""
-        outputs, width = self._forward.Y.shape
-        gram = np.zeros((outputs, width, outputs, width))
-        for i, stage in enumerate(self._forward.stages):
-            delta = self._derivatives.deltas[i].reshape(stage.node.size, -1)
-            products = delta.T.dot(delta).reshape(gram.shape)
-            products *= stage.Z.T.dot(stage.Z)[:, np.newaxis]
-            gram += products
-        return gram.reshape(outputs * width, -1)
+        self._derivatives.run_weighted(self._samples.error_weights)
+        return reduce(iadd, starmap(_layer_products, self._layers))
 
     def times_weights(self) -> Array:
         """Return Jw."""
+        self._derivatives.run_weighted(self._samples.error_weights)
         shares = [
             np.einsum("skq,sq->kq", self._derivatives.deltas[i], stage.W.dot(stage.Z))
             for i, stage in enumerate(self._forward.stages)
@@ -131,10 +149,13 @@ class DualPasses:
 
     def transposed_times(self, vector: Array) -> Array:
         """Return Jᵀ times a vector."""
-        np.multiply(vector.reshape(self._forward.Y.shape), self._roots, self._backward.seed[:, 0])
-        for call in self._backward.gradient_tape:
+        seed, backward = self._bench.seed, self._bench.backward
+        seed[...] = vector.reshape(seed.shape)
+        if self._roots is not None:
+            seed *= self._roots
+        for call in backward.gradient_tape:
             call()
-        return self._backward.summed.copy()
+        return backward.summed.copy()
 
 
 class DualLinearisation(Linearisation):
@@ -146,17 +167,17 @@ class DualLinearisation(Linearisation):
         self._errors = passes.at(w).errors()
         self.sse = float(self._errors.dot(self._errors))
         self.pull = passes.transposed_times(self._errors)
+        self._gram = None
 
-    @cached_property
-    def _gram(self) -> Array:
+    def _products(self) -> Array:
         return self._passes.at(self.w).gram()
 
     def step(self, damping: float, decay: float = 0.0) -> Array:
-        passes, shift = self._passes.at(self.w), damping + decay
+        gram, passes, shift = self.gram, self._passes.at(self.w), damping + decay
         if not decay:
-            return passes.transposed_times(_solve(self._gram, shift, self._errors))
+            return passes.transposed_times(gram.solve(shift, self._errors))
         right = self._errors + decay / shift * passes.times_weights()
-        return passes.transposed_times(_solve(self._gram, shift, right)) - decay / shift * self.w
+        return passes.transposed_times(gram.solve(shift, right)) - decay / shift * self.w
 
 
 def numbers_needed(sweep: Sweep, weights: int) -> int:

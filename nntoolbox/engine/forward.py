@@ -33,7 +33,7 @@ class Stage:
         self.N = np.empty(shape) if transfer.keeps_input else self.A
         tape: Tape = [partial(self.W.dot, self.Z, self.N) if self.node.is_dense else self._combine]
         if transfer is not PURELIN:
-            tape.append(partial(transfer.apply, self.N, self.A))
+            tape.append(partial(transfer.for_size(self.N.size), self.N, self.A))
         return tape + [partial(np.copyto, other, self.A) for other in destinations[1:]]
 
     def _combine(self) -> None:

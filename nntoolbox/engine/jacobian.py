@@ -31,7 +31,10 @@ class JacobianRows:
     def __init__(self, forward: Forward) -> None:
         graph = forward.graph
         self._derivatives = OutputDerivatives(forward)
-        self._rows = np.empty((graph.size, graph.outputs, forward.width))
+        self._rows = np.empty((graph.size, graph.outputs * forward.width))
+        self._tape = self._derivatives.jacobian_tape(
+            self._rows.reshape(graph.size, -1, forward.width)
+        )
         self._learnable = graph.learnable
 
     @staticmethod
@@ -42,8 +45,9 @@ class JacobianRows:
     def fill(self, error_weights: Array | None) -> Array:
         """Return the rows, after the forward pass has run."""
         self._derivatives.run_weighted(error_weights)
-        self._derivatives.fill_jacobian(self._rows)
-        return self._rows.reshape(len(self._rows), -1)[self._learnable]
+        for call in self._tape:
+            call()
+        return self._rows[self._learnable]
 
     @staticmethod
     def expand(products: Array, graph: Graph, weights: Array) -> Array:

@@ -23,9 +23,27 @@ _SMALL_PRODUCT = 250_000
 def outputs(
     graph: Graph, weights: Array, feeds: Sequence[Array], prepare: Sequence[Prepare], columns: int
 ) -> Array:
-    """Return the outputs for independent columns. Each feed is prepared chunk by chunk."""
-    if columns * graph.size < _SMALL_PRODUCT:
-        return _few_outputs(graph, weights, feeds, prepare, columns)
+    """Return the outputs for independent columns, from feeds that are yet to be prepared."""
+    if columns * graph.size >= _SMALL_PRODUCT:
+        return _in_chunks(graph, weights, feeds, prepare, columns)
+    # Building a pass takes longer than a small simulation, so the last one is kept.
+    forward = graph.spare.pop(columns, None)  # taken out, so that no other thread uses it
+    if forward is None:
+        graph.spare.clear()
+        forward = Forward(graph, np.empty(graph.size), columns)
+    forward.weights[...] = weights
+    for number, place in forward.entries:
+        place[...] = prepare[number](feeds[number])
+    for call in forward.tape:
+        call()
+    Y = forward.Y.copy()
+    graph.spare[columns] = forward
+    return Y
+
+
+def _in_chunks(
+    graph: Graph, weights: Array, feeds: Sequence[Array], prepare: Sequence[Prepare], columns: int
+) -> Array:
     Y = np.empty((graph.outputs, columns))
 
     def work(chunks: list[slice]) -> None:
@@ -39,23 +57,6 @@ def outputs(
 
     with threads.managed():
         each_lane(work, lanes(columns, graph.height, CHUNK_NUMBERS))
-    return Y
-
-
-def _few_outputs(
-    graph: Graph, weights: Array, feeds: Sequence[Array], prepare: Sequence[Prepare], columns: int
-) -> Array:
-    """Building a pass takes longer than a small simulation, so the last one is kept."""
-    forward = graph.spare.pop(columns, None)  # taken out, so that no other thread uses it
-    if forward is None:
-        graph.spare.clear()
-        forward = Forward(graph, np.empty(graph.size), columns)
-    forward.weights[...] = weights
-    for number, place in forward.entries:
-        place[...] = prepare[number](feeds[number])
-    forward.run()
-    Y = forward.Y.copy()
-    graph.spare[columns] = forward
     return Y
 
 

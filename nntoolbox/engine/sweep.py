@@ -1,7 +1,8 @@
 """Sums over a set of independent samples: the loss, its derivative, and JᵀJ."""
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import cached_property, reduce
+from functools import cached_property, partial, reduce
+from operator import iadd
 from typing import NamedTuple, Protocol
 
 import numpy as np
@@ -124,23 +125,25 @@ class StaticSweep:
         stamp = self._move_to(w)
         if self._only:
             return self._only[0].total(self._only[1], stamp, loss)
-
-        def work(lane: Lane) -> float:
-            return sum(bench.total(chunk, stamp, loss) for bench, chunk in lane)
-
-        return sum(each_lane(work, self._lanes))
+        return sum(each_lane(partial(_total, stamp, loss), self._lanes))
 
     def descent(self, w: Array, loss: Loss) -> tuple[float, Array]:
         stamp = self._move_to(w)
-
-        def work(lane: Lane) -> tuple[float, Array]:
-            return _add_up(bench.descent(chunk, stamp, loss) for bench, chunk in lane)
-
         if self._only:
             total, summed = self._only[0].descent(self._only[1], stamp, loss)
         else:
-            total, summed = _add_up(iter(each_lane(work, self._lanes)))
-        return total, summed[self.graph.learnable]
+            total, summed = _add_up(iter(each_lane(partial(_descent, stamp, loss), self._lanes)))
+        return total, summed if self.graph.learns_all else summed[self.graph.learnable]
+
+    @cached_property
+    def whole(self) -> Bench:
+        """The passes over all the samples at once."""
+        width = self.samples.targets.shape[1]
+        return self._only[0] if self._only else Bench(self.graph, self.weights, width)
+
+    def run_whole(self, w: Array) -> None:
+        """Bring the forward pass of `whole` to the weights `w`."""
+        self.whole.visit(self._only[1] if self._only else self.samples, self._move_to(w))
 
     @cached_property
     def _rows_kind(self) -> type[JacobianRows] | type[KroneckerRows]:
@@ -170,13 +173,24 @@ class StaticSweep:
         return [[product_for(*visit) for visit in lane] for lane in dealt]
 
     def gram(self, w: Array) -> Array:
-        stamp = self._move_to(w)
-
-        def work(lane: list[Callable[[int], Array]]) -> Array:
-            return reduce(np.ndarray.__iadd__, (product(stamp) for product in lane))
-
-        gram = reduce(np.ndarray.__iadd__, each_lane(work, self._gram_lanes))
+        stamp, dealt = self._move_to(w), self._gram_lanes
+        if len(dealt) == 1:
+            gram = dealt[0][0](stamp)
+        else:
+            gram = reduce(iadd, each_lane(partial(_products, stamp), dealt))
         return self._rows_kind.expand(gram, self.graph, self.weights)
+
+
+def _total(stamp: int, loss: Loss, lane: Lane) -> float:
+    return sum(bench.total(chunk, stamp, loss) for bench, chunk in lane)
+
+
+def _descent(stamp: int, loss: Loss, lane: Lane) -> tuple[float, Array]:
+    return _add_up(bench.descent(chunk, stamp, loss) for bench, chunk in lane)
+
+
+def _products(stamp: int, lane: list[Callable[[int], Array]]) -> Array:
+    return reduce(iadd, (product(stamp) for product in lane))
 
 
 def _add_up(parts: Iterator[tuple[float, Array]]) -> tuple[float, Array]:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy import subtract, vdot
+from numpy import maximum, minimum, subtract, vdot
 
 from nntoolbox.arrays import Array
 from nntoolbox.functions.registry import Registry
@@ -14,7 +14,7 @@ Loss = Callable[[Array, Array, Array | None, Array], float]
 """``loss(t, y, weights, descent)`` returns the weighted sum L, and fills `descent`
 with −(∂L/∂y) / degree. For squares, that is simply the weighted errors."""
 
-_EPS = float(np.finfo(float).eps)
+_ZERO, _EPS, _NEARLY_ONE, _ONE = map(np.array, (0.0, 2.0**-52, 1 - 2.0**-52, 1.0))
 
 
 def squares(t: Array, y: Array, weights: Array | None, descent: Array) -> float:
@@ -41,13 +41,15 @@ def _absolutes(t: Array, y: Array, weights: Array | None, descent: Array) -> flo
 
 
 def _probabilities(t: Array, y: Array) -> tuple[Array, Array]:
-    return np.minimum(np.maximum(t, 0), 1), np.minimum(np.maximum(y, _EPS), 1 - _EPS)
+    return minimum(maximum(t, _ZERO), _ONE), minimum(maximum(y, _EPS), _NEARLY_ONE)
 
 
 def _entropy(t: Array, y: Array, weights: Array | None, descent: Array) -> float:
     t, y = _probabilities(t, y)
+    if weights is not None:
+        t *= weights
     np.divide(t, y, descent)
-    return -_weighted_sum(t * np.log(y), weights, descent)
+    return -float(vdot(t, np.log(y, y)))
 
 
 def _two_sided_entropy(t: Array, y: Array, weights: Array | None, descent: Array) -> float:
@@ -101,6 +103,5 @@ def performance_for(name: str, param: Any, rows: int, release: Release) -> Perfo
     performance = PERFORMANCES[name]
     if performance.loss is _entropy and (rows == 1 or release.two_sided_crossentropy):
         performance = performance._replace(loss=_two_sided_entropy)
-    if "ratio" in performance.defaults:
-        return performance._replace(regularization=1 - param["ratio"])
-    return performance._replace(regularization=param["regularization"])
+    share = 1 - param["ratio"] if "ratio" in performance.defaults else param["regularization"]
+    return performance._replace(regularization=share) if share else performance

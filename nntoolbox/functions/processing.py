@@ -50,8 +50,8 @@ def _scaling(name: str, x: Array, gain: Array, xoffset: Array, to: float, **fiel
     return _settings(name, x, len(x), no_change, **fields, gain=gain, xoffset=xoffset)
 
 
-def _scaling_maps(ps: Struct, yoffset: float) -> Maps:
-    gain, xoffset = ps.gain, ps.xoffset
+def _scaling_maps(ps: Struct, offset: float) -> Maps:
+    gain, xoffset, yoffset = ps.gain, ps.xoffset, np.array(offset, float)
 
     def apply(x: Array) -> Array:
         y = x - xoffset
@@ -141,19 +141,22 @@ def _unknown_maps(ps: Struct) -> Maps:
     return Maps(apply, reverse, lambda: np.eye(ps.yrows)[places])
 
 
-def principal_components(x: Array) -> tuple[Array, Array]:
-    """Return the components of `x` as rows, without centring, and each one's share of Σx²."""
+def principal_components(x: Array, least: float) -> Array:
+    """Return, as rows, the uncentred components of `x` that hold at least that share of Σx²."""
     directions, sizes, _ = np.linalg.svd(x, full_matrices=False)
-    return directions.T, sizes**2 / max(np.sum(sizes**2), np.finfo(float).tiny)
+    shares = sizes**2 / max(np.sum(sizes**2), np.finfo(float).tiny)
+    if shares[0] < least:
+        raise SettingError(
+            f"No component holds a share of {least:g}: the greatest has {shares[0]:.3g}. The "
+            "fraction is the least share that a component needs, such as 0.02, not a total."
+        )
+    return directions.T[shares >= least]
 
 
 def _fit_pca(x: Array, maxfrac: float) -> Struct:
     complete = x[:, ~np.isnan(x).any(axis=0)]
     no_change = len(x) == 1 or len(x) > complete.shape[1]
-    transform = np.eye(len(x))
-    if not no_change:
-        components, shares = principal_components(complete)
-        transform = components[shares >= maxfrac]
+    transform = np.eye(len(x)) if no_change else principal_components(complete, maxfrac)
     fields = {"maxfrac": maxfrac, "transform": transform, "inverseTransform": transform.T}
     return _settings("processpca", x, len(transform), no_change, **fields)
 

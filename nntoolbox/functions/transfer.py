@@ -12,7 +12,8 @@ from numpy.typing import ArrayLike
 from nntoolbox.arrays import Array
 from nntoolbox.functions.registry import Registry
 
-_ONE = np.array(1.0)  # NumPy converts a Python float anew at every call
+_ONE, _TWO, _MINUS_TWO = map(np.array, (1.0, 2.0, -2.0))  # a float is converted at every call
+_FEW = 200  # elements, up to which the number of calls matters more than the arithmetic
 
 Range = tuple[float, float]
 
@@ -33,11 +34,17 @@ class Transfer:
     active_range: Range
     keeps_input: bool = False
     normalised: bool = False
+    apply_to_few: Callable[[Array, Array], object] | None = None
+
+    def for_size(self, size: int) -> Callable[[Array, Array], object]:
+        """Return the quickest way to `apply` the function to so many elements."""
+        return self.apply_to_few if self.apply_to_few and size <= _FEW else self.apply
 
     def __call__(self, n: Array) -> Array:
-        a = np.empty(np.shape(n))
+        n = np.asarray(n, float)
+        a = np.empty(n.shape)
         with np.errstate(all="ignore"):
-            self.apply(n, a)
+            self.for_size(n.size)(n, a)
         return a
 
     def __repr__(self) -> str:
@@ -88,6 +95,15 @@ class TransferFunction(Transfer):
         )
 
 
+def _tansig(n: Array, a: Array) -> None:
+    """MATLAB's own formula, which on many elements is twice as quick as tanh."""
+    multiply(n, _MINUS_TWO, a)
+    exp(a, a)
+    add(a, _ONE, a)
+    divide(_TWO, a, a)
+    subtract(a, _ONE, a)
+
+
 def _tansig_slope(n: Array, a: Array, out: Array) -> None:
     multiply(a, a, out)
     subtract(_ONE, out, out)
@@ -112,9 +128,9 @@ def _radbas(n: Array, a: Array) -> None:
 
 
 def _softmax(n: Array, a: Array) -> None:
-    subtract(n, n.max(axis=0), a)  # or else exp could overflow
+    subtract(n, np.maximum.reduce(n), a)  # or else exp could overflow
     exp(a, a)
-    divide(a, a.sum(axis=0), a)
+    divide(a, add.reduce(a), a)
 
 
 def _radbasn(n: Array, a: Array) -> None:
@@ -122,12 +138,17 @@ def _radbasn(n: Array, a: Array) -> None:
 
 
 def _compet(n: Array, a: Array) -> None:
+    if n.shape[1] == 1:  # as at every step of online learning, where this is twice as quick
+        winner = n.argmax()
+        a.fill(n.item(winner) * 0 + 0)
+        a[winner, 0] += 1
+        return
     winners = n.argmax(axis=0), np.arange(n.shape[1])
     a[...] = n[winners] * 0 + 0  # zero, or NaN for a missing sample
     a[winners] += 1
 
 
-def _unit_slope(n: Array, a: Array, out: Array) -> None:
+def unit_slope(n: Array, a: Array, out: Array) -> None:
     out.fill(1)
 
 
@@ -145,13 +166,13 @@ def _plain(
 
 _ALL, _UNIT, _SIGNED = (-inf, inf), (0, 1), (-1, 1)
 
-PURELIN = Transfer("purelin", np.positive, _unit_slope, _ALL, _ALL)
+PURELIN = Transfer("purelin", np.positive, unit_slope, _ALL, _ALL)
 
 _BUILT_IN = [
-    Transfer("tansig", np.tanh, _tansig_slope, _SIGNED, (-2, 2)),
+    Transfer("tansig", _tansig, _tansig_slope, _SIGNED, (-2, 2), apply_to_few=np.tanh),
     Transfer("logsig", _logsig, _logsig_slope, _UNIT, (-4, 4)),
     PURELIN,
-    Transfer("softmax", _softmax, _unit_slope, _UNIT, _ALL, normalised=True),
+    Transfer("softmax", _softmax, unit_slope, _UNIT, _ALL, normalised=True),
     Transfer("compet", _compet, None, _UNIT, _ALL, keeps_input=True),
     Transfer("radbas", _radbas, partial(_write, lambda n, a: -2 * n * a), _UNIT, (-2, 2), True),
     Transfer("radbasn", _radbasn, partial(_write, lambda n, a: -2 * n), _UNIT, (-2, 2), True, True),

@@ -58,7 +58,7 @@ def as_matrix(data: Any, name: str, rows: int = 0) -> tuple[Array, Form]:
             f"{name} must be a matrix, but is {shape_text(array.shape)}. Make each sample one "
             "column; for time steps or several inputs, use Cell."
         )
-    shape = (-1, 1) if array.size == rows else (1, -1)
+    shape = (-1, 1) if 0 < rows == array.size else (1, -1)
     return array.reshape(shape), "vector" if array.ndim else "number"
 
 
@@ -86,9 +86,15 @@ def require_rows(matrix: Array, rows: int, name: str, taker: str = "the network"
         )
 
 
+def is_finite(matrix: Array) -> bool:
+    """Tell quickly that there is neither Inf nor NaN. Very large numbers give False too."""
+    flat = matrix.ravel("K")
+    return math.isfinite(np.vdot(flat, flat))
+
+
 def refuse_infinity(matrix: Array, name: str) -> bool:
     """Raise if `matrix` holds Inf, and return whether it may hold NaN."""
-    if math.isfinite(np.vdot(matrix, matrix)):  # the quickest way to see that all is well
+    if is_finite(matrix):
         return False
     if np.isinf(matrix).any():
         row = np.flatnonzero(np.isinf(matrix).any(axis=1))[0]

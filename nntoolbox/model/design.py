@@ -225,9 +225,10 @@ class Design(Shared):
         return all(self.input_sizes) and all(self.output_sizes)
 
     @cached_property
-    def is_plain(self) -> bool:
-        """Whether the feeds of the graph are just the inputs, in order."""
-        return self.graph.taps == [Tap(False, j, 0) for j in range(len(self.inputs))]
+    def plain_rows(self) -> int:
+        """The size of the input if the graph's only feed is that input, and else 0."""
+        is_plain = self.graph.taps == [Tap(False, 0, 0)] and len(self.inputs) == 1
+        return self.inputs[0].size if is_plain else 0
 
     @cached_property
     def preparers(self) -> list[Callable[[Array], Array]]:

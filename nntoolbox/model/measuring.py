@@ -1,5 +1,6 @@
 """Performance, measured on targets and outputs that are already known."""
 
+import math
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
@@ -25,11 +26,11 @@ def chosen_performance(choice: Choice, rows: int, release: Release) -> Performan
 
 
 def element_weights(
-    performance: Performance, param: Mapping[str, Any], design: Design | None, EW: Array | None
+    performance: Performance, param: Mapping[str, Any], design: Design, EW: Array | None
 ) -> Array | None:
     """Return the error weights with the `normalization` folded in, or None if all are 1."""
     normalization = param.get("normalization", "none")
-    if normalization == "none" or design is None:
+    if normalization == "none":
         return EW
     ranges = np.concatenate([port.range for port in design.output_ports.values()])
     factors = performance.normalising(normalization, ranges)
@@ -49,22 +50,25 @@ def read_pair(T: Any, Y: Any, rows: int = 0) -> tuple[Signals, Array]:
     raise DataError(f"T is {shape_text(t.shape)}, but Y is {shape_text(y.shape)}.{hint}")
 
 
+@np.errstate(all="ignore")
 def measure(
     choice: Choice, release: Release, T: Signals, y: Array, EW: Any, net: "Network | None"
 ) -> float:
     """Return the performance over all elements that are not NaN."""
     t = T.stacked
     performance = chosen_performance(choice, len(t), release)
-    design = net.design if net and net.design.is_configured else None
-    weights = element_weights(performance, choice.param, design, read_error_weights(EW, T))
+    weights = read_error_weights(EW, T)
+    if net and net.design.is_configured:
+        weights = element_weights(performance, choice.param, net.design, weights)
     if weights is not None:
         weights = np.broadcast_to(weights, t.shape)
-    with np.errstate(all="ignore"):
-        total, count = performance.loss(t, y, weights, np.empty(t.shape)), t.size
-        if total != total:
-            known = ~np.isnan(t - y)
-            count, weights = int(known.sum()), None if weights is None else weights[known]
-            total = performance.loss(t[known], y[known], weights, np.empty(count))
-    w = net.flat[net.design.vector_order[True]] if net and performance.regularization else t[:0, :0]
-    error_share, weight_share = performance.shares(count, w.size)
-    return error_share * total + weight_share * float(np.vdot(w, w))
+    total, count = performance.loss(t, y, weights, np.empty(t.shape)), t.size
+    if math.isnan(total):
+        known = ~np.isnan(t - y)
+        count, weights = int(known.sum()), None if weights is None else weights[known]
+        total = performance.loss(t[known], y[known], weights, np.empty(count))
+    if not (net and performance.regularization):
+        return performance.shares(count, 0)[0] * total
+    w = net.flat[net.design.vector_order[True]]
+    error_share, weight_share = performance.shares(count, len(w))
+    return error_share * total + weight_share * float(w.dot(w))

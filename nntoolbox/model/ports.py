@@ -11,7 +11,7 @@ from nntoolbox.arrays import Array, row_ranges
 from nntoolbox.fields import Struct
 from nntoolbox.functions.processing import PROCESSORS, Maps
 from nntoolbox.model.choices import Choice
-from nntoolbox.model.data import refuse_infinity
+from nntoolbox.model.data import is_finite, refuse_infinity
 
 
 class Shared:
@@ -105,10 +105,12 @@ class Port(Shared):
         steps = [step.apply for step in self.maps]
 
         def prepare(x: Array) -> Array:
-            refuse_infinity(x, "The input")
+            y = x
             for step in steps:
-                x = step(x)
-            return x
+                y = step(y)
+            if not is_finite(y):  # y is in the cache, and in one piece
+                refuse_infinity(x, "The input")
+            return y
 
         return prepare
 
@@ -120,4 +122,7 @@ class Port(Shared):
         slope = self.maps[0].reverse_slope()
         for step in self.maps[1:]:
             slope = slope @ step.reverse_slope()
-        return np.hstack([self.reverse(np.zeros((slope.shape[1], 1))), slope])
+        intercept = self.reverse(np.zeros((slope.shape[1], 1)))
+        ones = np.ones((slope.shape[1], 1))  # fixunknowns takes a flag of 0 to mean NaN
+        intercept = np.where(np.isnan(intercept), self.reverse(ones) - slope @ ones, intercept)
+        return np.hstack([intercept, slope])

@@ -5,8 +5,9 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from nntoolbox.arrays import Array
+from nntoolbox.engine.chunks import threads
 from nntoolbox.engine.simulate import Timeline, outputs
-from nntoolbox.model.data import first_outputs
+from nntoolbox.model.data import as_matrix, first_outputs, in_form
 from nntoolbox.model.design import Design
 from nntoolbox.model.drive import Drive, read_drive, read_inputs
 from nntoolbox.model.measuring import measure, read_pair
@@ -20,14 +21,19 @@ if TYPE_CHECKING:
 def sim(net: "Network", *arguments: Any, nargout: int = 1, **keywords: Any) -> Any:
     """Simulate a network: ``net(P, Pi, Ai, T)``. See `nntoolbox.sim`."""
     design = net.design
-    if len(arguments) == nargout == 1 and design.is_plain and not keywords:
-        # Swarm and genetic scripts make this call thousands of times.
-        X = read_inputs(design, arguments[0])
-        Y = outputs(design.graph, net.flat, X.matrices, design.preparers, X.steps * X.width)
-        return X.written(Y, design.output_sizes)
+    rows = design.plain_rows
+    if (
+        rows
+        and len(arguments) == nargout == 1
+        and not keywords
+        and type(arguments[0]) is np.ndarray
+    ):
+        # The short way, since swarm and genetic scripts make this call thousands of times.
+        x, form = as_matrix(arguments[0], "P", rows)
+        if len(x) == rows:
+            return in_form(outputs(design.graph, net.flat, [x], design.preparers, x.shape[1]), form)
 
     call = split_pairs("sim", arguments, keywords, ["P", "Pi", "Ai", "T"], COMPUTING)
-    design.graph  # noqa: B018 - says first if the network is not configured
     drive = read_drive(design, read_inputs(design, call["P"], call["Ai"]), call["Pi"], call["Ai"])
     values = run(net, drive, with_layers=nargout > 1)
     Y = drive.X.written(values[: design.graph.outputs], design.output_sizes)
@@ -55,7 +61,7 @@ def run(net: "Network", drive: Drive, with_layers: bool = False) -> Array:
         timeline = Timeline(
             graph, net.flat, drive.processed_feeds(design), X.steps, X.width, layers
         )
-        with np.errstate(all="ignore"):
+        with threads.managed():
             timeline.run()
         return timeline.values.copy()
     feeds = drive.feeds(design, drive.inputs())

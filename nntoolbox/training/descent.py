@@ -15,10 +15,11 @@ def with_momentum(previous: Array, plain: Array, mc: float) -> Array:
 def fixed_rate(objective: Objective, w: Array, param: Param, momentum: bool) -> Epochs:
     """Step by −lr·g. Momentum starts from that step, not from rest."""
     perf, gradient = objective.evaluate(w)
-    step = gradient * -param.lr
+    rate = np.array(-param.lr)
+    step = gradient * rate
     while True:
         yield Epoch(w, perf, norm(gradient))
-        plain = gradient * -param.lr
+        plain = gradient * rate
         step = with_momentum(step, plain, param.mc) if momentum else plain
         w = w + step
         perf, gradient = objective.evaluate(w)

@@ -136,7 +136,7 @@ def run_training(
     """Follow a rule's `epochs`, measuring the validation and test sets at each."""
     run = _Run(param, *measures, report)
     try:
-        with threads.managed(), np.errstate(all="ignore"):
+        with threads.managed():
             reason = run.follow(epochs(), supervised)
     except KeyboardInterrupt:
         reason = _interrupted(run)

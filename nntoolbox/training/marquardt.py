@@ -58,12 +58,12 @@ def levenberg_marquardt(objective: Objective, w: Array, param: Param) -> Epochs:
     scale = 1 / objective.error_share if param.release.lm_averages else 1
     decay = objective.weight_share * scale if param.release.lm_regularises else 0
     damping = _Damping(param)
-    perf = objective.value(w)
+    here, perf = objective.linearise(w), objective.value(w)
     while True:
-        here = objective.linearise(w)
         gradient = _reported_gradient(objective, here, param)
         yield Epoch(w, perf, gradient, (damping.mu,), damping.stop)
         w, perf = damping.improve(here, objective.value, perf, scale, decay)
+        here = objective.linearise(w)
 
 
 def _penalised(objective: Objective, alpha: float, beta: float, w: Array) -> float:

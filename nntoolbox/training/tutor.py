@@ -13,7 +13,7 @@ from nntoolbox.engine.forward import Forward, Tape
 from nntoolbox.engine.graph import Graph, Readout
 from nntoolbox.engine.objective import Objective
 from nntoolbox.engine.sweep import Samples
-from nntoolbox.functions.performance import Performance
+from nntoolbox.functions.performance import Performance, squares
 from nntoolbox.training.learners import Block, Learner
 from nntoolbox.training.rule import Param
 
@@ -43,38 +43,85 @@ class Course:
 
 
 class Tutor:
-    """Presents as many columns at a time as `forward` takes."""
+    """Presents as many columns at a time as `forward` takes, by one tape of calls."""
 
     def __init__(self, course: Course, forward: Forward) -> None:
         self._course = course
         self._forward = forward
         self._Y = forward.Y[: course.graph.outputs]
-        self._errors = np.empty(self._Y.shape)
         self._downhill = np.empty(course.graph.size)
-        self._to_targets: Tape = []
+        self._wanted: dict[int, tuple[Array, Array]] = {}
 
+        feeds, targets, error_weights = course.samples
+        self._T = np.empty(self._Y.shape)
+        self._EW = None if error_weights is None else np.empty(self._Y.shape)
         needs = {pupil.learner.needs for pupil in course.pupils}
-        self._performance = course.performance if "gradient" in needs else None
-        if self._performance:
-            self._backward = Backward(forward)
-            self._seed = self._backward.seed[: len(self._Y), 0]
-            self._shares = self._performance.shares(self._Y.size, course.graph.learnable_count)
-        self._wanted = self._trace_targets() if "targets" in needs else {}
-        self.lessons = self._lessons()
+        pairs = [(self._T, targets), (self._EW, error_weights)] if needs != {"outputs"} else []
+        self._answers = [(a, b) for a, b in pairs if a is not None and b is not None]
+        self._everything = [(place, feeds[k]) for k, place in forward.entries] + self._answers
 
-    def _trace_targets(self) -> dict[int, tuple[Array, Array]]:
-        """Buffers for each layer's targets and errors, and the calls that will fill them."""
+        self._learning: Tape = []
+        if course.performance and "gradient" in needs:
+            self._learning += self._to_gradient(course.performance)
+        if "targets" in needs:
+            self._learning += self._to_targets()
+        self.lessons = self._lessons()
+        self._learning += [partial(_teach, *lesson) for lesson in self.lessons]
+        self._tape = forward.tape + self._learning
+
+    def present(self, columns: slice | Indices) -> None:
+        """Run the network on some columns, and learn from them."""
+        for place, source in self._everything:
+            place[...] = source[:, columns]
+        for call in self._tape:
+            call()
+
+    def learn(self, columns: slice | Indices) -> None:
+        """Change the weights, after the forward pass has run on these columns."""
+        for place, source in self._answers:
+            place[...] = source[:, columns]
+        for call in self._learning:
+            call()
+
+    def _to_gradient(self, performance: Performance) -> Tape:
+        """The calls that leave minus the gradient in `_downhill`."""
+        backward, T, EW = Backward(self._forward), self._T, self._EW
+        seed, size = backward.seed[: len(T), 0], self._course.graph.learnable_count
+        error_share, weight_share = performance.shares(T.size, size)
+        factor = np.array(performance.degree * error_share)
+
+        def count_known() -> None:
+            known = max(int(np.count_nonzero(EW)), 1) if EW is not None else T.size
+            factor[...] = performance.degree * performance.shares(known, size)[0]
+
+        def penalise() -> None:
+            self._downhill -= 2 * weight_share * self._course.weights
+
+        if performance.loss is squares and EW is None:  # the sum itself is not needed
+            tape: Tape = [partial(np.subtract, T, self._Y, seed)]
+        else:
+            tape = [partial(performance.loss, T, self._Y, EW, seed), count_known]
+        tape += [
+            *backward.gradient_tape,
+            partial(np.multiply, backward.summed, factor, self._downhill),
+        ]
+        return [*tape, penalise] if weight_share else tape
+
+    def _to_targets(self) -> Tape:
+        """The calls that fill each layer's targets and errors, in `_wanted`."""
         graph, stages = self._course.graph, self._forward.stages
-        wanted = {i: (np.zeros(s.A.shape), np.zeros(s.A.shape)) for i, s in enumerate(stages)}
+        self._wanted = {i: (np.zeros(x.A.shape), np.zeros(x.A.shape)) for i, x in enumerate(stages)}
+        errors = np.empty(self._Y.shape)
+        tape: Tape = [partial(np.subtract, self._T, self._Y, errors)]
+        if self._EW is not None:
+            tape.append(partial(np.multiply, errors, self._EW, errors))
         for readout, rows in zip(graph.readouts, graph.output_rows):
-            (T, E), stage = wanted[readout.layer], stages[readout.layer]
-            self._to_targets.append(partial(_unread(readout).dot, self._errors[rows], E))
-            self._to_targets.append(partial(np.add, stage.A, E, T))
+            (T, E), stage = self._wanted[readout.layer], stages[readout.layer]
+            tape += [partial(_unread(readout).dot, errors[rows], E), partial(np.add, stage.A, E, T)]
             for tap, columns in stage.node.taps.items():
-                if tap.is_internal and all(r.layer != tap.source for r in graph.readouts):
-                    feeding = stage.W[:, columns].T
-                    self._to_targets.append(partial(feeding.dot, T, wanted[tap.source][0]))
-        return wanted
+                if tap.is_internal and all(other.layer != tap.source for other in graph.readouts):
+                    tape.append(partial(stage.W[:, columns].T.dot, T, self._wanted[tap.source][0]))
+        return tape
 
     def _lessons(self) -> list[tuple[Block, Learner, Param]]:
         course = self._course
@@ -93,48 +140,14 @@ class Tutor:
             block.T, block.E = self._wanted[pupil.layer]
         return block
 
-    def present(self, columns: slice | Indices) -> None:
-        """Run the network on some columns, and learn from them."""
-        self._forward.load(self._course.samples.feeds, columns)
-        for call in self._forward.tape:
-            call()
-        self.learn(columns)
-
-    def learn(self, columns: slice | Indices) -> None:
-        """Change the weights, after the forward pass has run on these columns."""
-        _, targets, error_weights = self._course.samples
-        targets = targets[:, columns]
-        if error_weights is not None:
-            error_weights = error_weights[:, columns]
-        if self._performance:
-            self._find_downhill(self._performance, targets, error_weights)
-        if self._wanted:
-            np.subtract(targets, self._Y, self._errors)
-            if error_weights is not None:
-                self._errors *= error_weights
-            for call in self._to_targets:
-                call()
-        for block, learner, param in self.lessons:
-            block.W += learner.rule(block, param)
-
-    def _find_downhill(
-        self, performance: Performance, targets: Array, weights: Array | None
-    ) -> None:
-        backward, (error_share, weight_share) = self._backward, self._shares
-        if weights is not None:
-            known = max(int(np.count_nonzero(weights)), 1)
-            error_share, _ = performance.shares(known, 1)
-        performance.loss(targets, self._Y, weights, self._seed)
-        for call in backward.gradient_tape:
-            call()
-        np.multiply(backward.summed, performance.degree * error_share, self._downhill)
-        if weight_share:
-            self._downhill -= 2 * weight_share * self._course.weights
-
     def take_over(self, other: "Tutor") -> None:
         """Go on from the learning states that another tutor of the course has reached."""
         for (block, *_), (earlier, *_) in zip(self.lessons, other.lessons):
             block.state = earlier.state
+
+
+def _teach(block: Block, learner: Learner, param: Param) -> None:
+    block.W += learner.rule(block, param)
 
 
 def _unread(readout: Readout) -> Array:

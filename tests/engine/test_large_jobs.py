@@ -28,7 +28,7 @@ def trained(trainFcn, x, t):
 @pytest.mark.parametrize("height", [1, 70, 5000])
 def test_chunks_cover_each_column_once(columns, height):
     chunks = [chunk for lane in lanes(columns, height) for chunk in lane]
-    assert_array_equal(np.concatenate([np.arange(columns)[x] for x in chunks]), np.arange(columns))
+    assert [k for chunk in chunks for k in range(columns)[chunk]] == list(range(columns))
 
 
 def test_chunked_outputs_equal_the_plain_formula(data):
