@@ -1,0 +1,31 @@
+"""Timing a call, and printing tables of times."""
+
+import time
+
+
+def least_time(call, seconds=0.4):
+    """Return the least time per call, or per epoch if the call returns a count, after a warm-up."""
+    times, calls, started = [], 1, time.perf_counter()
+    while len(times) < 2 or time.perf_counter() - started < seconds:
+        before = time.perf_counter()
+        for _ in range(calls):
+            result = call()
+        elapsed = time.perf_counter() - before
+        times.append(elapsed / calls / (max(result, 1) if isinstance(result, int) else 1))
+        calls *= 4 if elapsed < 0.002 else 1
+    return min(times)
+
+
+def duration(seconds):
+    """Write a time to three digits."""
+    if seconds is None:
+        return "–"
+    unit, scale = ("µs", 1e6) if seconds < 1e-3 else ("ms", 1e3) if seconds < 1 else ("s", 1)
+    return f"{float(f'{seconds * scale:.3g}'):g} {unit}"
+
+
+def print_table(header, rows):
+    """Print a Markdown table."""
+    for cells in [header, ["---"] * len(header), *rows]:
+        print("| " + " | ".join(map(str, cells)) + " |")
+    print(flush=True)
