@@ -40,16 +40,22 @@ _NEW_STOPS = _STOPS | {
 
 Defaults = dict[str, dict[str, Any]]
 
+_ALIKE = (
+    ("traingd", "traingdm"),
+    ("traingda", "traingdx", "trainrp"),
+    ("trainlm", "trainbr"),
+    ("traincgf", "traincgp", "traincgb", "trainoss"),
+    ("trainb", "trainr"),
+)
 
-def _defaults(plain: float, adaptive: float, damped: float, conjugate: float) -> Defaults:
-    """The defaults that differ by release: mostly `min_grad`, where it is not 1e-6."""
-    groups = {
-        ("traingd", "traingdm"): plain,
-        ("traingda", "traingdx", "trainrp"): adaptive,
-        ("trainlm", "trainbr"): damped,
-        ("traincgf", "traincgp", "traincgb", "trainoss"): conjugate,
+
+def _defaults(*min_grads: float, **others: dict[str, Any]) -> Defaults:
+    """The defaults that differ by release: `min_grad` for each group of `_ALIKE`, and `others`."""
+    return {
+        name: {"min_grad": least, **others.get(name, {})}
+        for names, least in zip(_ALIKE, min_grads, strict=True)
+        for name in names
     }
-    return {name: {"min_grad": least} for names, least in groups.items() for name in names}
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -73,11 +79,14 @@ class Release:
     pattern_draws: int = 0  # numbers that patternnet uses up
     adapt_fcn: str = "trains"
     unsupervised_trainer: str = "trainr"
+    grnn_layers: tuple[str, str] = ("radbas", "normprod")  # the transfer, then the weight function
 
     # Stopping and the record
     epochs: int = 100
     max_fail: int = 5
-    train_defaults: Defaults = field(default_factory=lambda: _defaults(1e-10, 1e-6, 1e-10, 1e-6))
+    train_defaults: Defaults = field(
+        default_factory=lambda: _defaults(1e-10, 1e-6, 1e-10, 1e-6, 0, trainlm={"mem_reduc": 1})
+    )
     stops_before_validation: tuple[str, ...] = ("mu", "step", "precision")
     stops_at_limit: bool = False  # on reaching a limit, or only on passing it
     returns_best: bool = False  # without validation: the best weights, or the last
@@ -131,7 +140,7 @@ _CHANGES: dict[str, dict[str, Any]] = {
         "generation": "V6",
         "has_data_forms": True,
         "max_fail": 6,
-        "train_defaults": _defaults(1e-10, 1e-10, 1e-10, 1e-10),
+        "train_defaults": _defaults(1e-10, 1e-10, 1e-10, 1e-10, 0, trainlm={"mem_reduc": 1}),
         "stops_before_validation": ("mu",),
         "stops_at_limit": True,
         "returns_best": True,
@@ -149,7 +158,7 @@ _CHANGES: dict[str, dict[str, Any]] = {
         "swaps_interleaved": False,
         "adapt_fcn": "adaptwb",
         "unsupervised_trainer": "trainru",
-        "train_defaults": _defaults(1e-5, 1e-5, 1e-5, 1e-10),
+        "train_defaults": _defaults(1e-5, 1e-5, 1e-5, 1e-10, 1e-6),
         "train_outputs_all": True,
         "lm_reports_gradient": True,
         "lm_needs_squares": True,
@@ -160,9 +169,9 @@ _CHANGES: dict[str, dict[str, Any]] = {
     "R2012b": {
         "generation": "CUR",
         "bias_first": True,
+        "grnn_layers": ("radbasn", "dotprod"),
         "rounds_blocks": True,
-        "train_defaults": _defaults(1e-5, 1e-5, 1e-7, 1e-10)
-        | {"trainbr": {"min_grad": 1e-7, "max_fail": 0}},
+        "train_defaults": _defaults(1e-5, 1e-5, 1e-7, 1e-10, 1e-6, trainbr={"max_fail": 0}),
         "merges_unused_validation": True,
         "lm_averages": True,
         "lm_regularises": True,
@@ -235,10 +244,11 @@ class release:
         self._before = _current, streams.current()
         if name is not None:
             row = named(str(name))
-            if streams.current().just_seeded:
+            fresh = streams.Stream(row.generator)
+            if streams.current().just_seeded and streams.current().seeds != fresh.seeds:
                 warn("release() restarts the random stream. Set the seed after it, not before.")
             _current = row
-            streams.use(streams.Stream(row.generator))
+            streams.use(fresh)
         self.name = _current.name
 
     def __enter__(self) -> "release":

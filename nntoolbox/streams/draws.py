@@ -24,12 +24,19 @@ def _restart(generator: str, seed: Any) -> None:
     current().just_seeded = True
 
 
+def _integers(*values: Any) -> list[int] | None:
+    """All the elements of `values`, or None unless each is a whole number."""
+    flat = [n for value in values for n in np.ravel(value).tolist()]
+    whole = all(isinstance(n, int | float) and float(n).is_integer() for n in flat)
+    return list(map(int, flat)) if whole else None
+
+
 def _shape(sizes: tuple[Any, ...]) -> tuple[int, ...]:
     """Read ``()``, ``(n,)``, ``(m, n)`` or ``([m, n],)`` as MATLAB does; () means one number."""
-    flat = [n for size in sizes for n in np.ravel(size).tolist()]
-    if not all(isinstance(n, int | float) and float(n).is_integer() for n in flat):
+    lengths = _integers(*sizes)
+    if lengths is None:
         raise CallError(f"Sizes must be whole numbers, but got {sizes!r}.")
-    shape = tuple(max(int(n), 0) for n in flat)
+    shape = tuple(max(n, 0) for n in lengths)
     if len(shape) == 1:
         return () if shape == (1,) else shape * 2
     return shape
@@ -65,13 +72,13 @@ def rng(seed: Any = None, generator: str = "twister") -> Stream | None:
     """
     if seed is None:
         return current().copy()
-    if generator not in _RNG_NAMES:
+    if str(generator) not in _RNG_NAMES:
         raise SettingError(f"The generators are {', '.join(_RNG_NAMES)}, but got {generator!r}.")
     word = seed.lower() if isinstance(seed, str) else None
     if isinstance(seed, Stream):
         use(seed.copy())
     elif word == "default":
-        use(Stream())
+        _restart("twister", 0)
     else:
         number = int.from_bytes(os.urandom(4)) if word == "shuffle" else seed
         _restart(_RNG_NAMES[generator], number)
@@ -96,7 +103,13 @@ def rand(*sizes: Any) -> Any:
     array([[0.9501, 0.2311, 0.6068]])
     """
     if mode := _mode(sizes):
-        return _restart(mode, sizes[1])
+        earlier = current()
+        _restart(mode, sizes[1])
+        return current().keep_normal(earlier)
+    return _uniform(sizes)
+
+
+def _uniform(sizes: tuple[Any, ...]) -> Any:
     shape = _shape(sizes)
     return current().uniform(*shape) if shape else current().uniform(1).item()
 
@@ -130,11 +143,11 @@ def randi(limits: Any, *sizes: Any) -> Any:
     >>> randi([-5, 5], 1, 3)
     array([[ 3,  4, -4]])
     """
-    ends = [1, *np.ravel(limits).tolist()]
+    ends = _integers(1, limits) or []
     low, high = ends[-2:] if len(ends) in (2, 3) else (1, 0)
-    if low > high or low % 1 or high % 1:
+    if low > high:
         raise SettingError(f"randi needs a whole maximum or [low, high], but got {limits!r}.")
-    values = (low + np.floor(rand(*sizes) * (high - low + 1))).astype(np.int64)
+    values = (low + np.floor(_uniform(sizes) * (high - low + 1))).astype(np.int64)
     return values if values.ndim else values.item()
 
 
@@ -147,12 +160,13 @@ def randperm(n: int, k: int | None = None) -> Indices:
     >>> randperm(8, 4)
     array([5, 3, 6, 2])
     """
-    if n < 0 or n % 1 or (k is not None and (k % 1 or not 0 <= k <= n)):
-        raise SettingError(f"randperm needs whole numbers 0 <= k <= n, but got n={n}, k={k}.")
-    if k is None:
-        return np.argsort(current().uniform(int(n)), kind="stable")
-    choose = _dense_choice if 4 * k >= n else _sparse_choice
-    return np.array(choose(int(n), int(k)), dtype=np.intp)
+    match _integers(n, n if k is None else k):
+        case [count, _] if k is None and count >= 0:
+            return np.argsort(current().uniform(count), kind="stable")
+        case [count, wanted] if 0 <= wanted <= count:
+            choose = _dense_choice if 4 * wanted >= count else _sparse_choice
+            return np.array(choose(count, wanted), dtype=np.intp)
+    raise SettingError(f"randperm needs whole numbers 0 <= k <= n, but got n={n!r}, k={k!r}.")
 
 
 def _sparse_choice(n: int, k: int) -> list[int]:

@@ -26,6 +26,12 @@ class Stream:
         self._uniform = GENERATORS[generator](seed)
         # The old generators' own normal numbers are not specified, so a twister stands in.
         self._normal = self._uniform if isinstance(self._uniform, Twister) else Twister(seed)
+        self._normal_seed: int | None = None
+
+    @property
+    def seeds(self) -> tuple[str, int, int | None]:
+        """All that decides where the stream starts."""
+        return self.Type, self.Seed, self._normal_seed
 
     def uniform(self, *shape: int) -> Array:
         """Draw an array of numbers between 0 and 1, filled by columns."""
@@ -39,7 +45,12 @@ class Stream:
 
     def seed_normal(self, seed: int) -> None:
         """Give the normal numbers a stream of their own."""
-        self._normal = Twister(seed)
+        self._normal, self._normal_seed, self.just_seeded = Twister(seed), seed, True
+
+    def keep_normal(self, earlier: "Stream") -> None:
+        """Go on with the normal numbers of an earlier stream, if they were seeded apart."""
+        if earlier._normal_seed is not None:
+            self._normal, self._normal_seed = earlier._normal, earlier._normal_seed
 
     def copy(self) -> "Stream":
         """Return a stream that will draw the same numbers, apart from this one."""
