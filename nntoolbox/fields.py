@@ -6,7 +6,7 @@ from typing import Any, Self
 import numpy as np
 
 from nntoolbox.arrays import shape_text
-from nntoolbox.errors import FieldError, suggestion
+from nntoolbox.errors import CallError, FieldError, suggestion
 
 
 def spelling(name: str, known: Iterable[str]) -> str | None:
@@ -55,6 +55,8 @@ class Struct:
         return name if name in self._fields else spelling(name, self._fields)
 
     def __getitem__(self, name: str) -> Any:
+        if not isinstance(name, str):
+            raise CallError(f"A struct takes the name of a field as a subscript, not {name!r}.")
         field = self._spelling(name)
         if field is None:
             hint = suggestion(name, self) or f" The fields are: {', '.join(self) or 'none'}."
@@ -86,6 +88,9 @@ class Struct:
 
     def __repr__(self) -> str:
         return listing({name: summary(self[name]) for name in self}) or "    (no fields)"
+
+    def __copy__(self) -> Self:
+        return self.copy()
 
     def keys(self) -> list[str]:
         """Return the names of the fields, in order."""

@@ -74,7 +74,7 @@ def _as_listed(count: int, param: Any, release: Release) -> Split:
     split = Split(*(np.array(param[name], dtype=np.intp).ravel() for name in POSITIONS))
     listed = np.concatenate(split)
     hint = "Positions count from 0 here: subtract 1 from MATLAB's."
-    if listed.max(initial=0) >= count:
+    if listed.max(initial=-1) >= count:
         raise SettingError(
             f"divideind was given position {listed.max()}, but there are {count} samples. {hint}"
         )

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from nntoolbox.functions.division import DIVIDERS, Split, undivided
+from nntoolbox.model.choices import TRAIN
 from nntoolbox.model.net import Setup
 from nntoolbox.model.problem import Mask
 from nntoolbox.releases import Release
@@ -27,7 +28,9 @@ def divide(setup: Setup, release: Release, shape: tuple[int, int, int]) -> Divis
         split = DIVIDERS[setup.divide.fcn].divide(count, setup.divide.param, release)
     else:
         split = undivided(count)
-    if release.merges_unused_validation and not setup.train.param.get("max_fail"):
+    train = setup.train
+    validates = "max_fail" in TRAIN.defaults(train.fcn, release) and train.param["max_fail"]
+    if release.merges_unused_validation and not validates:
         split = Split(np.union1d(split.train, split.validation), split.validation[:0], split.test)
 
     masks = []

@@ -43,9 +43,10 @@ def flag(value: Any, name: str) -> bool:
 
 
 def one_of(*words: str) -> Check:
-    """Return the check for a word from a list, in any letter case."""
+    """Return the check for a word from a list, in any letter case, or the function so named."""
 
     def check(value: Any, name: str) -> str:
+        value = getattr(value, "__name__", value)
         if not isinstance(value, str) or value.lower() not in words:
             raise SettingError(
                 f"{name} must be one of {', '.join(map(repr, words))}, not {value!r}."

@@ -1,7 +1,7 @@
 """The network object: a design, a set-up for training, and one vector of weights."""
 
-import copy
 from collections.abc import Iterator
+from copy import deepcopy
 from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any
@@ -17,7 +17,7 @@ from nntoolbox.model.choices import ADAPT, DIVIDE, PERFORM, TRAIN, Choice
 from nntoolbox.model.data import whole_number
 from nntoolbox.model.design import LAYER, Design
 from nntoolbox.model.limits import one_of, positive, text
-from nntoolbox.model.parts import InputView, OutputView
+from nntoolbox.model.parts import Absent, InputView, OutputView
 from nntoolbox.model.ports import Shared
 from nntoolbox.model.views import LiveList, View, as_list, chosen, stored
 from nntoolbox.model.wiring import Wiring
@@ -47,6 +47,36 @@ class Network(View, Wiring):
     Layers count from 1: ``net.IW[1, 1]``, ``net.LW[2, 1]``, ``net.b[1]``, ``net.layers[1]``.
     Field names may be in any letter case. ``net(X)`` is ``sim(net, X)``. Since ``net2 = net``
     makes no copy in Python, write ``net2 = net.copy()``.
+
+    Attributes
+    ----------
+    IW, LW, b
+        The weights into a layer from an input or a layer, and its bias, which is a column.
+        They act on the processed signals.
+    numInputs, numLayers, biasConnect, inputConnect, layerConnect, outputConnect
+        The architecture, as for `network`.
+    inputs, outputs
+        Each has `size`, `range`, and the lists `processFcns`, `processParams` and
+        `processSettings`. Outputs go by the number of their layer. `input` is the first
+        input, and `output` the last output.
+    layers
+        Each has `size`, `transferFcn`, `netInputFcn` and `initFcn`.
+    inputWeights, layerWeights, biases
+        Each has `learn`, `learnFcn`, `learnParam` and `initFcn`; a weight has `delays` and
+        `weightFcn` too.
+    trainFcn, trainParam
+        The trainer and its parameters. Training stops at `epochs`, `goal`, `time`, `min_grad`
+        or `max_fail`. `showCommandLine` prints every `show` epochs, and `showWindow` allows
+        the progress bar. Assigning a function resets its parameters, here and below.
+    performFcn, performParam
+        What training minimises, with its `regularization` and `normalization`.
+    divideFcn, divideParam, divideMode
+        How `train` shares out the data; ``""`` trains on all. What is shared out is
+        ``"sample"``, ``"time"``, ``"sampletime"``, ``"value"`` or ``"none"``.
+    adaptFcn, adaptParam
+        How `adapt` learns.
+    release
+        The release that the network was made under, and follows.
     """
 
     design: Design
@@ -66,7 +96,7 @@ class Network(View, Wiring):
     def holding(self, flat: Array, **others: Any) -> "Network":
         """Return a copy that takes over `flat` as its weights, and any other attributes given."""
         twin = object.__new__(Network)
-        notes = copy.deepcopy(self.notes) if self.notes else {}
+        notes = deepcopy(self.notes) if self.notes else {}
         twin.__dict__.update(self.__dict__, flat=flat, notes=notes, **others)
         twin.__dict__.pop("record", None)
         return twin
@@ -76,6 +106,7 @@ class Network(View, Wiring):
         self.__dict__.update(design=design, flat=design.carry_over(self.flat, self.design))
 
     __call__ = simulation.sim
+    __copy__ = copy
 
     def __repr__(self) -> str:
         return display.describe(self)
@@ -153,7 +184,7 @@ class Network(View, Wiring):
 
     @efficiency.setter
     def efficiency(self, values: Any) -> None:
-        self.notes["efficiency"] = Struct(dict(values))
+        self.notes["efficiency"] = values
 
     # Dimensions
 
@@ -185,12 +216,12 @@ class Network(View, Wiring):
         return max((delay for weight in loops for delay in weight.delays), default=0)
 
     @property
-    def input(self) -> InputView:
-        return self.inputs[1]
+    def input(self) -> InputView | Absent:
+        return self.inputs[1] if self.numInputs else Absent("input")
 
     @property
-    def output(self) -> OutputView:
-        return self.outputs[max(self.design.outputs, default=0) + 1]
+    def output(self) -> OutputView | Absent:
+        return self.outputs[max(self.design.outputs) + 1] if self.numOutputs else Absent("output")
 
 
 class Trained(Network):

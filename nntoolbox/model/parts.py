@@ -69,8 +69,7 @@ class _PortView(_PartView):
 
     @processFcns.setter
     def processFcns(self, names: Any) -> None:
-        processes = tuple(PROCESS.choose(name, self.release) for name in as_list(names))
-        self._put(self._part.processing(processes))
+        self._use(tuple(PROCESS.choose(name, self.release) for name in as_list(names)))
 
     @property
     def processParams(self) -> list[Struct]:
@@ -92,7 +91,15 @@ class _PortView(_PartView):
 
     def _put_process(self, k: int, choice: Choice) -> None:
         processes = self._part.processes
-        self._put(self._part.processing((*processes[:k], choice, *processes[k + 1 :])))
+        self._use((*processes[:k], choice, *processes[k + 1 :]))
+
+    def _use(self, processes: tuple[Choice, ...]) -> None:
+        """Change the processing, at both ends of an open feedback loop, which must agree."""
+        for view in (self, *self._partners()):
+            view._put(view._part.processing(processes))
+
+    def _partners(self) -> list["_PortView"]:
+        raise NotImplementedError
 
     @property
     def processSettings(self) -> list[Struct]:
@@ -129,6 +136,10 @@ class InputView(_PortView):
     def _put(self, part: Port) -> None:
         self._net.redesign(self._net.design.with_input(self._key, part))
 
+    def _partners(self) -> list[_PortView]:
+        layer = self._part.feedback_layer
+        return [OutputView(self._net, layer)] if layer in self._net.design.outputs else []
+
     exampleInput = property(_PortView._example, _PortView._set_example)
 
     @property
@@ -147,6 +158,9 @@ class OutputView(_PortView):
     def _put(self, part: Port) -> None:
         self._net.redesign(self._net.design.with_output(self._key, part))
 
+    def _partners(self) -> list[_PortView]:
+        return [InputView(self._net, self.feedbackInput - 1)] if self.feedbackInput else []
+
     exampleOutput = property(_PortView._example, _PortView._set_example)
 
     @property
@@ -164,7 +178,7 @@ class OutputView(_PortView):
 
 
 class Absent:
-    """Stands where there is no output, weight or bias. As in MATLAB, assigning does nothing."""
+    """Stands for a part that the network lacks. As in MATLAB, assigning to it does nothing."""
 
     _what: str
 

@@ -6,9 +6,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from nntoolbox.arrays import Array
+from nntoolbox.arrays import Array, row_ranges, shape_text
 from nntoolbox.engine.memory import require_memory
-from nntoolbox.errors import DataError
+from nntoolbox.errors import DataError, warn
 from nntoolbox.functions.initialisation import INITIALISERS, Blank, nguyen_widrow, symmetric
 from nntoolbox.functions.transfer import TRANSFERS
 from nntoolbox.model.data import TRANSPOSE, refuse_infinity
@@ -82,17 +82,25 @@ def _require_samples(x: Array, name: str) -> None:
         raise DataError(f"{name} is all NaN, so there is nothing to configure the network from.")
 
 
-def _refuse_one_column(design: Design, X: Mapping[int, Array], T: Mapping[int, Array]) -> None:
-    """One column is nearly always a row of samples that stands on end."""
+def _check_orientation(design: Design, X: Mapping[int, Array], T: Mapping[int, Array]) -> None:
+    """Catch samples in rows where the shapes alone would let them pass."""
     scales = any(port.processes for port in (*design.inputs, *design.outputs.values()))
+    clusters = any(layer.transferFcn == "compet" for layer in design.layers)
+    equally_long = [(p, t) for p in X.values() for t in T.values() if len(p) == len(t) > 1]
     for name, matrices in (("P", X), ("T", T)):
         for x in matrices.values():
-            equally_long = any(len(p) == len(t) > 1 for p in X.values() for t in T.values())
-            if x.shape[1] == 1 and (scales or equally_long):
+            if x.shape[1] == 1 and (scales or clusters or equally_long):
                 raise DataError(
                     f"{name} is a single column of {len(x)}, which is one sample: too few to "
                     f"configure a network from. {TRANSPOSE.format(name)}"
                 )
+    for p, t in equally_long:
+        is_ranges = p.shape[1] == 2 and np.array_equal(p, row_ranges(p))
+        if p.shape == t.shape and len(p) >= 10 * p.shape[1] and not is_ranges:
+            warn(
+                f"P and T are {shape_text(p.shape)}, so there are only {p.shape[1]} samples. "
+                f"{TRANSPOSE.format('P')} and T.T"
+            )
 
 
 def _with_targets(design: Design, i: int, t: Array, keep: bool) -> Design:
@@ -123,7 +131,7 @@ def configured(
     for name, matrices in (("P", X), ("T", T)):
         for x in matrices.values():
             _require_samples(x, name)
-    _refuse_one_column(design, X, T)
+    _check_orientation(design, X, T)
 
     for j, port in enumerate(design.inputs):
         i = port.feedback_layer  # a feedback input and its output must be scaled alike

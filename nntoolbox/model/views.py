@@ -91,13 +91,11 @@ def chosen(name: str, kind: Kind) -> tuple[Any, Any]:
 
     def assign(view: View, values: Any) -> None:
         fresh = kind.choose(getattr(view._part, name).fcn, view.release)
-        view._change(
-            **{name: fresh if is_empty(values) else kind.assign(fresh, values, view.release)}
-        )
+        choice = fresh if is_empty(values) else kind.assign(fresh, values, view.release)
+        view._change(**{name: choice})
 
-    return property(lambda view: getattr(view._part, name).fcn, choose), property(
-        parameters, assign
-    )
+    function = property(lambda view: getattr(view._part, name).fcn, choose)
+    return function, property(parameters, assign)
 
 
 def read_only(array: Array) -> Array:
@@ -126,15 +124,16 @@ class LiveList(list[Any]):
 
 
 def _writing(method: Callable[..., Any]) -> Callable[..., Any]:
-    def changed(self: LiveList, *arguments: Any) -> Any:
-        result = method(self, *arguments)
+    def changed(self: LiveList, *arguments: Any, **keywords: Any) -> Any:
+        result = method(self, *arguments, **keywords)
         self._write(list(self))
         return result
 
     return changed
 
 
-for _name in ("__setitem__", "__delitem__", "append", "extend", "insert", "remove", "pop", "clear"):
+_CHANGERS = "__setitem__ __delitem__ append extend insert remove pop clear reverse sort"
+for _name in _CHANGERS.split():
     setattr(LiveList, _name, _writing(getattr(list, _name)))
 
 

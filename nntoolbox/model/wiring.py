@@ -76,6 +76,14 @@ def _matrix(net: "Network", kind: str, i: int, j: int) -> Array:
     return slot.of(net.flat) if slot else np.zeros((0, 0))
 
 
+def as_weights(value: Any, name: str) -> Array:
+    """Return numbers that can be weights, since one NaN would make every output NaN."""
+    weights = as_array(value, name)
+    if not np.isfinite(weights).all():
+        raise DataError(f"{name} must be finite, but holds NaN or Inf.")
+    return weights
+
+
 def _set_matrix(net: "Network", kind: str, i: int, j: int, value: Any) -> None:
     place = Place(i, kind, j)
     slot = net.design.slots.get(place)
@@ -83,7 +91,7 @@ def _set_matrix(net: "Network", kind: str, i: int, j: int, value: Any) -> None:
         return
     if slot is None:
         raise SettingError(f"The network has no connection for net.{place}.")
-    matrix = as_array(value, "A weight matrix")
+    matrix = as_weights(value, "A weight matrix")
     is_vector = matrix.ndim < 2 and slot.shape in ((1, matrix.size), (matrix.size, 1))
     if matrix.shape != slot.shape and not is_vector:
         hint = "" if net.design.is_configured else " Call net = configure(net, X, T) first."

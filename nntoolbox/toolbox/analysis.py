@@ -37,7 +37,7 @@ def regression(T: Any, Y: Any, mode: str | None = None, *, nargout: int = 3) -> 
     >>> round(r, 6), m, b
     (1.0, 2.0, 1.0)
     """
-    if mode not in (None, "one"):
+    if mode is not None and str(mode) != "one":
         raise CallError(f'The third argument of regression is "one" or nothing, not {mode!r}.')
     targets, y = read_pair(T, Y)
     t = targets.stacked
@@ -60,8 +60,10 @@ def _class_rows(T: Any, Y: Any) -> tuple[Array, Array, Any]:
             "T must have one row for each class, with 1 where the sample belongs to it. "
             "For class numbers, use ind2vec(T) and ind2vec(Y)."
         )
-    if t.shape[1] == 1 and np.sum(t > 0.5) > 1:
-        raise DataError(f"T is one sample in several classes. {TRANSPOSE.format('T')} and Y.T")
+    member = t > 0.5
+    classes_in_columns = t.shape[1] == 1 or np.all(member.sum(axis=1) == 1)
+    if classes_in_columns and np.any(member.sum(axis=0) > 1):
+        raise DataError(f"T puts a sample in several classes. {TRANSPOSE.format('T')} and Y.T")
     known = np.flatnonzero(~np.isnan(t - y).any(axis=0))
     return t[:, known], y[:, known], known
 

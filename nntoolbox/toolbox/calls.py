@@ -1,6 +1,7 @@
 """Reading the arguments that many of MATLAB's calls have in common."""
 
 from collections.abc import Callable
+from textwrap import dedent
 from typing import Any, TypeVar
 
 import numpy as np
@@ -18,10 +19,10 @@ def given_or(value: Any, default: Any) -> Any:
     return default if not callable(value) and is_empty(value) else value
 
 
-def published(function: F, name: str, doc: str) -> F:
+def published(function: F, name: str, doc: str, example: str = "") -> F:
     """Give a function that a factory has made its own name and documentation."""
     function.__name__ = function.__qualname__ = name
-    function.__doc__ = doc
+    function.__doc__ = f"{doc}\nExamples\n--------{dedent(example)}" if example else doc
     return function
 
 

@@ -23,27 +23,35 @@ columns come first, and then the positions.
 """
 
 
-def _public(name: str, doc: str) -> Callable[..., Any]:
+def _public(name: str, doc: str, example: str = "") -> Callable[..., Any]:
     divider = DIVIDERS[name]
 
     def function(Q: Any, *arguments: Any, nargout: int | None = None, **keywords: Any) -> Any:
         if len(arguments) == 1 and isinstance(arguments[0], Struct | Mapping):
-            arguments, keywords = (), dict(arguments[0]) | keywords
+            keywords = dict(arguments[0]) | keywords
+            arguments = ()
         given = split_pairs(name, arguments, keywords, divider.takes)
         release = releases.current()
         choice = DIVIDE.choose(name, release, **{k: x for k, x in given.items() if x is not None})
         data = as_array(Q, "Q")
         count = whole_number(Q, "Q") if data.size == 1 else np.size(data, axis=-1)
         split = divider.divide(count, choice.param, release)
-        parts = [] if data.size == 1 else [np.take(data, x, axis=-1) for x in split]
+        parts = [] if data.size == 1 else [data[..., x] for x in split]
         return first_outputs([*parts, *split], nargout or len(parts) + 3, name)
 
     own = ", ".join(["", *divider.takes])
-    return published(function, name, doc + _FORMS.format(name=name, own=own))
+    return published(function, name, doc + _FORMS.format(name=name, own=own), example)
 
 
 dividerand = _public("dividerand", "Divide samples at random; by default 70, 15 and 15 in 100.")
-divideblock = _public("divideblock", "Divide samples into three runs.")
+divideblock = _public(
+    "divideblock",
+    "Divide samples into three runs.",
+    """
+    >>> divideblock(5, 0.6, 0.2, 0.2)
+    (array([0, 1, 2]), array([3]), array([4]))
+    """,
+)
 divideint = _public("divideint", "Divide samples by dealing them out in turn.")
 divideind = _public("divideind", "Divide samples as three lists of positions say.")
 dividetrain = _public("dividetrain", "Give all samples to training.")

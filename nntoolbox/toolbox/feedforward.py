@@ -17,6 +17,7 @@ from nntoolbox.model.starting import configured, initialised
 from nntoolbox.model.views import as_list
 from nntoolbox.toolbox.building import TRAINING_PLOTS, chain
 from nntoolbox.toolbox.calls import given_or
+from nntoolbox.training.rule import Trainer
 
 __all__ = [
     "feedforwardnet",
@@ -42,9 +43,19 @@ def _names_functions(value: Any) -> bool:
     )
 
 
-def _is_range_form(arguments: Sequence[Any], keywords: dict[str, Any]) -> bool:
+def _names_trainer(value: Any) -> bool:
+    name = getattr(value, "__name__", value)
+    return isinstance(value, Trainer) or (
+        isinstance(name, str) and name.lower().startswith("train")
+    )
+
+
+def is_range_form(arguments: Sequence[Any], keywords: dict[str, Any]) -> bool:
+    """Tell ``newff(PR, S, ...)`` from ``newff(P, T, ...)``."""
     if "PR" in keywords or "P" in keywords or "T" in keywords:
         return "PR" in keywords
+    if len(arguments) >= 4 and _names_trainer(arguments[3]):  # even where `{}` has become `[]`
+        return _names_functions(arguments[2]) or is_empty(arguments[2])
     if len(arguments) >= 3:
         return _names_functions(arguments[2])
     if len(arguments) < 2 or "S" in keywords:
@@ -63,7 +74,7 @@ def old_style(
     cascade: bool = False,
 ) -> Network:
     """Build a network from either form of `newff`'s arguments. Its weights are still zero."""
-    slots = _RANGE_FORM if _is_range_form(arguments, keywords) else _DATA_FORM
+    slots = _RANGE_FORM if is_range_form(arguments, keywords) else _DATA_FORM
     form = f"{function}({', '.join(slots)})"
     call = dict.fromkeys(slots) | dict(zip(slots, arguments)) | keywords
     if (
@@ -145,6 +156,7 @@ def newcf(*arguments: Any, **keywords: Any) -> Network:
 
 def newfit(*arguments: Any, **keywords: Any) -> Network:
     """As `newff`, for fitting a function."""
+    releases.current().require("has_data_forms", "newfit")
     net = initialised(old_style("newfit", arguments, keywords))
     net.plotFcns.append("plotfit")
     return net
@@ -152,6 +164,7 @@ def newfit(*arguments: Any, **keywords: Any) -> Network:
 
 def newpr(*arguments: Any, **keywords: Any) -> Network:
     """As `newff`, but with a tansig output layer and trainscg, whatever the arguments say."""
+    releases.current().require("has_data_forms", "newpr")
     net = initialised(old_style("newpr", arguments, keywords))
     net.layers[-1].transferFcn = "tansig"
     net.trainFcn = "trainscg"

@@ -11,7 +11,14 @@ from nntoolbox.engine.memory import require_memory
 from nntoolbox.errors import DataError
 from nntoolbox.functions.initialisation import unit_length
 from nntoolbox.model.cell import Cell
-from nntoolbox.model.data import as_array, as_matrix, first_outputs, in_form, whole_number
+from nntoolbox.model.data import (
+    as_array,
+    as_matrix,
+    first_outputs,
+    in_form,
+    refuse_infinity,
+    whole_number,
+)
 from nntoolbox.model.signals import read_signals
 from nntoolbox.toolbox.calls import each_element, published
 
@@ -49,7 +56,7 @@ def ind2vec(ind: Any, N: Any = None) -> Any:
            [0., 0.],
            [0., 1.]])
     """
-    if isinstance(ind, Cell):
+    if isinstance(ind, Cell) and len(ind):
         return each_element(partial(ind2vec, N=N or np.nanmax(np.asarray(ind))), ind)
     array = as_array(ind, "ind")
     classes = array.ravel()
@@ -77,7 +84,7 @@ def vec2ind(V: Any, *, nargout: int = 1) -> Any:
     >>> vec2ind([[0.9, 0.2], [0.1, 0.8]])
     array([1, 2])
     """
-    if isinstance(V, Cell):
+    if isinstance(V, Cell) and len(V):
         return first_outputs([each_element(vec2ind, V), len(V[0])], nargout, "vec2ind")
     v = as_matrix(V, "V", as_array(V, "V").size)[0]
     if not len(v):
@@ -91,6 +98,7 @@ def _normalised(X: Any, axis: int) -> Any:
     if isinstance(X, Cell):
         return each_element(partial(_normalised, axis=axis), X)
     x, form = as_matrix(X, "X")
+    refuse_infinity(x, "X")
     return in_form(unit_length(x, axis), form)
 
 

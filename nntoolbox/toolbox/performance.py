@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 
 from nntoolbox import releases
-from nntoolbox.errors import CallError
+from nntoolbox.arrays import Array
+from nntoolbox.errors import CallError, warn
 from nntoolbox.fields import Struct
 from nntoolbox.functions.performance import PERFORMANCES
 from nntoolbox.model.choices import PERFORM
@@ -21,9 +22,13 @@ __all__ = ["perform", "mse", "sse", "mae", "sae", "msereg", "crossentropy"]
 
 _FORMS = """
 
-The forms are ``{name}(E)`` on errors, ``{name}(T, Y)``, and ``{name}(net, T, Y, EW)``.
-NaN is left out. The parameters ({own}) may follow as pairs, keywords or one struct.
+Call it as {short}, or as ``{name}(net, T, Y, EW)``, which its parameters
+({own}) may follow as pairs, keywords or one struct. NaN is left out.
 """
+_SHORT_FORMS = {
+    "msereg": "``msereg(E, net)`` or ``msereg(E, weights)``",
+    "crossentropy": "``crossentropy(T, Y)``",
+}
 
 
 def perform(net: Network, T: Any, Y: Any, EW: Any = None) -> float:
@@ -43,39 +48,61 @@ def perform(net: Network, T: Any, Y: Any, EW: Any = None) -> float:
     return measure(net.setup.perform, net.release, targets, y, EW, net)
 
 
-def _public(name: str, doc: str) -> Callable[..., float]:
-    own = dict.fromkeys(PERFORMANCES[name].defaults)
+def _as_errors(name: str, E: Any, second: Any) -> tuple[Signals, Array]:
+    """Return errors as targets, with outputs of 0. Old releases ignore a `second` argument."""
+    if name == "crossentropy":
+        raise CallError("crossentropy needs both targets and outputs: crossentropy(T, Y).")
+    errors = np.atleast_2d(as_array(E, "E"))
+    if second is not None and np.size(second) == errors.size:
+        warn(f"Before R2010b, {name}(T, Y) takes T for the errors. Write {name}(T - Y).")
+    return Signals([errors], 1, errors.shape[1], "matrix"), np.zeros(errors.shape)
+
+
+def _public(name: str, doc: str, example: str = "") -> Callable[..., float]:
+    defaults = PERFORMANCES[name].defaults
 
     def function(*arguments: Any, **keywords: Any) -> float:
         structs = [dict(x) for x in arguments if isinstance(x, Struct | Mapping)]
         net = next((x for x in arguments if isinstance(x, Network)), None)
         rest = [x for x in arguments if not isinstance(x, Struct | Mapping | Network)]
         keywords = {k: x for struct in structs for k, x in struct.items()} | keywords
-        call = split_pairs(name, rest, keywords, ["T", "Y", "EW"], own)
-        if call["T"] is None:
+        call = split_pairs(name, rest, keywords, ["T", "Y", "EW"], dict.fromkeys(defaults))
+        T, Y = call["T"], call["Y"]
+        if T is None:
             raise CallError(f"Expected {name}(E), {name}(T, Y) or {name}(net, T, Y).")
 
         release = net.release if net else releases.current()
-        param = {x: call[x] for x in own if call[x] is not None}
+        given = {x: call[x] for x in defaults if call[x] is not None}
+        if net and net.performFcn == name == "msereg":
+            given = dict(net.performParam) | given
+        choice = PERFORM.choose(name, release, **given)
+        if name == "msereg" and not net and Y is not None:  # msereg(E, weights)
+            return choice.param["ratio"] * mse(T) + (1 - choice.param["ratio"]) * mse(Y)
+        if not net and (name == "msereg" or choice.param != defaults):
+            raise CallError(f"{name} needs the network for its parameters: {name}(net, T, Y, ...).")
+
         takes_outputs = release.second_argument_is_output or (net and arguments[0] is net)
-        if call["Y"] is not None and takes_outputs:
-            targets, y = read_pair(call["T"], call["Y"], sum(net.design.output_sizes) if net else 0)
+        if Y is not None and (takes_outputs or name == "crossentropy"):
+            targets, y = read_pair(T, Y, sum(net.design.output_sizes) if net else 0)
         else:
-            errors = np.atleast_2d(as_array(call["T"], "E"))
-            targets, y = Signals([errors], 1, errors.shape[1], "matrix"), np.zeros(errors.shape)
-            if call["Y"] is not None and name == "msereg":  # the old form, with the weights
-                param.setdefault("ratio", PERFORMANCES[name].defaults["ratio"])
-                return param["ratio"] * mse(errors) + (1 - param["ratio"]) * mse(call["Y"])
-        if net and name == "msereg" and net.performFcn == name:
-            param = dict(net.performParam) | param
+            targets, y = _as_errors(name, T, Y)
         if net and name == "crossentropy":  # MATLAB's published figure has no term for weights
             net = net.holding(np.zeros(len(net.flat)))
-        return measure(PERFORM.choose(name, release, **param), release, targets, y, call["EW"], net)
+        return measure(choice, release, targets, y, call["EW"], net)
 
-    return published(function, name, doc + _FORMS.format(name=name, own=", ".join(own)))
+    short = _SHORT_FORMS.get(name, f"``{name}(E)`` on errors or ``{name}(T, Y)``")
+    forms = _FORMS.format(name=name, short=short, own=", ".join(defaults))
+    return published(function, name, doc + forms, example)
 
 
-mse = _public("mse", "The mean of the squared errors.")
+mse = _public(
+    "mse",
+    "The mean of the squared errors.",
+    """
+    >>> mse([1, -3]), mse([1, 2], [0, 5])
+    (5.0, 5.0)
+    """,
+)
 sse = _public("sse", "The sum of the squared errors.")
 mae = _public("mae", "The mean of the absolute errors.")
 sae = _public("sae", "The sum of the absolute errors.")

@@ -1,5 +1,6 @@
 """The processing functions of the oldest releases, which pass their settings as vectors."""
 
+import math
 from collections.abc import Callable
 from typing import Any
 
@@ -17,6 +18,7 @@ from nntoolbox.model.data import (
     refuse_infinity,
     require_rows,
 )
+from nntoolbox.model.limits import finite
 from nntoolbox.toolbox.processing import fit
 
 __all__ = ["premnmx", "tramnmx", "postmnmx", "prestd", "trastd", "poststd", "prepca", "trapca"]
@@ -45,9 +47,9 @@ def _scaled(scale: Scale, data: Any, first: Any, second: Any, undo: bool = False
     return in_form(x * unit + centre if undo else (x - centre) / unit, form)
 
 
-def _fitted(scale: Scale, settings: Callable[[Array], Any], name: str, *data: Any) -> list[Any]:
+def _fitted(scale: Scale, settings: Callable[[Array], Any], name: str, p: Any, t: Any) -> list[Any]:
     results = []
-    for values in (x for x in data if x is not None):
+    for values in [p] if t is None else [p, t]:
         x, form = as_matrix(values, f"The input of {name}")
         if not x.size:
             raise DataError(f"{name} got no data.")
@@ -111,12 +113,11 @@ def poststd(*arguments: Any, nargout: int | None = None) -> Any:
 def prepca(P: Any, min_frac: float = 0.0, *, nargout: int = 2) -> Any:
     """Return ``ptrans, transMat``: the principal components that hold more than `min_frac`."""
     p = as_matrix(P, "P")[0]
-    if len(p) > p.shape[1]:
+    if not 0 < len(p) <= p.shape[1]:
         raise DataError(f"prepca needs no fewer samples than rows. {TRANSPOSE.format('P')}")
     if refuse_infinity(p, "P") and np.isnan(p).any():
         raise DataError("prepca cannot take NaN. Use processpca, which leaves such samples out.")
-    components, shares = principal_components(p)
-    transform = components[shares > min_frac]
+    transform = principal_components(p, math.nextafter(finite(min_frac, "min_frac"), math.inf))
     return first_outputs([trapca(P, transform), transform], nargout, "prepca")
 
 

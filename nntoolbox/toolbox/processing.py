@@ -48,7 +48,7 @@ def fit(name: str, X: Any, given: Mapping[str, Any]) -> Struct:
     return PROCESSORS[name].fit(x, **PROCESS.choose(name, releases.current(), **given).param)
 
 
-def _public(name: str, doc: str) -> Callable[..., Any]:
+def _public(name: str, doc: str, example: str = "") -> Callable[..., Any]:
     own = list(PROCESSORS[name].defaults)
 
     def function(X: Any, *arguments: Any, nargout: int | None = None, **keywords: Any) -> Any:
@@ -64,11 +64,20 @@ def _public(name: str, doc: str) -> Callable[..., Any]:
         with np.errstate(all="ignore"):
             return first_outputs([mapped(name, "apply", X, ps), ps], nargout or 2, name)
 
-    return published(function, name, doc + _FORMS.format(name=name, own=", ".join(["", *own])))
+    forms = _FORMS.format(name=name, own=", ".join(["", *own]))
+    return published(function, name, doc + forms, example)
 
 
 mapminmax = _public(
-    "mapminmax", "Scale rows to run from `ymin` = −1 to `ymax` = 1. A constant row stays as it is."
+    "mapminmax",
+    "Scale rows to run from `ymin` = −1 to `ymax` = 1. A constant row stays as it is.",
+    """
+    >>> Y, PS = mapminmax([[10, 15, 30]])
+    >>> Y
+    array([[-1. , -0.5,  1. ]])
+    >>> mapminmax("reverse", [[0]], PS)
+    array([[20.]])
+    """,
 )
 mapstd = _public(
     "mapstd", "Scale rows to mean `ymean` = 0 and deviation `ystd` = 1. A constant row stays."

@@ -57,12 +57,11 @@ class Progress:
         epoch, time, perf = row[:3]
         if time >= self._due:
             self._due = time + _REFRESH
+            figure = "" if math.isnan(perf) else f"{self._net.performFcn} {perf:.4g}"
             if self._bar is None:
-                self._bar = progress_bar(
-                    str(self._trainer), self._param["epochs"], " epochs", initial=epoch
-                )
-            if not math.isnan(perf):
-                self._bar.set_postfix_str(f"{self._net.performFcn} {perf:.4g}", refresh=False)
+                name, total = str(self._trainer), self._param["epochs"]
+                self._bar = progress_bar(name, total, " epochs", initial=epoch, postfix=figure)
+            self._bar.set_postfix_str(figure, refresh=False)
             self._bar.update(epoch - self._bar.n)
 
     def _print(self, row: Row) -> None:

@@ -52,6 +52,16 @@ def train(net: Network, *arguments: Any, nargout: int = 1, **keywords: Any) -> A
     nargout
         How many of ``net, tr, Y, E, Pf, Af`` to return.
 
+    Returns
+    -------
+    net
+        The network of the best validation epoch. Without validation, it is that of the lowest
+        training error, or before R2007b the last.
+    tr
+        The record. `stop` says why training ended, and `best_epoch` whose weights were kept.
+        `perf`, `vperf`, `tperf` and the other `states` have one element for each epoch, from 0.
+        `trainInd`, `valInd` and `testInd` are the positions of the samples in each set.
+
     Examples
     --------
     >>> from nntoolbox import feedforwardnet, rng, simplefit_dataset

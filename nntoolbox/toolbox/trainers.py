@@ -44,7 +44,13 @@ traingd = _public("traingd", "Gradient descent: Δ = −lr·g.")
 traingdm = _public("traingdm", "Gradient descent with momentum: Δ ← mc·Δ − (1 − mc)·lr·g.")
 traingda = _public("traingda", "Gradient descent whose rate rises on gains, and falls on losses.")
 traingdx = _public("traingdx", "The momentum of `traingdm` with the adaptive rate of `traingda`.")
-traincgf = _public("traincgf", "Conjugate gradients with Fletcher and Reeves's update.")
+traincgf = _public(
+    "traincgf",
+    "Conjugate gradients with Fletcher and Reeves's update.\n\n"
+    "Here and in the next four, `searchFcn` names the line search: srchcha (cubics), srchbac "
+    "(backtracking), srchgol (golden section), srchbre (Brent's method) or srchhyb (halving and "
+    "cubics in turn).",
+)
 traincgp = _public("traincgp", "Conjugate gradients with Polak and Ribière's update.")
 traincgb = _public("traincgb", "Conjugate gradients with Powell and Beale's restarts.")
 trainbfg = _public("trainbfg", "The BFGS quasi-Newton method.")

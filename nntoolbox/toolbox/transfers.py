@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from nntoolbox.arrays import Array
-from nntoolbox.errors import CallError
+from nntoolbox.arrays import Array, shape_text
+from nntoolbox.errors import CallError, DataError
 from nntoolbox.functions.transfer import TRANSFERS, Transfer
 from nntoolbox.model.cell import Cell
 from nntoolbox.model.data import as_array, is_empty
@@ -23,6 +23,8 @@ def _apply(transfer: Transfer, N: Any) -> Any:
     if isinstance(N, Cell):
         return each_element(lambda n: _apply(transfer, n), N)
     n = as_array(N, "N")
+    if not n.size:
+        return n.copy()
     a = transfer(n if n.ndim > 1 else n.reshape(-1, 1)).reshape(n.shape)  # a vector is one sample
     return a if n.ndim else a.item()
 
@@ -31,6 +33,8 @@ def _slopes(transfer: Transfer, N: Any, A: Any = None) -> Any:
     """da/dn, which is one matrix for each sample where the neurons affect each other."""
     a = as_array(_apply(transfer, N) if is_empty(A) else A, "A")
     n = a if is_empty(N) and not transfer.keeps_input else as_array(N, "N")
+    if n.shape != a.shape:
+        raise DataError(f"N is {shape_text(n.shape)}, but A is {shape_text(a.shape)}.")
     slopes: Array = np.zeros(a.shape)
     if transfer.slope:
         with np.errstate(all="ignore"):

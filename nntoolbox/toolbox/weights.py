@@ -6,26 +6,16 @@ import numpy as np
 
 from nntoolbox.arrays import Array, Indices
 from nntoolbox.errors import CallError, DataError, SettingError
-from nntoolbox.model.data import as_array, first_outputs, is_empty, whole_number, whole_numbers
+from nntoolbox.model.data import first_outputs, is_empty, whole_number, whole_numbers
 from nntoolbox.model.net import Network, require_network
 from nntoolbox.model.problem import require_pairs
 from nntoolbox.model.signals import read_signals
 from nntoolbox.model.starting import configured, initialised
+from nntoolbox.model.wiring import as_weights
 
 __all__ = [
-    "configure",
-    "isconfigured",
-    "init",
-    "initlay",
-    "initnw",
-    "initwb",
-    "revert",
-    "getwb",
-    "setwb",
-    "getx",
-    "setx",
-    "separatewb",
-    "formwb",
+    *("configure", "isconfigured", "init", "initlay", "initnw", "initwb", "revert"),
+    *("getwb", "setwb", "getx", "setx", "separatewb", "formwb"),
 ]
 
 
@@ -123,7 +113,7 @@ def setwb(net: Network, wb: Any) -> Network:
     >>> setwb(newff([[0, 1]], [1], ["purelin"]), [10, 2])(3)
     16.0
     """
-    order, vector = _order(net, "setwb"), as_array(wb, "wb")
+    order, vector = _order(net, "setwb"), as_weights(wb, "wb")
     if vector.size != len(order) or (vector.ndim > 1 and vector.size not in vector.shape):
         hint = "" if net.design.is_configured else " Call net = configure(net, X, T) first."
         raise DataError(
