@@ -1,0 +1,41 @@
+"""The whole public interface, name by name."""
+
+import builtins
+import pkgutil
+import runpy
+import subprocess
+import sys
+from pathlib import Path
+
+import nntoolbox
+
+DOCS = Path(__file__).parents[2] / "docs"
+PUBLIC = {name: getattr(nntoolbox, name) for name in nntoolbox.__all__}
+
+
+def test_names_are_unique_and_shadow_no_built_in():
+    assert len(PUBLIC) == len(nntoolbox.__all__)
+    assert set(PUBLIC) & set(dir(builtins)) == set()
+
+
+def test_everything_has_its_own_name_and_a_docstring():
+    assert [name for name, x in PUBLIC.items() if x.__name__ != name or not x.__doc__] == []
+
+
+def test_no_module_shares_its_name_with_an_export():
+    root = Path(nntoolbox.__file__).parent
+    packages = [str(path.parent) for path in root.rglob("__init__.py")]
+    assert {module.name for module in pkgutil.iter_modules(packages)} & set(PUBLIC) == set()
+
+
+def test_heavy_libraries_wait_for_their_first_use():
+    script = "import sys; from nntoolbox import *; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
+    assert {"scipy", "matplotlib", "tqdm", "joblib", "pandas", "sklearn"} & set(loaded) == set()
+
+
+def test_the_reference_is_current_and_complete():
+    page = (DOCS / "reference.md").read_text(encoding="utf-8")
+    wanted = runpy.run_path(str(DOCS / "make_reference.py"))["page"]()
+    assert page == wanted, "Run: python docs/make_reference.py"
+    assert [name for name in PUBLIC if page.count(f"\n### {name}\n") != 1] == []
