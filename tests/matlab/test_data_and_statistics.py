@@ -29,6 +29,11 @@ TABLE = "width,leaf height,kind\n1,2,oak\n4,5,ash\n7,8,oak\n"
             "a = 1; b = 2; writetable(table(a, b), 'o.csv'); x = fileread('o.csv');",
             "sprintf('a,b\\n1,2\\n')",
         ),
+        (
+            "o = detectImportOptions('t.csv'); o.SelectedVariableNames = {'width'};"
+            "x = table2array(readtable('t.csv', o));",
+            "[1; 4; 7]",
+        ),
         ("x = categories(categorical({'b', 'a'}));", "{'a'; 'b'}"),
         (
             "c = textscan(fopen('t.csv'), '%f%f%s', 'Delimiter', ',', 'HeaderLines', 1); x = c{2};",

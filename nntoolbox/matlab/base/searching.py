@@ -34,6 +34,11 @@ def words_in(options: Sequence[Any]) -> set[str]:
     return {text(option).lower() for option in options if is_text(option)}
 
 
+def labelled(x: Any) -> Any:
+    """Return a categorical array's labels, and any other value as it is."""
+    return x._labels() if hasattr(type(x), "_labels") else x
+
+
 def _is_row(data: Data) -> bool:
     return data.ndim == 2 and len(data) == 1
 
@@ -156,6 +161,7 @@ def _pooled(a: Any, b: Any, words: set[str]) -> tuple[Data, Data, int]:
 
 @builtin()
 def ismember(a: Any, b: Any, *options: Any) -> tuple[Data, Data]:
+    a, b = labelled(a), labelled(b)
     _, labels, count = _pooled(a, b, words_in(options))
     where = np.zeros(len(labels))
     firsts = _firsts(labels[count:], set())

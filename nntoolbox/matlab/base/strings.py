@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from nntoolbox.matlab.base.formatting import unescaped
-from nntoolbox.matlab.base.searching import words_in
+from nntoolbox.matlab.base.searching import labelled, words_in
 from nntoolbox.matlab.core.arithmetic import expanded
 from nntoolbox.matlab.core.array import cell_of
 from nntoolbox.matlab.core.calls import Gives, builtin, contents, define
@@ -31,11 +31,6 @@ from nntoolbox.matlab.core.classes import (
 )
 
 
-def _labelled(x: Any) -> Any:
-    """A categorical array stands for its labels."""
-    return x._labels() if hasattr(type(x), "_labels") else x
-
-
 def _lines(x: Any) -> list[str]:
     if kind_of(x) == "O":
         return [line for item in contents(x) for line in _lines(item)]
@@ -46,12 +41,12 @@ def _lines(x: Any) -> list[str]:
 def char(*values: Any) -> Any:
     if len(values) == 1 and kind_of(values[0]) not in "OT?":
         return cast(nd(values[0]), CHAR)
-    return char_rows([line for value in values for line in _lines(_labelled(value))])
+    return char_rows([line for value in values for line in _lines(labelled(value))])
 
 
 @builtin(Gives.ARRAY)
 def string(x: Any) -> Data:
-    data = nd(_labelled(x))
+    data = nd(labelled(x))
     if data.dtype.kind == "O":
         return np.array([text(string(item)) for item in flat(data)], STRING).reshape(
             data.shape, order="F"
@@ -61,7 +56,7 @@ def string(x: Any) -> Data:
 
 @builtin()
 def cellstr(x: Any) -> Any:
-    x = _labelled(x)
+    x = labelled(x)
     if kind_of(x) == "U":
         return cell_of([line.rstrip() for line in texts(x)], (-1, 1))
     return cell_of(texts(x), nd(x).shape)

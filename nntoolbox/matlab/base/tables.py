@@ -15,9 +15,10 @@ from nntoolbox.files.source import as_path
 from nntoolbox.files.tables.readers import read_columns
 from nntoolbox.matlab.base.searching import ismember, unique
 from nntoolbox.matlab.base.strings import cellstr, string
+from nntoolbox.matlab.base.types import equal
 from nntoolbox.matlab.bridge import to_python
 from nntoolbox.matlab.core import subscripts
-from nntoolbox.matlab.core.array import EMPTY, array, cell_of, held, struct_of, wrap
+from nntoolbox.matlab.core.array import EMPTY, array, cell_of, fields_of, held, struct_of, wrap
 from nntoolbox.matlab.core.calls import Gives, builtin, contents, define, options_of
 from nntoolbox.matlab.core.classes import (
     Data,
@@ -276,7 +277,7 @@ def _valid_name(header: str, position: int) -> str:
 @builtin()
 def readtable(file: Any, *options: Any) -> Table:
     if options and kind_of(options[0]) == "V":
-        options = (*contents(options[0].Options), *options[1:])
+        return _read_as_set(file, *options)
     given = _plain_options(options)
     preserves = (
         given.pop("preservevariablenames", False)
@@ -298,10 +299,21 @@ def readtable(file: Any, *options: Any) -> Table:
     return Table(result)
 
 
+def _read_as_set(file: Any, settings: Any, *options: Any) -> Table:
+    """Read with the result of ``detectImportOptions``, whose added fields are options too."""
+    fields = {name: nd(settings)[name].item() for name in fields_of(nd(settings))}
+    names, chosen = fields.pop("VariableNames"), fields.pop("SelectedVariableNames")
+    pairs = [*contents(fields.pop("Options")), *(x for pair in fields.items() for x in pair)]
+    found = readtable(file, *pairs, *options)
+    return found if equal(names, chosen) else found[:, chosen]
+
+
 @builtin()
 def detectImportOptions(file: Any, *options: Any) -> Any:
     names = cell_of(readtable(file, *options)._names())
-    return struct_of({"VariableNames": names, "Options": cell_of(options)})
+    return struct_of(
+        {"VariableNames": names, "SelectedVariableNames": names, "Options": cell_of(options)}
+    )
 
 
 def write_cells(cells: Any, file: Any, *options: Any) -> None:

@@ -203,7 +203,7 @@ def axis(axes: Graphic, *settings: Any) -> Data | None:
 
 @axes_command
 def view(axes: Graphic, *angles: Any) -> None:
-    values = np.hstack([*map(vector, angles)])
+    values = np.hstack([*map(vector, angles or [3])])
     axes.set(view=values if len(values) == 2 else (0, 90) if values[0] == 2 else OBLIQUE)
 
 

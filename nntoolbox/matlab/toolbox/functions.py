@@ -85,7 +85,7 @@ def _enter_plot(name: str, record: Callable[..., float]) -> None:
     namesake = FUNCTIONS.get(name)  # view(net) is the toolbox's, and view(3) is not
 
     def body(*arguments: Any) -> Any:
-        if namesake and class_of(arguments[0]) != "network":
+        if namesake and not (arguments and class_of(arguments[0]) == "network"):
             return namesake.call(*arguments)
         given = [to_toolbox(own(argument)) for argument in arguments]
         return record(getattr(nntoolbox, name), given)
