@@ -105,7 +105,10 @@ class KroneckerRows:
         by_last = np.eye(last.size) if matrix is None else matrix[:, 1:]
         by_hidden = by_last @ last.block(weights)[int(last.has_bias) :].T
         constants = np.hstack([np.tile(by_hidden, hidden.columns), np.tile(by_last, last.columns)])
-        uses = np.repeat([1, last.size], [last.start, last.columns])
-        gram = products.repeat(uses, axis=1).repeat(uses, axis=0)
-        gram *= constants.T @ constants
+        gram = constants.T.copy() @ constants  # the copy avoids syrk, which is slow on few rows
+        feature_of = np.r_[: last.start, np.arange(last.start, len(products)).repeat(last.size)]
+        gram[: last.start, : last.start] *= products[: last.start, : last.start]
+        border = products[last.start :].take(feature_of, axis=1).repeat(last.size, axis=0)
+        gram[last.start :] *= border
+        gram[: last.start, last.start :] = gram[last.start :, : last.start].T
         return gram

@@ -16,7 +16,7 @@ from nntoolbox.engine.jacobian import JacobianRows, KroneckerRows
 from nntoolbox.functions.performance import Loss
 
 _JACOBIAN_NUMBERS = 300_000
-_JACOBIAN_COLUMNS = 512  # fewer, and adding up the products costs as much as forming them
+JACOBIAN_COLUMNS = 2048  # at most, in one chunk
 
 
 class Samples(NamedTuple):
@@ -154,7 +154,8 @@ class StaticSweep:
     def _gram_lanes(self) -> list[list[Callable[[int], Array]]]:
         """For each chunk, a function from the stamp to the chunk's share of the product."""
         height, seeds = self._rows_kind.extent(self.graph)
-        numbers = max(_JACOBIAN_NUMBERS, height * _JACOBIAN_COLUMNS)
+        # With too few columns, adding up the products costs as much as forming them.
+        numbers = max(_JACOBIAN_NUMBERS, height * min(2 * height, JACOBIAN_COLUMNS))
         rows: dict[Bench, JacobianRows | KroneckerRows] = {}
 
         def product_for(bench: Bench, chunk: Samples) -> Callable[[int], Array]:

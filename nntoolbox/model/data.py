@@ -14,6 +14,7 @@ Form = Literal["number", "vector", "matrix", "cell"]
 TRANSPOSE = "Samples are columns: try {}.T"
 
 _FLOAT = np.dtype(np.float64)
+_ONE_THREAD = 4096  # numbers; BLAS would start its threads for a much longer dot product
 
 
 class Outputs(tuple[Any, ...]):
@@ -87,9 +88,10 @@ def require_rows(matrix: Array, rows: int, name: str, taker: str = "the network"
 
 
 def is_finite(matrix: Array) -> bool:
-    """Tell quickly that there is neither Inf nor NaN. Very large numbers give False too."""
-    flat = matrix.ravel("K")
-    return math.isfinite(np.vdot(flat, flat))
+    """Tell quickly that there is neither Inf nor NaN. Very large numbers may give False too."""
+    if matrix.size > _ONE_THREAD:
+        return bool(np.isfinite(matrix).all())
+    return math.isfinite(np.vdot(matrix, matrix))
 
 
 def refuse_infinity(matrix: Array, name: str) -> bool:
