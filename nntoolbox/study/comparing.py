@@ -65,9 +65,8 @@ def compare(
         raise SettingError(f"seed is at most 2**32 - 1, but got {seed}.")
     if isinstance(nets, list | tuple) or (isinstance(nets, Mapping) and not nets):
         raise CallError('Name each network in a dict, as in {"traingd": net1, "trainlm": net2}.')
-    workers = Workers(n_jobs)
     finished: list[Run] = []
-    with workers.at_work():
+    with Workers(n_jobs) as workers:
         listings = nets.values() if isinstance(nets, Mapping) else [nets]
         recipes = [Recipe(listing, Given(P, T, Pi, Ai, EW), VV, TV) for listing in listings]
         workers.each("Comparing", _jobs(recipes, runs, seed), finished.append)

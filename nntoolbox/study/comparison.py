@@ -30,8 +30,15 @@ _QUARTILES = {"median": 50, "q1": 25, "q3": 75}
 _LEGEND = "Each figure is a median, with the middle half of the runs in brackets."
 
 
-def _shown(figure: str, value: float) -> str:
-    return f"{value:.0f}" if figure in COUNTS else f"{value:.{2 if figure == 'time' else 4}g}"
+def _shown(figure: str, value: float, digits: int = 4) -> str:
+    if math.isnan(value):
+        return "-"
+    return f"{value:.0f}" if figure in COUNTS else f"{value:.{3 if figure == 'time' else digits}g}"
+
+
+def _share(count: int, total: int) -> str:
+    """Only none is 0%, and only all is 100%."""
+    return f"{np.clip(100 * count / total, count > 0, 99 + (count == total)):.0f}%"
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -127,20 +134,16 @@ class Comparison:
     def _count(self, name: Any, reason: str) -> int:
         return sum(run.stopped_by(reason) for run in self.runs[name])
 
-    def _share(self, count: int, total: int) -> str:
-        """Only none is 0%, and only all is 100%."""
-        return f"{np.clip(100 * count / total, count > 0, 99 + (count == total)):.0f}%"
-
     def _summary(self) -> tables.Table:
         def spread(name: Any, figure: str) -> str:
             median, low, high = (_shown(figure, x) for x in self._quartiles(name, figure))
-            return "-" if median == "nan" else f"{median} ({low} to {high})"
+            return median if median == "-" else f"{median} ({low} to {high})"
 
         any_diverged = any(self._count(name, "diverged") for name in self.runs)
         heading = ["Set-up", "Runs", "Goal met", *["Diverged"] * any_diverged]
         rows = [
             [
-                *(str(name), str(len(runs)), self._share(self._count(name, "goal"), len(runs))),
+                *(str(name), str(len(runs)), _share(self._count(name, "goal"), len(runs))),
                 *[str(self._count(name, "diverged"))] * any_diverged,
                 *(spread(name, figure) for figure in self._figures),
             ]
@@ -160,7 +163,7 @@ class Comparison:
         rows = [
             [
                 *(str(name), figure, printed.text),
-                f"{self._quartiles(name, figure)[0]:{'.0f' if figure in COUNTS else 'g'}}",
+                _shown(figure, self._quartiles(name, figure)[0], digits=6),
                 *map(str, self._placing(name, figure)),
             ]
             for name, figures in self.paper.items()

@@ -82,9 +82,8 @@ def findrun(
     wanted, within = read_figures(figures), whole_number(within, "within", 1)
     if not wanted:
         raise CallError('Give some of the printed figures, as in epochs=156, perf="0.0957755".')
-    workers = Workers(n_jobs)
     searches: list[Search] = []
-    with workers.at_work():
+    with Workers(n_jobs) as workers:
         recipes = _recipes(partial(Recipe, net, Given(P, T, Pi, Ai, EW), VV, TV), releases)
         _require_enough_epochs(recipes, wanted)
         searches = [Search(recipe, wanted, within, workers) for recipe in recipes]

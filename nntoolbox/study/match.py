@@ -1,8 +1,9 @@
 """What `findrun` returns."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 from nntoolbox.errors import SettingError
@@ -96,6 +97,7 @@ class Match:
     code: str = ""
     chance: float = math.nan
     nearest: Sequence[Attempt] = ()
+    finish: Callable[[], Run] | None = None  # trains a run that was found from its start alone
 
     def __bool__(self) -> bool:
         return self.run is not None
@@ -106,16 +108,17 @@ class Match:
 
     @property
     def net(self) -> Network:
-        return self._found().net
+        return self._found.net
 
     @property
     def tr(self) -> Record:
-        return self._found().tr
+        return self._found.tr
 
+    @cached_property
     def _found(self) -> Run:
         if self.run is None:
             raise SettingError(f"There is no network, since no run was found.\n{self}")
-        return self.run
+        return self.finish() if self.finish else self.run
 
     def __repr__(self) -> str:
         figures = ", ".join(f"{name} {figure.text}" for name, figure in self.wanted.items())

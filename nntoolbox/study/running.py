@@ -4,9 +4,9 @@ import math
 import threading
 import warnings
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import closing
 from dataclasses import dataclass, replace
-from typing import Any, TypeVar
+from typing import Any, Self, TypeVar
 
 from nntoolbox import streams
 from nntoolbox.errors import SettingError, ToolboxWarning, warn
@@ -73,11 +73,8 @@ def train_run(
     return run
 
 
-@contextmanager
-def _noting_warnings() -> Iterator[list[warnings.WarningMessage]]:
-    with warnings.catch_warnings(record=True) as noted:
-        warnings.simplefilter("always", ToolboxWarning)
-        yield noted
+def _noting_warnings() -> "warnings.catch_warnings[list[warnings.WarningMessage]]":
+    return warnings.catch_warnings(record=True, action="always", category=ToolboxWarning)
 
 
 def _work(job: Job[Result]) -> tuple[Result, list[str]]:
@@ -97,21 +94,22 @@ class Workers:
         self._messages: dict[str, None] = {}
         self.interrupted = False
 
-    @contextmanager
-    def at_work(self) -> Iterator[None]:
-        """Mark the block in which the study runs."""
-        with _noting_warnings() as noted:
-            try:
-                yield
-            except KeyboardInterrupt:
-                self.interrupted = True
-        for x in noted:
+    def __enter__(self) -> Self:
+        self._noting = _noting_warnings()
+        self._noted = self._noting.__enter__()
+        return self
+
+    def __exit__(self, kind: type[BaseException] | None, *_: object) -> bool:
+        self._noting.__exit__(None, None, None)
+        for x in self._noted:
             if x.category is ToolboxWarning:
                 self._messages[str(x.message)] = None
             else:
                 warnings.warn_explicit(x.message, x.category, x.filename, x.lineno)
         for message in self._messages:
             warn(message)
+        self.interrupted = kind is KeyboardInterrupt
+        return self.interrupted
 
     def each(
         self,

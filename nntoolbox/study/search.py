@@ -29,6 +29,7 @@ class Search:
         self._recipe, self._wanted, self._workers = recipe, wanted, workers
         self.attempts: list[Attempt] = []
         self.hit: Run | None = None
+        self._starts: dict[int, Start] = {}  # by position
         self._runs = self._positions = 0  # how far the search has come
 
         # A run that outlasts the paper's cannot be the paper's, so it is cut short.
@@ -71,12 +72,19 @@ class Search:
         each = chance_per_run([x.rivals(self._wanted) for x in others])
         chance = 1.0 if each == 1 else -math.expm1(tries * math.log1p(-each))
         code = script_for(self._recipe, self.hit, self._is_exact)
-        return Match(self._wanted, [self.extent], self.hit, code, chance)
+        whole = partial(self._train, self._starts[self.hit.position], epochs=math.inf)
+        finish = None if self._epochs else whole
+        return Match(self._wanted, [self.extent], self.hit, code, chance, finish=finish)
 
     def _stream_at(self, position: int) -> CountingStream:
         stream = CountingStream(self._recipe.release.generator)
         stream.uniform(position)
         return stream
+
+    def _start(self, stream: CountingStream, n: int | None = None) -> Start:
+        start = self._recipe.start(stream, n)
+        self._starts[start.position] = start
+        return start
 
     def _take(self, run: Run) -> bool:
         """Note a run, and return whether the search may end."""
@@ -95,7 +103,7 @@ class Search:
                 self._try_in_turn()
                 return bool(self.hit)
             stream = self._stream_at(0)
-            starts = [self._recipe.start(stream, n) for n in range(1, self._within + 1)]
+            starts = [self._start(stream, n) for n in range(1, self._within + 1)]
         if self._is_sifted:
             starts[_SAMPLE:] = filter(self._begins_rightly, starts[_SAMPLE:])
         jobs = [partial(self._train, start) for start in starts]
@@ -111,8 +119,8 @@ class Search:
         stream = self._stream_at(0)
         with progress_bar(f"Runs of {self._recipe.release}", self._within, " runs") as bar:
             for n in range(1, self._within + 1):
-                start = self._recipe.start(stream, n)
-                stream = start.stream
+                start = self._start(stream, n)
+                stream = start.stream.copy()
                 if self._take(self._train(start, epochs=math.inf, stream=stream)):
                     return
                 bar.update()
@@ -152,5 +160,5 @@ class Search:
     def _try_position(self, position: int) -> bool:
         if all(attempt.position != position for attempt in self.attempts):
             with self._recipe.in_release():
-                self._take(self._train(self._recipe.start(self._stream_at(position))))
+                self._take(self._train(self._start(self._stream_at(position))))
         return bool(self.hit)
