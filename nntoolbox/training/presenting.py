@@ -10,6 +10,7 @@ from nntoolbox.arrays import Array, Indices
 from nntoolbox.engine.forward import Forward
 from nntoolbox.engine.simulate import Timeline
 from nntoolbox.errors import SettingError
+from nntoolbox.training.contest import Contest
 from nntoolbox.training.rule import Epoch, Epochs, Param, norm
 from nntoolbox.training.tutor import Course, Tutor
 
@@ -83,13 +84,15 @@ def in_cycles(course: Course, w: Array, param: Param) -> Epochs:
 def at_random(course: Course, w: Array, param: Param) -> Epochs:
     """Update after each of Q samples, which are drawn with replacement."""
     groups = _groups(course.sample_of)
+
+    def draw() -> list[int]:
+        return (streams.current().uniform(len(groups)) * len(groups)).astype(np.intp).tolist()
+
+    if Contest.suits(course):
+        contest = Contest(course)
+        return _epochs(course, lambda: contest.present(draw()))
     staff = _Staff(course, groups)
-
-    def teach() -> None:
-        drawn = (streams.current().uniform(len(groups)) * len(groups)).astype(np.intp)
-        staff.present([groups[k] for k in drawn.tolist()])
-
-    return _epochs(course, teach)
+    return _epochs(course, lambda: staff.present([groups[k] for k in draw()]))
 
 
 class Adaptation:
