@@ -43,18 +43,19 @@ def _shares(param: Any) -> list[float]:
     return [ratio / sum(ratios) for ratio in ratios]
 
 
-def _cut(order: Indices, param: Any, rounding: Callable[[float], int]) -> Split:
+def cut(order: Indices, param: Any, rounding: Callable[[float], int]) -> Split:
+    """Cut some positions into three runs as the ratios say, and sort each."""
     _, validation, test = (rounding(share * len(order)) for share in _shares(param))
     ends = [max(len(order) - validation - test, 0), len(order) - test]
     return Split(*map(np.sort, np.split(order, ends)))
 
 
 def _at_random(count: int, param: Any, release: Release) -> Split:
-    return _cut(randperm(count), param, round_half_up)
+    return cut(randperm(count), param, round_half_up)
 
 
 def _in_blocks(count: int, param: Any, release: Release) -> Split:
-    return _cut(np.arange(count), param, round_half_up if release.rounds_blocks else math.floor)
+    return cut(np.arange(count), param, round_half_up if release.rounds_blocks else math.floor)
 
 
 def _interleaved(count: int, param: Any, release: Release) -> Split:

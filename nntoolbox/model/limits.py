@@ -75,7 +75,7 @@ finite = partial(_number, "a finite number", math.isfinite)
 positive = partial(_number, "a positive number", lambda x: 0 < x < math.inf)
 _size = partial(_number, "a finite number from 0 up", lambda x: 0 <= x < math.inf)
 _bound = partial(_number, "a number from 0 up", lambda x: x >= 0)
-_fraction = partial(_number, "a number from 0 to 1", lambda x: 0 <= x <= 1)
+fraction = partial(_number, "a number from 0 to 1", lambda x: 0 <= x <= 1)
 _growth = partial(_number, "a number from 1 up", lambda x: x >= 1)
 _strict_growth = partial(_number, "a number above 1", lambda x: x > 1)
 
@@ -87,7 +87,7 @@ _NAMES_BY_CHECK: dict[Check, str] = {
     _size: "lr lambda min_step trainRatio valRatio testRatio max_range order_lr tune_lr tune_nd "
     "init_neighborhood",
     positive: "mu delta0 sigma delta scale_tol steps ystd",
-    _fraction: "mc lr_dec mu_dec delt_dec alpha beta gama low_lim up_lim regularization ratio "
+    fraction: "mc lr_dec mu_dec delt_dec alpha beta gama low_lim up_lim regularization ratio "
     "maxfrac window",
     _growth: "lr_inc max_perf_inc delt_inc",
     _strict_growth: "mu_inc",

@@ -186,6 +186,8 @@ class Absent:
         self.__dict__["_what"] = what
 
     def __getattr__(self, name: str) -> Any:
+        if name.lower() == "learnparam":  # scripts assign into it
+            return self
         raise FieldError(f"The network has no {self._what}, so that has no {name}.")
 
     def __setattr__(self, name: str, value: Any) -> None:

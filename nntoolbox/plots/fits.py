@@ -92,6 +92,8 @@ def postreg(
     if hide not in (None, "hide"):
         raise CallError(f'The third argument of postreg is "hide" or nothing, not {hide!r}.')
     t, a = _finite_pair(T, A)
+    if t.shape[1] == 1:  # as in MATLAB, which takes a vector either way up
+        t, a = t.T, a.T
     r, m, b = regression(t, a)
     if not hide:
         lines = np.column_stack([m, b, r])

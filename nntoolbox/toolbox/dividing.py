@@ -1,19 +1,25 @@
 """The division functions, as users call them."""
 
+import math
 from collections.abc import Callable, Mapping
 from typing import Any
 
 import numpy as np
 
 from nntoolbox import releases
+from nntoolbox.arrays import Indices
 from nntoolbox.fields import Struct
-from nntoolbox.functions.division import DIVIDERS
+from nntoolbox.functions.division import DIVIDERS, RATIOS, cut
 from nntoolbox.model.choices import DIVIDE
 from nntoolbox.model.data import as_array, first_outputs, whole_number
+from nntoolbox.model.limits import fraction
 from nntoolbox.model.options import split_pairs
+from nntoolbox.model.problem import require_pairs
+from nntoolbox.model.signals import Signals, read_signals
+from nntoolbox.streams import randperm
 from nntoolbox.toolbox.calls import published
 
-__all__ = ["dividerand", "divideblock", "divideint", "divideind", "dividetrain"]
+__all__ = ["dividerand", "divideblock", "divideint", "divideind", "dividetrain", "dividevec"]
 
 _FORMS = """
 
@@ -55,3 +61,25 @@ divideblock = _public(
 divideint = _public("divideint", "Divide samples by dealing them out in turn.")
 divideind = _public("divideind", "Divide samples as three lists of positions say.")
 dividetrain = _public("dividetrain", "Give all samples to training.")
+
+
+def dividevec(P: Any, T: Any, valRatio: Any, testRatio: Any = 0, *, nargout: int = 3) -> Any:
+    """Return ``trainV, valV, testV``: random sets, the last two for `train`'s VV and TV.
+
+    Each is a struct with the fields `P`, `T` and `indices`, which count from 0. The sizes of the
+    validation and test sets are rounded down.
+    """
+    inputs, targets = read_signals(P, "P"), read_signals(T, "T")
+    require_pairs(inputs, targets)
+    held_out = fraction(valRatio, "valRatio"), fraction(testRatio, "testRatio")
+    rest = fraction(1 - sum(held_out), "The share that is left for training")
+    split = cut(randperm(inputs.width), dict(zip(RATIOS, (rest, *held_out))), math.floor)
+    sets = [Struct(P=_samples(inputs, k), T=_samples(targets, k), indices=k) for k in split]
+    return first_outputs(sets, nargout, "dividevec")
+
+
+def _samples(signals: Signals, positions: Indices) -> Any:
+    """Return some of the samples at every time step, in the form that the data came in."""
+    columns = np.add.outer(np.arange(signals.steps) * signals.width, positions).ravel()
+    chosen = signals._replace(width=len(positions))
+    return chosen.written(signals.stacked[:, columns], signals.sizes)

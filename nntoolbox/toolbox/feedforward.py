@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from nntoolbox import releases, streams
-from nntoolbox.errors import CallError, DataError
+from nntoolbox.errors import CallError, DataError, warn
 from nntoolbox.model.cell import Cell
 from nntoolbox.model.choices import ADAPT, PERFORM
 from nntoolbox.model.data import as_matrix, as_ranges, is_empty, whole_number, whole_numbers
@@ -93,13 +93,16 @@ def old_style(
     }
     if slots is _RANGE_FORM:
         ranges = as_ranges(call["PR"], f"PR in {form}")
-        if not sizes or len(transfers) not in (0, len(sizes)) or not len(ranges):
+        if not sizes or 0 < len(transfers) < len(sizes) or not len(ranges):
             raise DataError(
                 f"{form} needs an input, and one transfer function for each layer, the output "
                 f"layer too. Got {len(ranges)} inputs, {len(sizes)} sizes and "
                 f"{len(transfers)} functions."
             )
-        return chain(sizes, transfers or ["tansig"] * len(sizes), ranges=ranges, **common)
+        if surplus := transfers[len(sizes) :]:
+            warn(f"TF in {form} is longer than S, so {surplus} is ignored.")
+        transfers = transfers[: len(sizes)] or ["tansig"] * len(sizes)
+        return chain(sizes, transfers, ranges=ranges, **common)
 
     releases.current().require("has_data_forms", f"{function}(P, T, ...)")
     transfers = [*transfers, *(["tansig"] * len(sizes) + ["purelin"])[len(transfers) :]]

@@ -23,7 +23,7 @@ from nntoolbox.model.signals import read_signals
 from nntoolbox.toolbox.calls import each_element, published
 
 __all__ = [
-    *("minmax", "ind2vec", "vec2ind", "normr", "normc", "combvec"),
+    *("minmax", "ind2vec", "vec2ind", "normr", "normc", "combvec", "concur"),
     *("sumsqr", "sumabs", "meansqr", "meanabs", "gadd", "gsubtract", "gmultiply", "gdivide"),
 ]
 
@@ -127,6 +127,13 @@ def combvec(*matrices: Any) -> Array:
         require_memory(2 * count * (len(result) + len(x)), f"{count:,} combinations", "Use fewer.")
         result = np.vstack([np.tile(result, x.shape[1]), x.repeat(result.shape[1], axis=1)])
     return result
+
+
+def concur(B: Any, Q: Any) -> Any:
+    """Return `Q` copies of a bias vector, side by side."""
+    if isinstance(B, Cell):
+        return each_element(partial(concur, Q=Q), B)
+    return np.tile(as_matrix(B, "B", as_array(B, "B").size)[0], whole_number(Q, "Q"))
 
 
 def _total(

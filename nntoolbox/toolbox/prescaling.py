@@ -40,7 +40,8 @@ def _scaled(scale: Scale, data: Any, first: Any, second: Any, undo: bool = False
     require_rows(columns[1], len(columns[0]), "The second setting", "the first")
     centre, unit = scale(*columns)
     x, form = as_matrix(data, "p", len(centre))
-    require_rows(x, len(centre), "p", "the scaling")
+    if len(centre) != 1:  # the scaling of one row suits data of any shape
+        require_rows(x, len(centre), "p", "the scaling")
     if not unit.all():
         warn(f"{np.sum(unit == 0)} of the {len(unit)} rows are constant, and are left as they are.")
         centre, unit = np.where(unit == 0, 0, centre), np.where(unit == 0, 1, unit)

@@ -17,6 +17,8 @@ from nntoolbox.toolbox.calls import published
 
 __all__ = ["mapminmax", "mapstd", "removeconstantrows", "removerows", "fixunknowns", "processpca"]
 
+_SCALINGS = "mapminmax", "mapstd"
+
 _FORMS = """
 
 ``Y, PS = {name}(X{own})`` processes each row of `X`, and returns the settings too.
@@ -32,7 +34,8 @@ def mapped(name: str, direction: str, data: Any, ps: Any) -> Any:
         raise CallError(f"Expected the settings PS from `Y, PS = {name}(X)` as the third argument.")
     rows, label = (ps.xrows, "X") if direction == "apply" else (ps.yrows, "Y")
     signals = read_signals(data, label, rows=int(rows))
-    require_rows(signals.stacked, int(rows), label, "PS")
+    if rows != 1 or name not in _SCALINGS:  # the scaling of one row suits data of any shape
+        require_rows(signals.stacked, int(rows), label, "PS")
     result = getattr(PROCESSORS[name].maps(ps), direction)(signals.stacked)
     return signals.written(result, [len(result)])
 
@@ -43,7 +46,7 @@ def fit(name: str, X: Any, given: Mapping[str, Any]) -> Struct:
     if not x.size:
         raise DataError(f"{name} got no data.")
     refuse_infinity(x, "X")
-    if x.shape[1] == 1 < len(x) and name in ("mapminmax", "mapstd"):
+    if x.shape[1] == 1 < len(x) and name in _SCALINGS:
         warn(f"{name} scales each row, so it leaves one column as it is. {TRANSPOSE.format('X')}")
     return PROCESSORS[name].fit(x, **PROCESS.choose(name, releases.current(), **given).param)
 

@@ -26,6 +26,8 @@ def _held_out(struct: Any, name: str) -> Given | None:
     fields = Struct(dict(struct)) if isinstance(struct, Struct | Mapping) else Struct()
     if "P" not in fields or "T" not in fields:
         raise CallError(f"{name} must be a Struct or a dict with the fields P and T.")
+    if all(map(is_empty, (fields.P, fields.T))):  # as dividevec gives for a share of 0
+        return None
     return Given(*(fields[x] if x in fields else None for x in ("P", "T", "Pi", "Ai")))  # noqa: SIM401
 
 

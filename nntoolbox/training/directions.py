@@ -126,7 +126,9 @@ def one_step_secant(objective: Objective, w: Array, param: Param) -> Epochs:
     walk = _Walk(objective, w, param)
     direction = -walk.g
     for epoch in count(1):
-        yield walk.epoch(walk.figures(direction))
+        dperf, tol, delta, a = walk.figures(direction)
+        # MATLAB's record has `tol` and `delta` under each other's names.
+        yield walk.epoch((dperf, delta, tol, a if epoch > 1 else 0))
         walk.go(direction)
         g, y, s = walk.g, walk.y, walk.s
         direction = -g

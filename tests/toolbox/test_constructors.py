@@ -74,6 +74,12 @@ def test_newff_refusals(arguments, cause):
         newff(*arguments)
 
 
+def test_the_range_form_warns_of_surplus_transfer_functions():
+    with pytest.warns(ToolboxWarning, match=r"\['traingd'\] is ignored"):
+        net = newff(PR, [9, 1], ["tansig", "purelin", "traingd"])
+    assert (layers(net), net.trainFcn) == ("9 tansig 1 purelin", "trainlm")
+
+
 def test_newff_takes_every_function_by_place_or_keyword():
     names = {"BTF": "traingd", "BLF": "learngd", "PF": "sse", "IPF": ["mapstd"], "OPF": []}
     names["DDF"] = "divideint"

@@ -161,7 +161,9 @@ def test_connections_can_be_changed(net, curve):
     assert train(net, *curve).IW[2, 1].all()
 
 
-def test_assigning_to_a_layer_that_is_no_output_warns(net):
+def test_assigning_to_a_part_that_is_absent_warns(net):
+    with pytest.warns(ToolboxWarning, match=r"no LW\[1, 2\]"):
+        net.layerWeights[1, 2].learnParam.lr = 0.1
     with pytest.warns(ToolboxWarning, match="no output at layer 1"):
         net.outputs[1].processFcns = []
 

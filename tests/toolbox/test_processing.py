@@ -57,6 +57,12 @@ def test_a_column_is_left_as_it_is_with_a_warning():
         assert_array_equal(mapminmax(X[:, :1], nargout=1), X[:, :1])
 
 
+def test_the_settings_of_one_row_suit_any_shape():
+    (y, ps), column = mapminmax(X[0]), X[:1].T
+    assert_array_equal(mapminmax("reverse", y[:, None], ps), column)
+    assert_array_equal(postmnmx(tramnmx(column, 1, 5), 1, 5), column)
+
+
 def test_mapstd():
     y = mapstd(X, 10, 2, nargout=1)
     assert_allclose([y.mean(axis=1), y.std(axis=1, ddof=1)], [[10, 7, 10], [2, 0, 2]])

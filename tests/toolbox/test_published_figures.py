@@ -95,3 +95,13 @@ def test_sample_data_are_matlabs(reference):
 
     assert_allclose(np.vstack(simplefit_dataset()), table("simplefit"), rtol=0, atol=1e-12)
     assert_array_equal(iris_dataset(nargout=1), table("iris")[:4])
+
+
+def test_trainoss_records_its_searches_as_matlab_did(reference):
+    saved = load(reference / "matlab-files/v8_newff_trainoss.mat")
+    net = revert(saved.net)
+    net.trainParam, net.divideFcn = saved.tr.trainParam, "divideind"
+    net.divideParam = {name: saved.tr[name] for name in ("trainInd", "valInd", "testInd")}
+    _, tr = train(net, saved.x, saved.t)
+    for name in "tol", "delta", "a":
+        assert_allclose(tr[name], saved.tr[name], rtol=1e-6)

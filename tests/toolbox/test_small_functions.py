@@ -136,6 +136,25 @@ def test_divideind_and_dividetrain():
         divideind(4, [1, 2], [3], [])
 
 
+def test_dividevec(curve):
+    P, T = curve
+    sets = dividevec(P, T[0], 0.19, 0.25)
+    assert [len(x.indices) for x in sets] == [23, 7, 10]
+    assert sorted(np.concatenate([x.indices for x in sets])) == list(range(40))
+    for x in sets:
+        assert_array_equal(np.vstack([x.P, x.T]), np.vstack([P, T[0]])[:, x.indices])
+
+    in_time, _, nothing = dividevec(Cell([P, 2 * P]), Cell([T, T]), 0.5)
+    assert_array_equal(in_time.P[1], 2 * P[:, in_time.indices])
+    assert nothing.T[1].shape == (2, 0)
+
+
+def test_train_takes_the_sets_of_dividevec_even_if_one_is_empty(curve):
+    training, VV, TV = dividevec(*curve, 0.25)
+    _, tr = train(fitnet(2), training.P, training.T, [], [], VV, TV)
+    assert list(np.isfinite([tr.best_vperf, tr.best_tperf])) == [True, False]
+
+
 def test_regression_is_the_least_squares_line(curve):
     Y, T = curve
     r, m, b = regression(T, Y)
@@ -144,6 +163,10 @@ def test_regression_is_the_least_squares_line(curve):
         assert r[row] == pytest.approx(np.corrcoef(T[row], Y[row])[0, 1])
     assert regression(T, Y, "one") == pytest.approx(regression(T.ravel(), Y.ravel()))
     assert regression([1, 2, np.nan, 4], [3, 5, 0, 9]) == pytest.approx((1, 2, 1))
+
+
+def test_postreg_takes_columns_too():
+    assert postreg([[3], [5], [7]], [[1], [2], [3]], "hide") == pytest.approx((2, 1, 1))
 
 
 def test_confusion():
@@ -184,6 +207,7 @@ def test_matrix_helpers():
     assert_array_equal(minmax([[1, np.nan, -2], [0, 0, 0]]), [[-2, 1], [0, 0]])
     assert_allclose(normr([[3, 4], [0, 2]]), [[0.6, 0.8], [0, 1]])
     assert_allclose(normc([[3, 0], [4, 2]]), [[0.6, 0], [0.8, 1]])
+    assert_array_equal(concur([1, 2], 3), [[1, 1, 1], [2, 2, 2]])
     x = [[1, -2], [np.nan, 3]]
     assert (sumsqr(x), sumabs(x), meanabs(x), sumsqr(Cell([1, np.ones(2)]))) == (14, 6, 2, 3)
     assert meansqr(x, nargout=2) == (14 / 3, 3)
@@ -212,6 +236,7 @@ def test_general_arithmetic(function, operation):
         (lambda: mse([1, 2], [1, 3], regularization=0.5), "needs the network"),
         (lambda: crossentropy([1, 0]), "targets and outputs"),
         (lambda: dividerand(5, 0, 0, 0), "all 0"),
+        (lambda: dividevec([1, 2], [1, 2], 0.7, 0.7), "left for training"),
         (lambda: dividerand(2.5), "whole numbers"),
         (lambda: divideind(3, [1, 2], [3]), "count from 0"),
         (lambda: regression([[1], [2]], [[1], [2]]), "Samples are columns"),
