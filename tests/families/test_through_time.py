@@ -83,7 +83,7 @@ def assert_derivatives_are(e, J, net, given):
     perf, gradient = objective.evaluate(w)
     assert perf == pytest.approx(np.mean(e**2), rel=1e-12)
     assert_allclose(gradient, -2 * J.T @ e / len(e), atol=1e-7 * abs(gradient).max())
-    assert_allclose(objective.linearise(w)._gram, J.T @ J, atol=1e-7 * abs(J.T @ J).max())
+    assert_allclose(objective._sweep.gram(w), J.T @ J, atol=1e-7 * abs(J.T @ J).max())
 
 
 @pytest.mark.parametrize("seed", range(36))
