@@ -216,6 +216,9 @@ def test_no_targets(make, curve):
         ("train(net, [1, 2], [1, 2], 'useParalel', 'yes')", "Did you mean 'useParallel'"),
         ("net.layers[1].transferFcn = np.tanh", r"Wrap your own in TransferFunction"),
         ("sim(net, [1, 2])", r"net = train\(net, X, T\)"),
+        ("train(net, [1, 2], [1, 2], 'useGPU')", "pairs of a name and a value"),
+        ("configure(net, 'imputs', [1, 2])", 'Expected "inputs" or "outputs"'),
+        ("configure(net, [1, 2, 3], [1, 2, 3, 4])", "3 inputs for 4 targets"),
         ("sim([1, 2], net)", "takes a network first"),
         ("train(net, mapminmax([1, 2]), [1, 2])", "Unpack"),
         ("sim(train(net, [1, 2], [1, 2], nargout=2), 1)", "Unpack"),
@@ -275,6 +278,12 @@ def test_a_perfect_start(parabola, trainer):
     net, P, _ = parabola(trainer)
     _, tr = train(setwb(net, np.eye(7)[4]), P, np.ones(5))
     assert (tr.num_epochs, tr.best_perf) == (0, 0)
+
+
+def test_weights_that_are_all_zero(parabola):
+    net, P, T = parabola("trainlm")
+    with pytest.warns(ToolboxWarning, match=r"All weights are 0.*init"):
+        train(setwb(net, np.zeros(7)), P, T)
 
 
 def test_data_too_large_to_square(parabola):

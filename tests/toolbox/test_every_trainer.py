@@ -176,3 +176,8 @@ def test_a_trainer_can_be_called_or_stand_for_its_name(parabola, trainer):
     net, P, T = parabola(function, epochs=2)
     _, tr = function(net, P, T)
     assert (net.trainFcn, tr.trainFcn, tr.num_epochs) == (trainer, trainer, 2)
+
+
+def test_calling_another_trainer_leaves_the_networks_own(curve):
+    net = fitnet(2)
+    assert (trainscg(net, *curve).trainFcn, net.trainFcn) == ("trainscg", "trainlm")

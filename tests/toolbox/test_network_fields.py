@@ -137,6 +137,11 @@ def test_other_functions_reset_their_parameters_too(net):
     assert (net.biases[1].learnParam.lr, net.input.processParams[0].ymin) == (0.01, -1)
 
 
+def test_all_processing_parameters_can_be_assigned_at_once(net):
+    net.output.processParams = [{"ymin": 0.1, "ymax": 0.9}]
+    assert_allclose(net.output.processedRange, [[0.1, 0.9]] * 2)
+
+
 def test_parameters_can_be_carried_to_another_network(net):
     net.trainParam.epochs = 5
     other = fitnet()

@@ -212,3 +212,16 @@ def test_searches_end_at_an_exact_minimum(name, trainer, search):
     net.trainParam = {"searchFcn": search, "min_grad": 0, "epochs": 12, "show": np.nan}
     net = train(net, [0, 1, 2, 3], [0, 1, 1, 2])
     assert_allclose([net.IW[1, 1].item(), net.b[1].item()], [0.6, 0.1], atol=2e-3)
+
+
+@pytest.mark.parametrize("name", ["R14", "R2024a"])
+@pytest.mark.parametrize("search", SEARCHES)
+def test_a_search_that_meets_nan_stays_where_it_is(name, search):
+    release(name)
+    root = TransferFunction(np.sqrt, lambda n, a: 0.5 / a)
+    net = newff([[0, 1]], [1], [root], "traincgf")
+    net.IW[1, 1] = net.b[1] = 1e-4
+    net.trainParam = {"searchFcn": search, "show": np.nan}
+    trained, tr = train(net, [0, 1], [-1, -1])
+    assert tr.stop.startswith("Minimum step size reached")
+    assert_allclose(getwb(trained), getwb(net))
