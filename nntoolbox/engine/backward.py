@@ -32,12 +32,21 @@ class Backward:
         self.deltas: dict[int, Array] = {}  # with respect to each layer's net input
         self.tape: Tape = []
 
-        for (layer, _, matrix), rows in zip(graph.readouts, graph.output_rows):
+        for (layer, _, matrix), rows, scaling in zip(
+            graph.readouts, graph.output_rows, graph.scalings
+        ):
+            tap, seed = Tap(True, layer, 0), self.seed[rows]
             if matrix is None and len(graph.readouts) == 1 and layer == graph.order[-1]:
-                self.by_tap[Tap(True, layer, 0)] = self.seed  # nothing will be added to it
+                self.by_tap[tap] = seed  # nothing will be added to it
+            elif scaling:
+                share, adding = self._share(tap, len(seed))
+                self.tape += [
+                    partial(np.multiply, _matrix(seed), scaling[0], _matrix(share)),
+                    *adding,
+                ]
             else:
                 slope = np.eye(graph.nodes[layer].size) if matrix is None else matrix[:, 1:]
-                self._pull(Tap(True, layer, 0), slope.T.copy(), self.seed[rows])
+                self._pull(tap, slope.T.copy(), seed)
 
         for i in reversed(graph.order):
             stage = forward.stages[i]

@@ -19,7 +19,7 @@ Result = TypeVar("Result")
 
 LANES = 4
 CHUNK_NUMBERS = 80_000
-_NARROWEST = 64
+_NARROWEST = 256
 _UFUNC_BUFFER = 256  # with NumPy's 8,192, a broadcast over short rows is copied, at twice the cost
 
 

@@ -61,13 +61,22 @@ class Forward:
                 self._connect(tap, stage.Z[rows], destinations)
 
         reading: Tape = []
-        for (layer, _, matrix), rows in zip(graph.readouts, graph.output_rows):
+        for (layer, _, matrix), rows, scaling in zip(
+            graph.readouts, graph.output_rows, graph.scalings
+        ):
+            y = self.Y[rows]
             if matrix is None:
-                destinations[layer].append(self.Y[rows])
+                destinations[layer].append(y)
+                continue
+            padded = np.ones((matrix.shape[1], width))
+            destinations[layer].append(padded[1:])
+            if scaling:
+                reading += [
+                    partial(np.multiply, padded[1:], scaling[0], y),
+                    partial(np.add, y, scaling[1], y),
+                ]
             else:
-                padded = np.ones((matrix.shape[1], width))
-                destinations[layer].append(padded[1:])
-                reading.append(partial(matrix.dot, padded, self.Y[rows]))
+                reading.append(partial(matrix.dot, padded, y))
 
         self.tape = [call for i in graph.order for call in self.stages[i].record(destinations[i])]
         self.tape += reading

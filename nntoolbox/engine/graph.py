@@ -17,6 +17,8 @@ from nntoolbox.errors import SettingError
 from nntoolbox.functions.transfer import Transfer
 from nntoolbox.functions.weighting import DOTPROD, Weighting
 
+_MANY_ROWS = 32  # above this, scaling row by row beats one product
+
 
 class Tap(NamedTuple):
     """The value that an input or a layer had `delay` time steps ago."""
@@ -72,6 +74,15 @@ class Readout(NamedTuple):
     layer: int
     rows: int
     matrix: Array | None = None
+
+    @property
+    def scaling(self) -> tuple[Array, Array] | None:
+        """The gain and offset of each row, if that is all the matrix does, and it is large."""
+        if self.matrix is None or not _MANY_ROWS < self.rows == self.matrix.shape[1] - 1:
+            return None
+        gain, offset = self.matrix.diagonal(1)[:, np.newaxis].copy(), self.matrix[:, :1].copy()
+        is_diagonal = np.count_nonzero(self.matrix[:, 1:]) == np.count_nonzero(gain)
+        return (gain, offset) if is_diagonal else None
 
 
 @dataclass(frozen=True, eq=False)
@@ -129,6 +140,11 @@ class Graph:
         """Where each readout lies in the stack of all outputs."""
         ends = list(accumulate(readout.rows for readout in self.readouts))
         return [slice(start, end) for start, end in zip([0, *ends], ends)]
+
+    @cached_property
+    def scalings(self) -> list[tuple[Array, Array] | None]:
+        """The `scaling` of each readout."""
+        return [readout.scaling for readout in self.readouts]
 
     @cached_property
     def outputs(self) -> int:

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
-from nntoolbox import TransferFunction, feedforwardnet, patternnet, perform, setwb
+from nntoolbox import TransferFunction, feedforwardnet, mapminmax, patternnet, perform, setwb
 from nntoolbox.engine.damped import DualLinearisation
 from nntoolbox.engine.jacobian import KroneckerRows
 from nntoolbox.functions.transfer import TRANSFERS
@@ -48,6 +48,18 @@ def test_gradient_through_each_transfer_function(case_of, slopes, name):
     net = feedforwardnet(3)
     net.layers[1].transferFcn = name
     assert_gradient_is_right(case_of(net, chance.random((2, 9)), chance.random((2, 9))), slopes)
+
+
+def test_many_outputs_are_scaled_as_few_are(case_of, slopes):
+    chance = np.random.default_rng(5)
+    x, t = chance.random((2, 9)), chance.random((40, 9)) * np.arange(1, 41)[:, None]
+    case = case_of(feedforwardnet(2), x, t)
+    net = case.net
+    assert net.design.graph.scalings[0]
+    inside = net.LW[2, 1] @ np.tanh(net.IW[1, 1] @ mapminmax(x)[0] + net.b[1]) + net.b[2]
+    assert_allclose(net(x), mapminmax("reverse", inside, mapminmax(t)[1]), atol=1e-13)
+    assert_gradient_is_right(case, slopes)
+    assert_steps_are_right(case, slopes)
 
 
 def test_gradient_through_a_users_function_and_normprod(case_of, slopes):
