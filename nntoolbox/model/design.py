@@ -56,6 +56,7 @@ class Layer(Shared):
     distanceFcn: str = ""
     name: str = "Layer"
     userdata: Any = None
+    drawn: Array | None = None  # randtop's positions, if MATLAB drew them
 
     @property
     def size(self) -> int:
@@ -65,6 +66,9 @@ class Layer(Shared):
     @cached_property
     def positions(self) -> Array:
         """One column for each neuron of a map."""
+        shape = len(self.dimensions), self.size
+        if self.topologyFcn == "randtop" and self.drawn is not None and self.drawn.shape == shape:
+            return self.drawn
         return (
             TOPOLOGIES[self.topologyFcn](self.dimensions) if self.topologyFcn else np.zeros((0, 0))
         )

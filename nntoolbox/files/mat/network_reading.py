@@ -165,16 +165,15 @@ def _userdata(stored: Fields) -> Any:
 
 
 def _layer(stored: Fields) -> Layer:
-    layer = Layer(
+    is_random = _text(stored, "topologyFcn") == "randtop"
+    return Layer(
         dimensions=whole_numbers(stored["dimensions"], "dimensions") or (0,),
         **{x: _text(stored, x) for x in ("transferFcn", "netInputFcn", "initFcn")},
         **{x: _text(stored, x) for x in ("topologyFcn", "distanceFcn")},
         name=_text(stored, "name", "Layer"),
         userdata=_userdata(stored),
+        drawn=np.atleast_2d(stored["positions"]) if is_random else None,
     )
-    if layer.topologyFcn == "randtop":  # MATLAB drew them, so they cannot be worked out again
-        vars(layer)["positions"] = np.atleast_2d(stored["positions"])
-    return layer
 
 
 def _weight(stored: Fields, release: Release) -> Weight:
