@@ -27,7 +27,8 @@ def draw(study: "Comparison", headings: dict[str, str]) -> "Figure":
     rows = math.ceil(len(names) / columns)
     heights = [2.5 * rows, 1.1 + 0.35 * len(names)]
     figure = canvas.whole_figure(None, (10, sum(heights)))
-    upper, lower = map(figure.add_subfigure, figure.add_gridspec(2, 1, height_ratios=heights))
+    halves = figure.add_gridspec(2, 1, height_ratios=heights)
+    upper, lower = figure.add_subfigure(halves[0]), figure.add_subfigure(halves[1])
 
     panels = upper.subplots(rows, columns, sharey=True, squeeze=False)
     for name, ax in zip(names, panels.flat):
