@@ -90,8 +90,9 @@ class Comparison:
             raise CallError('Expected figures by set-up, as in {"trainlm": {"epochs": 7}}.')
         printed = {name: read_figures(figures) for name, figures in paper.items()}
         for name, figures in printed.items():
+            example = self._runs_of(name)[0]
             for figure in figures:
-                require_figure(figure, self._runs_of(name)[0].tr)
+                require_figure(figure, example.tr)
         return replace(self, paper=printed)
 
     def best(self, name: Any = None) -> Run:

@@ -6,6 +6,7 @@ import warnings
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
+from numbers import Integral
 from typing import Any, Self, TypeVar
 
 from nntoolbox import streams
@@ -86,7 +87,7 @@ class Workers:
     """The workers of one study. Its block ends quietly on Ctrl-C, and gives each warning once."""
 
     def __init__(self, n_jobs: int | None) -> None:
-        if n_jobs is not None and (not isinstance(n_jobs, int) or not n_jobs):
+        if n_jobs is not None and (not isinstance(n_jobs, Integral) or not n_jobs):
             raise SettingError(
                 f"n_jobs is a number of workers, or -1 for every core, but got {n_jobs!r}."
             )
