@@ -67,6 +67,7 @@ def test_a_script_and_the_same_lines_in_python_give_the_same_numbers(run):
         ("[~, ps] = mapminmax([1 3]); y = mapminmax.reverse(0, ps);", "2"),
         ("y = vec2ind(ind2vec([2 1 3]));", "[2 1 3]"),
         ("load iris_dataset\ny = size(irisTargets);", "[3 150]"),
+        ("[~, ~, s] = dividevec(x, t, 0.2, 0.2); y = s.T;", "t(s.indices)"),
         ("y = feval('purelin', 2);", "2"),
         ("save kept net\nw = getwb(net); clear net\nload kept\ny = getwb(net);", "w"),
     ],

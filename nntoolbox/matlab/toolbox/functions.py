@@ -35,7 +35,7 @@ def _divide(name: str, arguments: list[Any], nargout: int) -> tuple[Any, ...]:
     if name == "divideind":
         arguments[1:] = [moved(positions, -1) for positions in arguments[1:]]
     outputs = called(name, arguments, nargout)
-    first = 0 if isinstance(arguments[0], int) else 3
+    first = 0 if isinstance(arguments[0], int) or name == "dividevec" else 3
     return *outputs[:first], *(moved(positions, 1) for positions in outputs[first:])
 
 

@@ -12,8 +12,8 @@ from nntoolbox.functions.division import POSITIONS
 from nntoolbox.matlab.bridge import from_python, to_python
 from nntoolbox.model.cell import Cell
 
-# The fields of a network that are positions, or hold nothing else that could be taken for them.
-_FIELDS = (*POSITIONS, "ind")
+# The toolbox's fields that are positions, and a network's parameters that may have such fields.
+_FIELDS = (*POSITIONS, "ind", "indices")
 _PARAMETERS = ("divideParam", "processParams")
 
 
