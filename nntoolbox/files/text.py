@@ -10,8 +10,10 @@ from nntoolbox.files.source import Source
 def decode(data: bytes, name: str, encoding: str | None = None) -> str:
     """Return the text of the file called `name`, with every line ending as ``\\n``."""
     if encoding is None:
-        detect = import_extra("chardet", "files").detect
-        encoding = detect(data, prefer_superset=True, max_bytes=len(data) or 1)["encoding"]
+        chardet = import_extra("chardet", "files")
+        in_use = chardet.EncodingEra.MODERN_WEB  # or short GBK files may be taken for EBCDIC
+        options = {"encoding_era": in_use, "prefer_superset": True, "max_bytes": len(data) or 1}
+        encoding = chardet.detect(data, **options)["encoding"]
     if encoding is None:
         raise FileError(f"Cannot read '{name}': it is not a text file.")
     try:
