@@ -4,6 +4,7 @@ Functions are taken by name and unchecked, so that one we lack is named when it 
 """
 
 from collections.abc import Callable, Iterator, Mapping
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -165,15 +166,16 @@ def _userdata(stored: Fields) -> Any:
 
 
 def _layer(stored: Fields) -> Layer:
-    is_random = _text(stored, "topologyFcn") == "randtop"
-    return Layer(
+    layer = Layer(
         dimensions=whole_numbers(stored["dimensions"], "dimensions") or (0,),
         **{x: _text(stored, x) for x in ("transferFcn", "netInputFcn", "initFcn")},
         **{x: _text(stored, x) for x in ("topologyFcn", "distanceFcn")},
         name=_text(stored, "name", "Layer"),
         userdata=_userdata(stored),
-        drawn=np.atleast_2d(stored["positions"]) if is_random else None,
     )
+    if layer.topologyFcn != "randtop" or np.array_equal(stored["positions"], layer.positions):
+        return layer
+    return replace(layer, drawn=np.atleast_2d(stored["positions"]))
 
 
 def _weight(stored: Fields, release: Release) -> Weight:
