@@ -19,7 +19,8 @@ def _line(t: Array, y: Array) -> tuple[float, float, float]:
     if not known.any():
         return np.nan, np.nan, np.nan
     t, y = t[known], y[known]
-    dt, dy = t - t.mean(), y - y.mean()
+    # The mean of equal numbers may round to another, which would leave a slope of noise.
+    dt, dy = (x - x.mean() if np.ptp(x) else 0 * x for x in (t, y))
     slope = dt @ dy / (dt @ dt) if dt.any() else 0.0
     r = dt @ dy / np.sqrt(dt @ dt) / np.sqrt(dy @ dy) if dt.any() and dy.any() else 0.0
     return float(np.clip(r, -1, 1)), float(slope), float(y.mean() - slope * t.mean())

@@ -252,3 +252,9 @@ def test_general_arithmetic(function, operation):
 def test_refusals(call, cause):
     with pytest.raises(ToolboxError, match=cause):
         call()
+
+
+@pytest.mark.parametrize("level", [1, 0.1, 0.7])
+def test_regression_on_a_constant_is_flat(level):
+    assert regression([level] * 3, [1, 2, 4.5]) == (0, 0, 2.5)
+    assert regression([1, 2, 4.1], [level] * 3)[:2] == (0, 0)
