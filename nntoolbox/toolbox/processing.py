@@ -37,7 +37,8 @@ def mapped(name: str, direction: str, data: Any, ps: Any) -> Any:
     if rows != 1 or name not in _SCALINGS:  # the scaling of one row suits data of any shape
         require_rows(signals.stacked, int(rows), label, "PS")
     result = getattr(PROCESSORS[name].maps(ps), direction)(signals.stacked)
-    return signals.written(result, [len(result)])
+    keeps_rows = len(result) == sum(signals.sizes)
+    return signals.written(result, signals.sizes if keeps_rows else [len(result)])
 
 
 def fit(name: str, X: Any, given: Mapping[str, Any]) -> Struct:

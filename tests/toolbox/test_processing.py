@@ -134,3 +134,11 @@ def test_old_scaling(curve, pre, tra, post, modern):
 def test_refusals(call, cause):
     with pytest.raises(ToolboxError, match=cause):
         call()
+
+
+def test_a_cell_keeps_its_signals_apart():
+    cell = con2seq(Cell([[X[:1]], [X[1:]]]))
+    y, ps = mapminmax(cell)
+    assert (y.shape, y[1, 0].shape) == ((2, 4), (2, 1))
+    assert_array_equal(y, mapminmax(X)[0])
+    assert mapminmax("reverse", y, ps).shape == (2, 4)
