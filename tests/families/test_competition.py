@@ -169,3 +169,10 @@ def test_lvq2_moves_only_for_samples_near_the_border(p, moved):
 def test_bad_input(call, error, message):
     with pytest.raises(error, match=message):
         call()
+
+
+def test_a_maps_own_epochs_are_not_taken_for_the_users():
+    net = selforgmap([2, 2])
+    assert net.trainParam.epochs == 200
+    net.trainFcn = "trainru"  # a warning would be an error here
+    assert net.trainParam.epochs == 1000

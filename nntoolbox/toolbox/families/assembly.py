@@ -48,6 +48,7 @@ def assemble(
     weights: Mapping[Place, Weight],
     trainFcn: str = "",
     performFcn: str = "mse",
+    **trainParam: Any,
 ) -> Network:
     """Return a network with zero weights, whose output is its last layer.
 
@@ -60,7 +61,7 @@ def assemble(
     require_memory(3 * design.size, f"A network of {design.size:,} weights", "Use fewer neurons.")
     setup = Setup(
         name,
-        train=TRAIN.choose(trainFcn, release),
+        train=TRAIN.choose(trainFcn, release, **trainParam),
         perform=PERFORM.choose(performFcn, release),
         adapt=ADAPT.choose(trainFcn and release.adapt_fcn, release),
         plotFcns=TRAINING_PLOTS[:2] if trainFcn else (),

@@ -96,17 +96,15 @@ def _map_layer(dimensions: Any, topologyFcn: Any, distanceFcn: Any) -> Layer:
     return Layer(sizes, "compet", topologyFcn=topology, distanceFcn=distance)
 
 
-def _map(ranges: Array, layer: Layer, weight: Weight, trainFcn: str) -> Network:
-    net = assemble("Self-Organizing Map", ranges, [layer], {IW: weight}, trainFcn)
+def _map(ranges: Array, layer: Layer, weight: Weight, trainFcn: str, **param: Any) -> Network:
+    net = assemble("Self-Organizing Map", ranges, [layer], {IW: weight}, trainFcn, **param)
     net.plotFcns = _MAP_PLOTS
     return net
 
 
 def _batch_map(layer: Layer, steps: Any, radius: Any) -> Network:
     learning = rule("learnsomb", steps=steps, init_neighborhood=radius)
-    net = _map(UNKNOWN, layer, _prototypes(learning, "initsompc"), "trainbu")
-    net.trainParam = {"epochs": 200}
-    return net
+    return _map(UNKNOWN, layer, _prototypes(learning, "initsompc"), "trainbu", epochs=200)
 
 
 @with_pairs
