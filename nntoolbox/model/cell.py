@@ -1,7 +1,7 @@
 """`Cell`: MATLAB's cell array, which the toolbox uses for time steps."""
 
 from collections.abc import Iterable, Iterator
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -92,6 +92,9 @@ class Cell:
     def copy(self) -> "Cell":
         """Return a cell with the same elements, which can be assigned apart."""
         return Cell(self)
+
+    def __copy__(self) -> Self:
+        return type(self)(self)
 
     def __repr__(self) -> str:
         more = "  ..." if self.shape[1] > 6 else ""

@@ -1,6 +1,6 @@
 """The network object: a design, a set-up for training, and one vector of weights."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from copy import deepcopy
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -184,7 +184,9 @@ class Network(View, Wiring):
 
     @efficiency.setter
     def efficiency(self, values: Any) -> None:
-        self.notes["efficiency"] = values
+        if not isinstance(values, Struct | Mapping):
+            raise CallError(f"efficiency must be a Struct or a dict, but got {values!r}.")
+        self.notes["efficiency"] = Struct(dict(values))
 
     # Dimensions
 

@@ -34,5 +34,7 @@ def split_pairs(
         name = spelling(given, found)
         if name is None:
             raise CallError(f"{function} has no option {given!r}.{suggestion(given, found)}")
+        if name in slots[:count]:
+            raise CallError(f"{function} got {name} twice: by its position, and by its name.")
         found[name] = value
     return found

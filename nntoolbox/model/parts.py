@@ -180,7 +180,7 @@ class OutputView(_PortView):
 class Absent:
     """Stands for a part that the network lacks. As in MATLAB, assigning to it does nothing."""
 
-    _what: str
+    _what = ""  # for copy and pickle, which look for methods before they fill an object
 
     def __init__(self, what: str) -> None:
         self.__dict__["_what"] = what

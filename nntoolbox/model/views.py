@@ -132,7 +132,7 @@ def _writing(method: Callable[..., Any]) -> Callable[..., Any]:
     return changed
 
 
-_CHANGERS = "__setitem__ __delitem__ append extend insert remove pop clear reverse sort"
+_CHANGERS = "__setitem__ __delitem__ __iadd__ append extend insert remove pop clear reverse sort"
 for _name in _CHANGERS.split():
     setattr(LiveList, _name, _writing(getattr(list, _name)))
 

@@ -287,3 +287,9 @@ def test_a_parameter_out_of_range_is_pointed_out(tmp_path):
     path = as_matlab_saved(tmp_path / "a.mat", lambda net: net["trainParam"].update(mu_inc=1))
     with pytest.warns(ToolboxWarning, match="mu_inc must be"):
         assert load(path).net.trainParam.mu_inc == 1
+
+
+def test_a_loaded_network_takes_efficiency_settings(tmp_path):
+    net = through_file(fitnet(2), tmp_path)
+    net.efficiency.memoryReduction = 2
+    assert through_file(net, tmp_path).efficiency.memoryReduction == 2

@@ -217,6 +217,8 @@ def test_no_targets(make, curve):
         ("net.layers[1].transferFcn = np.tanh", r"Wrap your own in TransferFunction"),
         ("sim(net, [1, 2])", r"net = train\(net, X, T\)"),
         ("train(net, [1, 2], [1, 2], 'useGPU')", "pairs of a name and a value"),
+        ("train(net, [1, 2], [1, 2], T=[3, 4])", "got T twice"),
+        ("net.efficiency = 2", "must be a Struct"),
         ("configure(net, 'imputs', [1, 2])", 'Expected "inputs" or "outputs"'),
         ("configure(net, [1, 2, 3], [1, 2, 3, 4])", "3 inputs for 4 targets"),
         ("sim([1, 2], net)", "takes a network first"),

@@ -283,3 +283,17 @@ def test_every_field_that_tab_completes_can_be_read_and_shown(make):
         assert max(map(len, repr(part).splitlines())) <= 100
         assert not hasattr(part, "_repr_html_")
     assert {"IW", "trainParam", "copy"} <= set(dir(net))
+
+
+def test_the_copy_module_works_on_cells_and_absent_parts(net):
+    cell = Cell([1, 2])
+    copy.copy(cell)[0] = 5
+    assert cell[0] == 1
+    assert repr(copy.deepcopy(net.inputWeights[2, 1])) == "[]"
+
+
+def test_adding_to_a_list_of_functions_changes_the_network(net):
+    plots = net.plotFcns
+    plots += ["plotfit"]
+    net.plotFcns += ["plotroc"]
+    assert net.plotFcns[-3:] == ["plotregression", "plotfit", "plotroc"]
