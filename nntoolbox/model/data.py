@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from typing import Any, Literal
+from typing import Any, Literal, NoReturn
 
 import numpy as np
 
@@ -20,6 +20,20 @@ _ONE_THREAD = 4096  # numbers; BLAS would start its threads for a much longer do
 class Outputs(tuple[Any, ...]):
     """Several outputs of one function. It is an error to pass them on as if they were data."""
 
+    def refuse(self, name: str = "This") -> NoReturn:
+        """Say that the outputs must be unpacked."""
+        raise CallError(
+            f"{name} is {len(self)} outputs of one function. Unpack them, as in "
+            "`Y, settings = mapminmax(X)`, or ask for one with nargout=1."
+        )
+
+    def _arithmetic(self, *_: object) -> NoReturn:
+        self.refuse()
+
+    # Or else 100 * regression(t, y) would be 300 numbers.
+    __mul__ = __rmul__ = __add__ = __radd__ = __sub__ = __rsub__ = _arithmetic
+    __truediv__ = __rtruediv__ = __pow__ = __neg__ = __float__ = _arithmetic
+
 
 def first_outputs(values: Sequence[Any], nargout: int, function: str) -> Any:
     """Return the first value alone, or the first `nargout` of them together."""
@@ -33,10 +47,7 @@ def as_array(data: Any, name: str) -> Array:
     if type(data) is np.ndarray and data.dtype is _FLOAT:
         return data
     if isinstance(data, Outputs):
-        raise CallError(
-            f"{name} is {len(data)} outputs of one function. Unpack them, as in "
-            "`Y, settings = mapminmax(X)`, or ask for one with nargout=1."
-        )
+        data.refuse(name)
     try:
         array = np.asarray(data.toarray() if hasattr(data, "toarray") else data)
         if array.dtype.kind in "biuf" or (array.dtype == object and array.ndim):

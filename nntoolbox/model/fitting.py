@@ -10,10 +10,11 @@ import numpy as np
 from nntoolbox.arrays import Array
 from nntoolbox.engine.chunks import threads
 from nntoolbox.errors import CallError, DataError, SettingError, warn
+from nntoolbox.model import cautions
 from nntoolbox.model.choices import PERFORM, Choice
 from nntoolbox.model.division import divide
 from nntoolbox.model.net import Network
-from nntoolbox.model.problem import Data, Given, Problem, read_data, warn_of_unreachable_targets
+from nntoolbox.model.problem import Data, Given, Problem, read_data
 from nntoolbox.model.record import Record, record_of
 from nntoolbox.model.simulation import remembered_layers
 from nntoolbox.training.loop import Measure, Report, run_training
@@ -57,14 +58,6 @@ def _chosen_trainer(net: Network) -> Trainer:
     return TRAINERS[net.setup.train.fcn]
 
 
-def _require_learnable(net: Network) -> None:
-    graph = net.design.graph
-    if not graph.learnable_count:
-        raise SettingError("No weight of the network may learn: each has learn = False.")
-    if len(graph.nodes) > 1 and not net.flat.any():
-        warn("All weights are 0, from where hidden layers cannot learn. Call net = init(net).")
-
-
 def _parameters(net: Network, trainer: Trainer) -> Param:
     """Return what the loop and the rule read, without the limits that this trainer ignores."""
     values = trainer.defaults(net.release) | dict(net.setup.train.param)
@@ -92,9 +85,11 @@ def trained(
     net, data = read_data(_with_squares(net, trainer), given)
     if not (data.T or trainer.uses_learners):
         raise CallError(f"The targets T are missing, and {trainer} needs them.")
-    _require_learnable(net)
+    if not net.design.graph.learnable_count:
+        raise SettingError("No weight of the network may learn: each has learn = False.")
+    cautions.check_setup(net)
     if data.T:
-        warn_of_unreachable_targets(net.design, data.T)
+        cautions.check_targets(net, data.T)
 
     graph, X, problem = net.design.graph, data.drive.X, Problem(net, data)
     setup = replace(net.setup, divide=Choice()) if any(held_out) else net.setup
@@ -121,7 +116,10 @@ def trained(
         )
     flat = net.flat.copy()
     flat[graph.learnable] = outcome.weights
-    return Fit(net.holding(flat), record_of(net, X.steps, division, outcome), data)
+    record = record_of(net, X.steps, division, outcome)
+    if data.T:
+        cautions.check_units(record, outcome.reason, data.T)
+    return Fit(net.holding(flat), record, data)
 
 
 def adapted(net: Network, given: Given) -> tuple[Network, Data, Array]:

@@ -7,13 +7,12 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from nntoolbox.arrays import Array, row_ranges, shape_text
+from nntoolbox.arrays import Array, shape_text
 from nntoolbox.engine.objective import Objective
 from nntoolbox.engine.recurrent import RecurrentSweep, Replay
 from nntoolbox.engine.sweep import Samples, StaticSweep
 from nntoolbox.errors import CallError, DataError, SettingError, warn
 from nntoolbox.functions.performance import Performance
-from nntoolbox.functions.transfer import TRANSFERS
 from nntoolbox.model.data import is_empty, refuse_infinity
 from nntoolbox.model.design import Design
 from nntoolbox.model.drive import Drive, read_drive, read_inputs
@@ -82,23 +81,6 @@ def read_data(net: Network, given: Given) -> tuple[Network, Data]:
         net = initialised(configured(net, inputs, {i: t for (i, x), t in targets if not x.size}))
     drive = read_drive(net.design, X, given.Xi, given.Ai)
     return net, Data(drive, T, read_error_weights(given.EW, T) if T else None)
-
-
-def warn_of_unreachable_targets(design: Design, T: Signals) -> None:
-    """Say so if an output layer's transfer function cannot give some of the targets."""
-    for (i, port), t in zip(design.output_ports.items(), T.matrices):
-        transfer = TRANSFERS[design.layers[i].transferFcn]
-        low, high = transfer.output_range
-        if np.isinf([low, high]).all():
-            continue
-        ranges = row_ranges(port.apply(t))
-        if np.any(ranges < low - 1e-9) or np.any(ranges > high + 1e-9):
-            scaled = " after the output's processing" if port.maps else ""
-            warn(
-                f"{transfer} gives values from {low} to {high}, but the targets go from "
-                f"{np.nanmin(ranges):g} to {np.nanmax(ranges):g}{scaled}, so some cannot be met. "
-                f'Scale them, or set net.layers[{i + 1}].transferFcn = "purelin".'
-            )
 
 
 class Problem:
