@@ -1,6 +1,7 @@
 """`compare`: many runs of several set-ups."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -65,9 +66,14 @@ def compare(
         raise SettingError(f"seed is at most 2**32 - 1, but got {seed}.")
     if isinstance(nets, list | tuple) or (isinstance(nets, Mapping) and not nets):
         raise CallError('Name each network in a dict, as in {"traingd": net1, "trainlm": net2}.')
+    listings = list(nets.values()) if isinstance(nets, Mapping) else [nets]
+    if len(set(map(id, listings))) < len(listings):
+        raise CallError(
+            "Two of the set-ups are one and the same network, since Python makes no copy on "
+            "assignment. Store net.copy() under each name."
+        )
     finished: list[Run] = []
     with Workers(n_jobs) as workers:
-        listings = nets.values() if isinstance(nets, Mapping) else [nets]
         recipes = [Recipe(listing, Given(P, T, Pi, Ai, EW), VV, TV) for listing in listings]
         workers.each("Comparing", _jobs(recipes, runs, seed), finished.append)
     if workers.interrupted:
@@ -75,7 +81,10 @@ def compare(
             raise KeyboardInterrupt
         warn(f"Ctrl-C stopped the study after {len(finished)} of {runs * len(recipes)} runs.")
     names = list(nets) if isinstance(nets, Mapping) else [str(recipes[0].example.trainFcn)]
-    by_name = {name: finished[k :: len(names)] for k, name in enumerate(names)}
+    by_name = {
+        name: [replace(run, name=name) for run in finished[k :: len(names)]]
+        for k, name in enumerate(names)
+    }
     return Comparison({name: done for name, done in by_name.items() if done})
 
 

@@ -23,6 +23,7 @@ _MEASURES = FIGURES | {"time": lambda tr: tr.time[-1]}
 _HEADINGS = {
     "epochs": "Epochs",
     "best_perf": "Training error",
+    "best_vperf": "Validation error",
     "best_tperf": "Test error",
     "time": "Time (s)",
 }
@@ -99,7 +100,8 @@ class Comparison:
         """Return the run with the least validation error, of one set-up or of all.
 
         Without a validation set it is the least training error. The test set plays no part, so
-        the run's test error is still a fair one. The result has `net`, `tr` and `n`.
+        the run's test error is still a fair one. The result has `net`, `tr`, `n`, and its
+        set-up's `name`.
         """
         runs = [run for x in (self.runs if name is None else [name]) for run in self.sound_runs(x)]
         if not runs:
@@ -124,9 +126,19 @@ class Comparison:
 
     @property
     def _figures(self) -> list[str]:
-        """The figures that are summarised: the test error only where there is a test set."""
-        has_test = any(not math.isnan(runs[0].tr.best_tperf) for runs in self.runs.values())
-        return [figure for figure in _HEADINGS if has_test or figure != "best_tperf"]
+        """The figures that are summarised: the error on a set only where there is that set."""
+        examples = [runs[0].tr for runs in self.runs.values()]
+        absent = {
+            x for x in ("best_vperf", "best_tperf") if all(math.isnan(tr[x]) for tr in examples)
+        }
+        return [figure for figure in _HEADINGS if figure not in absent]
+
+    @property
+    def _labels(self) -> dict[Any, str]:
+        """Each set-up's name, with its performance function if they have different ones."""
+        functions = {name: runs[0].tr.performFcn for name, runs in self.runs.items()}
+        alike = len(set(functions.values())) == 1
+        return {name: str(name) if alike else f"{name} ({fcn})" for name, fcn in functions.items()}
 
     def _quartiles(self, name: Any, figure: str) -> list[float]:
         values = self.values(name, figure)
@@ -144,7 +156,7 @@ class Comparison:
         heading = ["Set-up", "Runs", "Goal met", *["Diverged"] * any_diverged]
         rows = [
             [
-                *(str(name), str(len(runs)), _share(self._count(name, "goal"), len(runs))),
+                *(self._labels[name], str(len(runs)), _share(self._count(name, "goal"), len(runs))),
                 *[str(self._count(name, "diverged"))] * any_diverged,
                 *(spread(name, figure) for figure in self._figures),
             ]

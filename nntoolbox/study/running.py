@@ -36,16 +36,18 @@ class Run:
     position: int
     net: Network
     tr: Record
+    name: Any = None  # of its set-up, in a comparison
 
     def stopped_by(self, reason: str) -> bool:
         """Whether training ended for a reason such as ``"goal"`` or ``"diverged"``."""
         return self.tr.stop == self.net.release.stop_text(reason, str(self.net.trainFcn))
 
     def __repr__(self) -> str:
-        tr = self.tr
+        tr, of = self.tr, "" if self.name is None else f" of set-up {self.name!r}"
+        validated = "" if math.isnan(tr.best_vperf) else f", in validation {tr.best_vperf:g}"
         return (
-            f"Run {self.n}: {tr.trainFcn}, {tr.num_epochs} epochs, "
-            f"{tr.performFcn} {tr.best_perf:g}. {tr.stop}"
+            f"Run {self.n}{of}: {tr.trainFcn}, {tr.num_epochs} epochs, "
+            f"{tr.performFcn} {tr.best_perf:g}{validated}. {tr.stop}"
         )
 
 

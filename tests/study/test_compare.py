@@ -18,7 +18,7 @@ def study(guide, guide_net):
 
 @pytest.fixture
 def awkward(guide, guide_net):
-    return compare(dict.fromkeys(AWKWARD, guide_net()), *guide, runs=2)
+    return compare({name: guide_net() for name in AWKWARD}, *guide, runs=2)
 
 
 def test_run_n_is_the_nth_network_after_start_up(study):
