@@ -1,6 +1,7 @@
 """The performance functions, as users call them."""
 
-from collections.abc import Callable, Mapping
+import math
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -9,7 +10,7 @@ from nntoolbox import releases
 from nntoolbox.arrays import Array
 from nntoolbox.errors import CallError, warn
 from nntoolbox.fields import Struct
-from nntoolbox.functions.performance import PERFORMANCES
+from nntoolbox.functions.performance import PERFORMANCES, Performance
 from nntoolbox.model.choices import PERFORM
 from nntoolbox.model.data import as_array
 from nntoolbox.model.measuring import measure, read_pair
@@ -58,40 +59,57 @@ def _as_errors(name: str, E: Any, second: Any) -> tuple[Signals, Array]:
     return Signals([errors], 1, errors.shape[1], "matrix"), np.zeros(errors.shape)
 
 
-def _public(name: str, doc: str, example: str = "") -> Callable[..., float]:
+def _in_any_form(name: str, arguments: Sequence[Any], keywords: dict[str, Any]) -> float:
     defaults = PERFORMANCES[name].defaults
+    structs = [dict(x) for x in arguments if isinstance(x, Struct | Mapping)]
+    net = next((x for x in arguments if isinstance(x, Network)), None)
+    rest = [x for x in arguments if not isinstance(x, Struct | Mapping | Network)]
+    keywords = {k: x for struct in structs for k, x in struct.items()} | keywords
+    call = split_pairs(name, rest, keywords, ["T", "Y", "EW"], dict.fromkeys(defaults))
+    T, Y = call["T"], call["Y"]
+    if T is None:
+        raise CallError(f"Expected {name}(E), {name}(T, Y) or {name}(net, T, Y).")
+
+    release = net.release if net else releases.current()
+    given = {x: call[x] for x in defaults if call[x] is not None}
+    if net and net.performFcn == name == "msereg":
+        given = dict(net.performParam) | given
+    choice = PERFORM.choose(name, release, **given)
+    if name == "msereg" and not net and Y is not None:  # msereg(E, weights)
+        return choice.param["ratio"] * mse(T) + (1 - choice.param["ratio"]) * mse(Y)
+    if not net and (name == "msereg" or choice.param != defaults):
+        raise CallError(f"{name} needs the network for its parameters: {name}(net, T, Y, ...).")
+
+    takes_outputs = release.second_argument_is_output or (net and arguments[0] is net)
+    if Y is not None and (takes_outputs or name == "crossentropy"):
+        targets, y = read_pair(T, Y, sum(net.design.output_sizes) if net else 0)
+    else:
+        targets, y = _as_errors(name, T, Y)
+    if net and name == "crossentropy":  # MATLAB's published figure has no term for weights
+        net = net.holding(np.zeros(len(net.flat)))
+    return measure(choice, release, targets, y, call["EW"], net)
+
+
+@np.errstate(all="ignore")
+def _of_errors(performance: Performance, E: Array) -> float:
+    """The short way, since swarm scripts make this call thousands of times. NaN gives NaN."""
+    total = performance.loss(E, np.zeros(E.shape), None, np.empty(E.shape))
+    return performance.shares(E.size, 0)[0] * total
+
+
+def _public(name: str, doc: str, example: str = "") -> Callable[..., float]:
+    performance, takes_errors_alone = PERFORMANCES[name], name not in _SHORT_FORMS
 
     def function(*arguments: Any, **keywords: Any) -> float:
-        structs = [dict(x) for x in arguments if isinstance(x, Struct | Mapping)]
-        net = next((x for x in arguments if isinstance(x, Network)), None)
-        rest = [x for x in arguments if not isinstance(x, Struct | Mapping | Network)]
-        keywords = {k: x for struct in structs for k, x in struct.items()} | keywords
-        call = split_pairs(name, rest, keywords, ["T", "Y", "EW"], dict.fromkeys(defaults))
-        T, Y = call["T"], call["Y"]
-        if T is None:
-            raise CallError(f"Expected {name}(E), {name}(T, Y) or {name}(net, T, Y).")
-
-        release = net.release if net else releases.current()
-        given = {x: call[x] for x in defaults if call[x] is not None}
-        if net and net.performFcn == name == "msereg":
-            given = dict(net.performParam) | given
-        choice = PERFORM.choose(name, release, **given)
-        if name == "msereg" and not net and Y is not None:  # msereg(E, weights)
-            return choice.param["ratio"] * mse(T) + (1 - choice.param["ratio"]) * mse(Y)
-        if not net and (name == "msereg" or choice.param != defaults):
-            raise CallError(f"{name} needs the network for its parameters: {name}(net, T, Y, ...).")
-
-        takes_outputs = release.second_argument_is_output or (net and arguments[0] is net)
-        if Y is not None and (takes_outputs or name == "crossentropy"):
-            targets, y = read_pair(T, Y, sum(net.design.output_sizes) if net else 0)
-        else:
-            targets, y = _as_errors(name, T, Y)
-        if net and name == "crossentropy":  # MATLAB's published figure has no term for weights
-            net = net.holding(np.zeros(len(net.flat)))
-        return measure(choice, release, targets, y, call["EW"], net)
+        is_one_array = len(arguments) == 1 and type(arguments[0]) is np.ndarray and not keywords
+        if is_one_array and takes_errors_alone:
+            value = _of_errors(performance, as_array(arguments[0], "E"))
+            if not math.isnan(value):
+                return value
+        return _in_any_form(name, arguments, keywords)
 
     short = _SHORT_FORMS.get(name, f"``{name}(E)`` on errors or ``{name}(T, Y)``")
-    forms = _FORMS.format(name=name, short=short, own=", ".join(defaults))
+    forms = _FORMS.format(name=name, short=short, own=", ".join(performance.defaults))
     return published(function, name, doc + forms, example)
 
 

@@ -258,3 +258,12 @@ def test_refusals(call, cause):
 def test_regression_on_a_constant_is_flat(level):
     assert regression([level] * 3, [1, 2, 4.5]) == (0, 0, 2.5)
     assert regression([1, 2, 4.1], [level] * 3)[:2] == (0, 0)
+
+
+@pytest.mark.parametrize("function", [mse, sse, mae, sae])
+@pytest.mark.parametrize(
+    "errors", [N, N.T, N[0], 3, [1, -2], [1, np.nan], [1e200, 1], [np.inf], []]
+)
+def test_the_short_way_to_measure_errors_equals_the_long(function, errors):
+    errors = np.array(errors)
+    assert_array_equal(function(errors), function(errors, EW=1))
