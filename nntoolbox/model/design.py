@@ -147,6 +147,13 @@ class Design(Shared):
         return replace(self, weights=weights if weight is None else weights | {place: weight})
 
     @cached_property
+    def table_shapes(self) -> dict[str, tuple[int, int]]:
+        """The shapes of MATLAB's tables: for each kind of weight, the inputs and the outputs."""
+        inputs, layers = len(self.inputs), len(self.layers)
+        weights = {BIAS: (layers, 1), INPUT: (layers, inputs), LAYER: (layers, layers)}
+        return weights | {"inputs": (inputs, 1), "outputs": (1, layers)}
+
+    @cached_property
     def output_ports(self) -> dict[int, Port]:
         """The outputs, in the order of their layers."""
         return dict(sorted(self.outputs.items()))

@@ -8,8 +8,8 @@ import numpy as np
 
 from nntoolbox.arrays import Array, shape_text
 from nntoolbox.errors import DataError, SettingError
-from nntoolbox.model.data import as_array, is_empty
-from nntoolbox.model.design import BIAS, INPUT, LAYER, Place, Weight
+from nntoolbox.model.data import as_array, is_empty, is_finite
+from nntoolbox.model.design import BIAS, INPUT, LAYER, Place, Slot, Weight
 from nntoolbox.model.limits import flag
 from nntoolbox.model.parts import Absent, BiasView, InputView, LayerView, OutputView, WeightView
 from nntoolbox.model.ports import Port, unbounded
@@ -20,20 +20,12 @@ if TYPE_CHECKING:
 
 Access = Callable[..., Any]
 
-_SHAPES: dict[str, Callable[[int, int], tuple[int, int]]] = {
-    BIAS: lambda inputs, layers: (layers, 1),
-    INPUT: lambda inputs, layers: (layers, inputs),
-    LAYER: lambda inputs, layers: (layers, layers),
-    "inputs": lambda inputs, layers: (inputs, 1),
-    "outputs": lambda inputs, layers: (1, layers),
-}
-
 
 def _table(name: str, kind: str, get: Access, set: Access | None = None) -> Any:
     """Return a field whose elements are read by ``get(net, kind, i, j)``, and assigned alike."""
 
     def read(net: "Network") -> Table:
-        shape = _SHAPES[kind](len(net.design.inputs), len(net.design.layers))
+        shape = net.design.table_shapes[kind]
         return Table(name, shape, partial(get, net, kind), set and partial(set, net, kind))
 
     def assign_all(net: "Network", values: Any) -> None:
@@ -71,36 +63,43 @@ def _output(net: "Network", kind: str, _: int, i: int) -> Any:
     return OutputView(net, i) if i in net.design.outputs else Absent(f"output at layer {i + 1}")
 
 
+def _slot(net: "Network", kind: str, i: int, j: int) -> Slot | None:
+    # A plain tuple equals the Place, and is quicker to make.
+    return net.design.slots.get((i, kind, j))  # type: ignore[call-overload]
+
+
 def _matrix(net: "Network", kind: str, i: int, j: int) -> Array:
-    slot = net.design.slots.get(Place(i, kind, j))
+    slot = _slot(net, kind, i, j)
     return slot.of(net.flat) if slot else np.zeros((0, 0))
 
 
 def as_weights(value: Any, name: str) -> Array:
     """Return numbers that can be weights, since one NaN would make every output NaN."""
     weights = as_array(value, name)
-    if not np.isfinite(weights).all():
+    if not (is_finite(weights) or np.isfinite(weights).all()):  # the quick test may be too strict
         raise DataError(f"{name} must be finite, but holds NaN or Inf.")
     return weights
 
 
+def misfit(net: "Network", cause: str) -> DataError:
+    """Make the error for weights of the wrong shape, which may be for want of `configure`."""
+    hint = "" if net.design.is_configured else " Call net = configure(net, X, T) first."
+    return DataError(cause + hint)
+
+
 def _set_matrix(net: "Network", kind: str, i: int, j: int, value: Any) -> None:
-    place = Place(i, kind, j)
-    slot = net.design.slots.get(place)
-    if not (slot and min(slot.shape)) and is_empty(value):
+    slot = _slot(net, kind, i, j)
+    if (slot is None or 0 in slot.shape) and is_empty(value):
         return
     if slot is None:
-        raise SettingError(f"The network has no connection for net.{place}.")
-    matrix = as_weights(value, "A weight matrix")
-    is_vector = matrix.ndim < 2 and slot.shape in ((1, matrix.size), (matrix.size, 1))
-    if matrix.shape != slot.shape and not is_vector:
-        hint = "" if net.design.is_configured else " Call net = configure(net, X, T) first."
-        raise DataError(
-            f"net.{place} must be {shape_text(slot.shape)}, "
-            f"but got {shape_text(matrix.shape)}.{hint}"
-        )
-    flat = vars(net)["flat"] = net.flat.copy()  # so that matrices read earlier stay as they were
-    flat[slot.stretch] = matrix.ravel("F")
+        raise SettingError(f"The network has no connection for net.{Place(i, kind, j)}.")
+    matrix, (stretch, shape) = as_weights(value, "A weight matrix"), slot
+    size = matrix.size
+    if matrix.shape != shape and (matrix.ndim > 1 or shape not in [(1, size), (size, 1)]):
+        got = shape_text(matrix.shape)
+        raise misfit(net, f"net.{Place(i, kind, j)} must be {shape_text(shape)}, but got {got}.")
+    flat = net.__dict__["flat"] = net.flat.copy()  # so that matrices read earlier stay as they were
+    flat[stretch] = matrix.ravel("F")
 
 
 class Wiring:

@@ -11,7 +11,7 @@ from nntoolbox.model.net import Network, require_network
 from nntoolbox.model.problem import require_pairs
 from nntoolbox.model.signals import read_signals
 from nntoolbox.model.starting import configured, initialised
-from nntoolbox.model.wiring import as_weights
+from nntoolbox.model.wiring import as_weights, misfit
 
 __all__ = [
     *("configure", "isconfigured", "init", "initlay", "initnw", "initwb", "revert"),
@@ -115,10 +115,8 @@ def setwb(net: Network, wb: Any) -> Network:
     """
     order, vector = _order(net, "setwb"), as_weights(wb, "wb")
     if vector.size != len(order) or (vector.ndim > 1 and vector.size not in vector.shape):
-        hint = "" if net.design.is_configured else " Call net = configure(net, X, T) first."
-        raise DataError(
-            f"Expected a vector of {len(order)} weights and biases, but got {vector.shape}.{hint}"
-        )
+        wanted = f"a vector of {len(order)} weights and biases"
+        raise misfit(net, f"Expected {wanted}, but got {vector.shape}.")
     flat = net.flat.copy()
     flat[order] = vector.ravel()
     return net.holding(flat)

@@ -297,3 +297,8 @@ def test_adding_to_a_list_of_functions_changes_the_network(net):
     plots += ["plotfit"]
     net.plotFcns += ["plotroc"]
     assert net.plotFcns[-3:] == ["plotregression", "plotfit", "plotroc"]
+
+
+def test_weights_may_be_too_large_to_square(net):
+    net.b[2] = [1e200, 1]
+    assert net.b[2][0, 0] == 1e200

@@ -85,8 +85,7 @@ def _column(items: Iterable[Any]) -> Cell:
 
 def _table(design: Design, kind: str, value: Callable[[Place], Any]) -> Cell:
     """A value for each weight of one kind, with a row for each layer."""
-    sources = {BIAS: 1, INPUT: len(design.inputs), LAYER: len(design.layers)}[kind]
-    table = np.full((len(design.layers), sources), None)
+    table = np.full(design.table_shapes[kind], None)
     for place in design.weights:
         if place.kind == kind:
             table[place.layer, place.source] = value(place)
