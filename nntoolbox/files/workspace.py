@@ -21,6 +21,7 @@ from nntoolbox.files.tables.writers import as_table, numbers_as_text
 
 # These choose among formats, which load tells apart by their contents and save has one of.
 _FORMAT_FLAGS = ("-mat", "-v4", "-v6", "-v7", "-v7.3", "-double", "-nocompression")
+_SAVE_FLAGS = (*_FORMAT_FLAGS, "-append", "-ascii", "-tabs")
 
 
 def load(filename: FileName, *names: str, release: str | None = None) -> Any:
@@ -91,12 +92,7 @@ def save(filename: FileName, /, *more: Any, **variables: Any) -> None:
     for item in more:
         if type(item) in (Struct, Workspace) or isinstance(item, Mapping):
             variables = dict(item) | variables
-        elif not isinstance(item, str) or item not in (
-            *_FORMAT_FLAGS,
-            "-append",
-            "-ascii",
-            "-tabs",
-        ):
+        elif not isinstance(item, str) or item not in _SAVE_FLAGS:
             given = repr(item) if isinstance(item, str) else f"a {type(item).__name__}"
             raise CallError(f"save got {given} without a name. Write save(file, net=net, tr=tr).")
     if not variables:

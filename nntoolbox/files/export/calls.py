@@ -4,11 +4,11 @@ from typing import Any
 
 from nntoolbox.errors import FileError, SettingError
 from nntoolbox.files.atomic import replacing, write_text
-from nntoolbox.files.options import options
 from nntoolbox.files.source import FileName, as_path
 from nntoolbox.model.data import is_empty, whole_number
 from nntoolbox.model.limits import flag, one_of, text
 from nntoolbox.model.net import Network, require_network
+from nntoolbox.model.options import read_options
 
 _DEFAULT_NAME = "neural_function"
 _DEFAULT_OPSET = 14
@@ -56,7 +56,7 @@ def genFunction(
 
     if len(pairs) % 2 and str(pathname).lower() in map(str.lower, _OPTIONS):
         pathname, pairs = _DEFAULT_NAME, (pathname, *pairs)
-    values = options("genFunction", pairs, keywords, *_OPTIONS)
+    values = read_options("genFunction", pairs, keywords, *_OPTIONS)
     matrix_only, shows = map(_is_yes, values, _OPTIONS, (False, True))
     program = Program(require_network(net, "genFunction"))
 
@@ -98,7 +98,7 @@ def exportONNXNetwork(net: Network, filename: FileName, *pairs: Any, **keywords:
     from nntoolbox.files.export.program import Program
 
     names = "NetworkName", "OpsetVersion", "BatchSize"
-    name, opset, batch = options("exportONNXNetwork", pairs, keywords, *names)
+    name, opset, batch = read_options("exportONNXNetwork", pairs, keywords, *names)
     name = "Network" if is_empty(name) else text(name, "NetworkName")
     opset = _DEFAULT_OPSET if is_empty(opset) else whole_number(opset, "OpsetVersion")
     batch = None if is_empty(batch) else whole_number(batch, "BatchSize", least=1)

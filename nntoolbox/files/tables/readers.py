@@ -7,7 +7,6 @@ import numpy as np
 
 from nntoolbox.arrays import Array
 from nntoolbox.errors import CallError, warn
-from nntoolbox.files.options import options
 from nntoolbox.files.source import FileName, Source
 from nntoolbox.files.tables.delimited import text_grid
 from nntoolbox.files.tables.grid import (
@@ -26,6 +25,7 @@ from nntoolbox.files.tables.notation import AmbiguousNumber, decimal_mark, numbe
 from nntoolbox.files.tables.workbook import EXTENSIONS, Workbook
 from nntoolbox.files.text import decode
 from nntoolbox.model.cell import Cell
+from nntoolbox.model.options import read_options
 
 TEXT_EXTENSIONS = (".txt", ".csv", ".dat")
 _ALMOST_A_NUMBER = re.compile(r"(?!\d+\.\d\d?\.\d+$)\W{0,3}\d[\d.,' ]*[^\d\s]{0,3}")  # but no date
@@ -204,7 +204,7 @@ def _table(
 ) -> tuple[Grid, Grid]:
     """Return the headers and the data that the options of `readmatrix` pick out."""
     names = ("Sheet", "Range", "NumHeaderLines", "Delimiter", "DecimalSeparator", "Encoding")
-    sheet, reference, skip, *dialect, _ = options(caller, pairs, keywords, *names, "FileType")
+    sheet, reference, skip, *dialect, _ = read_options(caller, pairs, keywords, *names, "FileType")
     area = area_of(reference)
     source = Source.open(filename, (*TEXT_EXTENSIONS, *EXTENSIONS))
     cells = open_grid(source, sheet, *dialect)[area]

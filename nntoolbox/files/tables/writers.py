@@ -14,12 +14,12 @@ from numpy.typing import NDArray
 from nntoolbox.arrays import shape_text
 from nntoolbox.errors import DataError, FileError, SettingError, TooBigError, import_extra
 from nntoolbox.files.atomic import replacing
-from nntoolbox.files.options import options
 from nntoolbox.files.source import FileName, Source, as_path
 from nntoolbox.files.tables.delimited import delimiter_of
 from nntoolbox.files.tables.grid import area_of, check_cells, count
 from nntoolbox.files.tables.workbook import spreadsheet_errors
 from nntoolbox.model.cell import Cell
+from nntoolbox.model.options import read_options
 
 _SHEET_ROWS, _SHEET_COLUMNS, _CELL_CHARACTERS, _MAX_SHEETS = 2**20, 2**14, 2**15 - 1, 255
 _FRAGILE_PARTS = re.compile(r"xl/(drawings/drawing|charts|media|pivot|slicer|vba|embed|ctrlProp)")
@@ -68,7 +68,7 @@ def writematrix(A: Any, filename: FileName = "matrix.txt", *pairs: Any, **keywor
         ``'overwritesheet'`` and ``'replacefile'``.
     """
     names = ("Delimiter", "Sheet", "Range", "WriteMode")
-    delimiter, sheet, reference, mode = options("writematrix", pairs, keywords, *names)
+    delimiter, sheet, reference, mode = read_options("writematrix", pairs, keywords, *names)
     path, numbers = as_path(filename, ".txt"), as_table(A, float)
     is_sheet = path.suffix.lower() in (".xls", ".xlsx")
     modes = ["inplace", "overwritesheet", "replacefile"] if is_sheet else ["overwrite"]
@@ -95,6 +95,7 @@ def numbers_as_text(numbers: NDArray[Any], delimiter: str) -> str:
 
 
 def as_table(A: Any, dtype: type) -> NDArray[Any]:
+    """Return what is to be written, as a matrix of floats or of objects."""
     try:
         if dtype is float and np.iscomplexobj(A):
             raise TypeError("it is complex")
