@@ -17,7 +17,7 @@ from nntoolbox.releases import Release
 from nntoolbox.training.learners import LEARNERS
 from nntoolbox.training.trainers import TRAINERS
 
-_OLD_SPELLINGS = {"maxstep": "max_step", "minstep": "min_step"}
+OLD_SPELLINGS = {"maxstep": "max_step", "minstep": "min_step"}
 _WITHOUT_EFFECT = ["mem_reduc"]
 
 ADAPTERS = Registry(
@@ -72,7 +72,7 @@ class Kind:
         users_own = () if isinstance(choice.fcn, str) else choice.fcn.own
         param, assigned = dict(choice.param), set(choice.assigned)
         for given, value in dict(values).items():
-            name = _OLD_SPELLINGS.get(given.lower(), given)
+            name = OLD_SPELLINGS.get(given.lower(), given)
             known = name if name in param else spelling(name, [*param, *self._names])
             if known is None:
                 hint = suggestion(name, taken) or suggestion(name, self._names)
@@ -109,7 +109,7 @@ class Params(Struct):
         return self._read().param
 
     def _spelling(self, name: str) -> str | None:
-        return super()._spelling(_OLD_SPELLINGS.get(name.lower(), name))
+        return super()._spelling(OLD_SPELLINGS.get(name.lower(), name))
 
     def __setitem__(self, name: str, value: Any) -> None:
         self._write(self._kind.assign(self._read(), {name: value}, self._release))

@@ -10,6 +10,7 @@ import numpy as np
 
 from nntoolbox.arrays import Array, Indices
 from nntoolbox.engine.graph import Graph, Link, Node, Readout, Tap
+from nntoolbox.engine.memory import require_memory
 from nntoolbox.errors import SettingError
 from nntoolbox.functions.topology import DISTANCES, TOPOLOGIES
 from nntoolbox.functions.transfer import TRANSFERS
@@ -250,7 +251,7 @@ class Design(Shared):
     @cached_property
     def graph(self) -> Graph:
         """The design as the engine takes it. This raises if the network cannot run yet."""
-        self._require_complete()
+        self.require_complete()
         nodes: list[Node] = []
         for i in range(len(self.layers)):
             nodes.append(self._node(i, sum(node.size * node.columns for node in nodes)))
@@ -259,7 +260,12 @@ class Design(Shared):
         learnable = slice(None) if len(learning) == self.size else learning
         return Graph(tuple(nodes), tuple(readouts), learnable, self.derivFcn == "staticderiv")
 
-    def _require_complete(self) -> None:
+    def require_room(self, advice: str = "Use fewer neurons.") -> None:
+        """Raise unless the weights fit in memory, with the copies that starting them makes."""
+        require_memory(3 * self.size, f"A network of {self.size:,} weights", advice)
+
+    def require_complete(self) -> None:
+        """Raise unless there is an output, and every size is known."""
         if not self.is_configured:
             raise SettingError(
                 "The network does not know the size of its data yet. First call "

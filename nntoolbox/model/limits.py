@@ -71,6 +71,7 @@ def positions(value: Any, name: str) -> Indices:
     return found
 
 
+layer_initialiser = one_of("initnw", "initwb", "")
 finite = partial(_number, "a finite number", math.isfinite)
 positive = partial(_number, "a positive number", lambda x: 0 < x < math.inf)
 _size = partial(_number, "a finite number from 0 up", lambda x: 0 <= x < math.inf)

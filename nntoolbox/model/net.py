@@ -105,6 +105,13 @@ class Network(View, Wiring):
         """Change the design, keeping each weight matrix whose shape stays the same."""
         self.__dict__.update(design=design, flat=design.carry_over(self.flat, self.design))
 
+    def starting_weights(self) -> Array:
+        """Return what `initial` holds, laid out for the present design; without it, zeros."""
+        if self.initial is None:
+            return np.zeros(self.design.size)
+        design, flat = self.initial
+        return self.design.carry_over(flat, design).copy()
+
     __call__ = simulation.sim
     __copy__ = copy
 

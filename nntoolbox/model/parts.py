@@ -16,7 +16,7 @@ from nntoolbox.functions.weighting import NET_INPUTS, WEIGHTINGS
 from nntoolbox.model.choices import LEARN, PROCESS, Choice, Params
 from nntoolbox.model.data import as_matrix, as_ranges, whole_number, whole_numbers
 from nntoolbox.model.design import Design, Layer, Place, Weight
-from nntoolbox.model.limits import flag, one_of, text
+from nntoolbox.model.limits import flag, layer_initialiser, text
 from nntoolbox.model.ports import Port, unbounded
 from nntoolbox.model.views import LiveList, View, as_list, chosen, name_in, read_only, stored
 from nntoolbox.releases import Release
@@ -213,7 +213,7 @@ class LayerView(_PartView):
     name = stored("name", text)
     transferFcn = stored("transferFcn", name_in(TRANSFERS))
     netInputFcn = stored("netInputFcn", name_in(NET_INPUTS))
-    initFcn = stored("initFcn", one_of("initnw", "initwb", ""))
+    initFcn = stored("initFcn", layer_initialiser)
     topologyFcn = stored("topologyFcn", name_in(TOPOLOGIES, optional=True))
     distanceFcn = stored("distanceFcn", name_in(DISTANCES, optional=True))
 

@@ -7,15 +7,13 @@ from dataclasses import replace
 import numpy as np
 
 from nntoolbox.arrays import Array, row_ranges, shape_text
-from nntoolbox.engine.memory import require_memory
 from nntoolbox.errors import DataError, warn
 from nntoolbox.functions.initialisation import INITIALISERS, Blank, nguyen_widrow, symmetric
 from nntoolbox.functions.transfer import TRANSFERS
 from nntoolbox.model.data import TRANSPOSE, refuse_infinity
 from nntoolbox.model.design import BIAS, INPUT, Design, Place
-from nntoolbox.model.limits import one_of
+from nntoolbox.model.limits import layer_initialiser
 from nntoolbox.model.net import Network
-from nntoolbox.model.ports import Port
 
 
 def _ranges(design: Design, place: Place) -> Array:
@@ -50,6 +48,12 @@ def _start_together(design: Design, i: int, flat: Array) -> None:
     flat[design.slots[places[0]].stretch.start :][: block.size] = block.ravel("F")
 
 
+def _samples(design: Design, place: Place) -> Array | None:
+    """The data that a matrix's input was configured from, if they were kept."""
+    port = design.inputs[place.source] if place.kind == INPUT else None
+    return None if port is None or port.example is None else port.apply(port.example)
+
+
 def _start_apart(design: Design, i: int, flat: Array) -> None:
     """initwb: each matrix by its own function, the bias last."""
     layer = design.layers[i]
@@ -58,10 +62,8 @@ def _start_apart(design: Design, i: int, flat: Array) -> None:
     for place in sorted(design.places_into(i), key=lambda place: place.kind == BIAS):
         weight, ranges = design.weights[place], _ranges(design, place)
         if weight.initFcn and len(ranges):
-            port = design.inputs[place.source] if place.kind == INPUT else Port("")
-            samples = None if port.example is None else port.apply(port.example)
             positions = layer.positions if layer.topologyFcn else None
-            blank = Blank(layer.size, ranges, samples, positions, ratios)
+            blank = Blank(layer.size, ranges, _samples(design, place), positions, ratios)
             design.slots[place].of(flat)[...] = INITIALISERS[weight.initFcn](blank)
 
 
@@ -69,7 +71,7 @@ def initialised(net: Network, only: int | None = None) -> Network:
     """Return the network with new weights in every layer whose size is known, or in one."""
     design, flat = net.design, net.flat.copy()
     for i, layer in enumerate(design.layers if net.setup.initFcn else ()):
-        method = one_of("initnw", "initwb", "")(layer.initFcn, "initFcn")
+        method = layer_initialiser(layer.initFcn, "initFcn")
         if layer.size and method and only in (None, i):
             (_start_together if method == "initnw" else _start_apart)(design, i, flat)
     return net.holding(flat, initial=(design, flat.copy()))
@@ -147,6 +149,5 @@ def configured(
     for i, t in T.items():
         design = _with_targets(design, i, t, keep)
 
-    advice = f"{TRANSPOSE.format('P')}, if they are rows now."
-    require_memory(3 * design.size, f"A network of {design.size:,} weights", advice)
+    design.require_room(f"{TRANSPOSE.format('P')}, if they are rows now.")
     return net.holding(design.carry_over(net.flat, net.design).copy(), design=design)

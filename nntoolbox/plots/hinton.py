@@ -41,7 +41,7 @@ def plotwb(net: Network, *pairs: Any, ax: Axes | None = None, **options: Any) ->
         Where to draw.
     """
     design = require_network(net, "plotwb").design
-    design.graph  # noqa: B018 - says so if the network is not configured
+    design.require_complete()
     defaults = {"toLayers": None, "fromInputs": None, "fromLayers": None, "root": 2}
     call = split_pairs("plotwb", pairs, options, [], defaults)
 

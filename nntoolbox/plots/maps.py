@@ -249,7 +249,7 @@ def _map_of(net: Any, function: str) -> _Map:
 def _weights(net: Network) -> Array:
     """One column for each neuron of the first layer, in the units of the user's inputs."""
     design = net.design
-    design.graph  # noqa: B018 - says so if the network is not configured
+    design.require_complete()
     place = Place(0, INPUT)
     if place not in design.weights or len(design.weights[place].delays) != 1:
         raise SettingError("The first layer must take the first input, at one delay only.")

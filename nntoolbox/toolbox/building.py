@@ -5,7 +5,6 @@ from typing import Any
 
 from nntoolbox import releases
 from nntoolbox.arrays import Array
-from nntoolbox.engine.memory import require_memory
 from nntoolbox.functions.transfer import TRANSFERS
 from nntoolbox.model.choices import ADAPT, LEARN, PERFORM, PROCESS, TRAIN
 from nntoolbox.model.design import BIAS, INPUT, LAYER, Design, Layer, Place, Weight
@@ -13,7 +12,7 @@ from nntoolbox.model.net import Network, Setup
 from nntoolbox.model.ports import Port, unbounded
 from nntoolbox.model.views import as_list
 
-TRAINING_PLOTS = ("plotperform", "plottrainstate", "ploterrhist", "plotregression")
+TRAINING_PLOTS = "plotperform", "plottrainstate"
 
 
 def _port(name: str, processing: Any) -> Port:
@@ -53,11 +52,11 @@ def chain(
     source = _port("Input", processing[0]).spanning(unbounded(0) if ranges is None else ranges)
     output = _port("Output", processing[1]).spanning(unbounded(sizes[last]))
     design = Design((source,), tuple(layers), weights, {last: output})
-    require_memory(3 * design.size, f"A network of {design.size:,} weights", "Use fewer neurons.")
+    design.require_room()
     setup = Setup(
         train=TRAIN.choose(trainFcn, release),
         perform=PERFORM.choose(performFcn, release),
         adapt=ADAPT.choose(release.adapt_fcn, release),
-        plotFcns=TRAINING_PLOTS[:2],
+        plotFcns=TRAINING_PLOTS,
     )
     return Network(design, setup)

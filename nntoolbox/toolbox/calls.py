@@ -6,10 +6,10 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from nntoolbox.arrays import shape_text
+from nntoolbox.arrays import Array, shape_text
 from nntoolbox.errors import DataError
 from nntoolbox.model.cell import Cell
-from nntoolbox.model.data import is_empty
+from nntoolbox.model.data import as_array, as_matrix, is_empty
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -17,6 +17,12 @@ F = TypeVar("F", bound=Callable[..., Any])
 def given_or(value: Any, default: Any) -> Any:
     """Return `value`, unless it is left out as None or ``[]``."""
     return default if not callable(value) and is_empty(value) else value
+
+
+def as_samples(data: Any, name: str) -> Array:
+    """Return `data` as a matrix, where a vector is one sample and so a column."""
+    array = as_array(data, name)
+    return as_matrix(array, name, rows=array.size)[0]
 
 
 def published(function: F, name: str, doc: str, example: str = "") -> F:

@@ -8,7 +8,7 @@ import numpy as np
 from nntoolbox import releases, streams
 from nntoolbox.errors import CallError, DataError, warn
 from nntoolbox.model.cell import Cell
-from nntoolbox.model.choices import ADAPT, PERFORM
+from nntoolbox.model.choices import PERFORM
 from nntoolbox.model.data import as_matrix, as_ranges, is_empty, whole_number, whole_numbers
 from nntoolbox.model.design import Design
 from nntoolbox.model.net import Network, Setup
@@ -171,7 +171,7 @@ def newpr(*arguments: Any, **keywords: Any) -> Network:
     net = initialised(old_style("newpr", arguments, keywords))
     net.layers[-1].transferFcn = "tansig"
     net.trainFcn = "trainscg"
-    net.plotFcns = ["plotperform", "plottrainstate", "plotconfusion", "plotroc"]
+    net.plotFcns = [*TRAINING_PLOTS, "plotconfusion", "plotroc"]
     return net
 
 
@@ -190,7 +190,8 @@ def modern(
         processing=(processing, processing),
         cascade=cascade,
     )
-    net.name, net.divideFcn, net.plotFcns = name, "dividerand", TRAINING_PLOTS
+    net.name, net.divideFcn = name, "dividerand"
+    net.plotFcns = [*TRAINING_PLOTS, "ploterrhist", "plotregression"]
     return net
 
 
@@ -251,7 +252,7 @@ def patternnet(
     net.layers[-1].transferFcn = release.pattern_output
     if release.pattern_output == "softmax":
         net.output.processFcns = []
-    net.plotFcns = [*TRAINING_PLOTS[:3], "plotconfusion", "plotroc"]
+    net.plotFcns = [*TRAINING_PLOTS, "ploterrhist", "plotconfusion", "plotroc"]
     streams.current().uniform(whole_number(given_or(draws, release.pattern_draws), "draws"))
     return initialised(net)
 
@@ -286,7 +287,7 @@ def network(
     [0 0; 1 0]
     """
     release = releases.current()
-    setup = Setup(perform=PERFORM.choose("mse", release), adapt=ADAPT.choose(None, release))
+    setup = Setup(perform=PERFORM.choose("mse", release))
     net = Network(Design(), setup)
     net.numInputs, net.numLayers = numInputs, numLayers
     connections = {

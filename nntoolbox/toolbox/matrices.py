@@ -20,7 +20,7 @@ from nntoolbox.model.data import (
     whole_number,
 )
 from nntoolbox.model.signals import read_signals
-from nntoolbox.toolbox.calls import each_element, published
+from nntoolbox.toolbox.calls import as_samples, each_element, published
 
 __all__ = [
     *("minmax", "ind2vec", "vec2ind", "normr", "normc", "combvec", "concur"),
@@ -86,7 +86,7 @@ def vec2ind(V: Any, *, nargout: int = 1) -> Any:
     """
     if isinstance(V, Cell) and len(V):
         return first_outputs([each_element(vec2ind, V), len(V[0])], nargout, "vec2ind")
-    v = as_matrix(V, "V", as_array(V, "V").size)[0]
+    v = as_samples(V, "V")
     if not len(v):
         raise DataError("V has no rows.")
     classes, missing = v.argmax(axis=0) + 1, np.isnan(v).any(axis=0)
@@ -133,7 +133,7 @@ def concur(B: Any, Q: Any) -> Any:
     """Return `Q` copies of a bias vector, side by side."""
     if isinstance(B, Cell):
         return each_element(partial(concur, Q=Q), B)
-    return np.tile(as_matrix(B, "B", as_array(B, "B").size)[0], whole_number(Q, "Q"))
+    return np.tile(as_samples(B, "B"), whole_number(Q, "Q"))
 
 
 def _total(

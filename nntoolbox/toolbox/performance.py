@@ -98,7 +98,7 @@ def _of_errors(performance: Performance, E: Array) -> float:
 
 
 def _public(name: str, doc: str, example: str = "") -> Callable[..., float]:
-    performance, takes_errors_alone = PERFORMANCES[name], name not in _SHORT_FORMS
+    performance, takes_errors_alone = PERFORMANCES[name], name not in ("msereg", "crossentropy")
 
     def function(*arguments: Any, **keywords: Any) -> float:
         is_one_array = len(arguments) == 1 and type(arguments[0]) is np.ndarray and not keywords

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from nntoolbox.arrays import Array
 from nntoolbox.errors import CallError
 from nntoolbox.fields import Struct
 from nntoolbox.model.data import first_outputs, is_empty
@@ -14,6 +15,7 @@ from nntoolbox.model.net import Network, Trained, require_network
 from nntoolbox.model.options import COMPUTING, split_pairs
 from nntoolbox.model.problem import Given
 from nntoolbox.model.record import Record
+from nntoolbox.model.signals import Signals
 from nntoolbox.model.simulation import final_states, run
 from nntoolbox.toolbox.progress import Progress
 
@@ -29,6 +31,17 @@ def _held_out(struct: Any, name: str) -> Given | None:
     if all(map(is_empty, (fields.P, fields.T))):  # as dividevec gives for a share of 0
         return None
     return Given(*(fields[x] if x in fields else None for x in ("P", "T", "Pi", "Ai")))  # noqa: SIM401
+
+
+def _outputs_and_errors(net: Network, values: Array, T: Signals | None) -> tuple[Array, Array]:
+    Y = values[: net.design.graph.outputs]
+    return Y, (T.stacked if T else 0) - Y
+
+
+def _performance_by_step(net: Network, T: Signals, Y: Array) -> list[float]:
+    targets = (T._replace(matrices=[t], steps=1) for t in np.hsplit(T.stacked, T.steps))
+    pairs = zip(targets, np.hsplit(Y, T.steps))
+    return [measure(net.setup.perform, net.release, t, y, None, net) for t, y in pairs]
 
 
 def train(net: Network, *arguments: Any, nargout: int = 1, **keywords: Any) -> Any:
@@ -88,8 +101,7 @@ def train(net: Network, *arguments: Any, nargout: int = 1, **keywords: Any) -> A
     results = [net, record]
     if nargout > 2:
         values = run(net, drive, with_layers=True)
-        Y = values[: net.design.graph.outputs]
-        E = (T.stacked if T else 0) - Y
+        Y, E = _outputs_and_errors(net, values, T)
         if not net.release.train_outputs_all and drive.X.form != "cell":
             Y, E = Y[:, record.trainInd], E[:, record.trainInd]
         results += [drive.X.written(x, net.design.output_sizes) for x in (Y, E)]
@@ -148,20 +160,13 @@ def adapt(net: Network, *arguments: Any, nargout: int = 3, **keywords: Any) -> A
     """
     call = split_pairs("adapt", arguments, keywords, ["P", "T", "Pi", "Ai", "EW"])
     net, (drive, T, _), values = adapted(require_network(net, "adapt"), Given(*call.values()))
-    Y = values[: net.design.graph.outputs]
-    results = [
-        net,
-        *(drive.X.written(x, net.design.output_sizes) for x in (Y, (T.stacked if T else 0) - Y)),
-    ]
+    Y, E = _outputs_and_errors(net, values, T)
+    results = [net, *(drive.X.written(x, net.design.output_sizes) for x in (Y, E))]
     if nargout > 3:
         results += final_states(net.design, drive, values)
     if nargout > 5:
-        steps = np.split(np.arange(Y.shape[1]), drive.X.steps)
-        each = (
-            ((T._replace(matrices=[T.stacked[:, k]], steps=1), Y[:, k]) for k in steps) if T else ()
-        )
-        perf = [measure(net.setup.perform, net.release, t, y, None, net) for t, y in each]
-        results.append(Record(timesteps=np.arange(1, len(steps) + 1), perf=np.array(perf)))
+        perf = _performance_by_step(net, T, Y) if T else []
+        results.append(Record(timesteps=np.arange(1, drive.X.steps + 1), perf=np.array(perf)))
     return first_outputs(results, nargout, "adapt")
 
 

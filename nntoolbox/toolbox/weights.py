@@ -2,8 +2,6 @@
 
 from typing import Any
 
-import numpy as np
-
 from nntoolbox.arrays import Array, Indices
 from nntoolbox.errors import CallError, DataError, SettingError
 from nntoolbox.model.data import first_outputs, is_empty, whole_number, whole_numbers
@@ -86,8 +84,7 @@ def initwb(net: Network, i: int) -> Network:
 
 def revert(net: Network) -> Network:
     """Return the network with the weights that the last `init` or `configure` gave it."""
-    design, flat = require_network(net, "revert").initial or (net.design, np.zeros(len(net.flat)))
-    return net.holding(net.design.carry_over(flat, design).copy())
+    return require_network(net, "revert").holding(net.starting_weights())
 
 
 def _order(net: Network, function: str) -> Indices:

@@ -18,15 +18,23 @@ from nntoolbox.files.mat.structs import parameters
 from nntoolbox.files.mat.values import Unreadable
 from nntoolbox.functions.weighting import WEIGHTINGS
 from nntoolbox.model.cell import Cell
-from nntoolbox.model.choices import ADAPT, DIVIDE, LEARN, PERFORM, PROCESS, TRAIN, Choice, Kind
+from nntoolbox.model.choices import (
+    ADAPT,
+    DIVIDE,
+    LEARN,
+    OLD_SPELLINGS,
+    PERFORM,
+    PROCESS,
+    TRAIN,
+    Choice,
+    Kind,
+)
 from nntoolbox.model.data import is_empty, whole_number, whole_numbers
 from nntoolbox.model.design import Design, Layer, Place, Weight
 from nntoolbox.model.limits import CHECKS
 from nntoolbox.model.net import Network, Setup
 from nntoolbox.model.ports import Port, unbounded
 from nntoolbox.releases import Release
-
-_RENAMED = {"maxstep": "max_step", "minstep": "min_step"}
 
 Fields = Mapping[str, Any]
 
@@ -77,7 +85,7 @@ def _items(cell: Any) -> list[Any]:
 def _choice(kind: Kind, function: str, stored: Any, release: Release) -> Choice:
     """A parameter that the file lacks takes its default. One that differs was the user's choice."""
     defaults = kind.defaults(function, release)
-    values = {_RENAMED.get(name, name): x for name, x in parameters(stored).items()}
+    values = {OLD_SPELLINGS.get(name, name): x for name, x in parameters(stored).items()}
     assigned = {
         x for x in values if x not in defaults or not np.array_equal(values[x], defaults[x])
     }
@@ -168,8 +176,11 @@ def _userdata(stored: Fields) -> Any:
 def _layer(stored: Fields) -> Layer:
     layer = Layer(
         dimensions=whole_numbers(stored["dimensions"], "dimensions") or (0,),
-        **{x: _text(stored, x) for x in ("transferFcn", "netInputFcn", "initFcn")},
-        **{x: _text(stored, x) for x in ("topologyFcn", "distanceFcn")},
+        transferFcn=_text(stored, "transferFcn"),
+        netInputFcn=_text(stored, "netInputFcn"),
+        initFcn=_text(stored, "initFcn"),
+        topologyFcn=_text(stored, "topologyFcn"),
+        distanceFcn=_text(stored, "distanceFcn"),
         name=_text(stored, "name", "Layer"),
         userdata=_userdata(stored),
     )

@@ -102,8 +102,7 @@ def _weights(design: Design, flat: Array) -> Fields:
 def _initial_weights(net: Network) -> Mapping[str, Any]:
     if net.initial is None:
         return dict.fromkeys((INPUT, LAYER, BIAS), Cell())
-    design, flat = net.initial
-    return _weights(net.design, net.design.carry_over(flat, design))
+    return _weights(net.design, net.starting_weights())
 
 
 def _chosen(prefix: str, choice: Choice) -> Fields:

@@ -9,7 +9,6 @@ import numpy as np
 
 from nntoolbox import releases
 from nntoolbox.arrays import Array, row_ranges
-from nntoolbox.engine.memory import require_memory
 from nntoolbox.errors import DataError, warn
 from nntoolbox.fields import spelling
 from nntoolbox.model.choices import ADAPT, LEARN, PERFORM, TRAIN, Choice
@@ -58,13 +57,13 @@ def assemble(
     inputs = () if ranges is None else (Port("Input").spanning(ranges),)
     output = Port("Output").spanning(unbounded(layers[-1].size))
     design = Design(inputs, tuple(layers), weights, {len(layers) - 1: output})
-    require_memory(3 * design.size, f"A network of {design.size:,} weights", "Use fewer neurons.")
+    design.require_room()
     setup = Setup(
         name,
         train=TRAIN.choose(trainFcn, release, **trainParam),
         perform=PERFORM.choose(performFcn, release),
         adapt=ADAPT.choose(trainFcn and release.adapt_fcn, release),
-        plotFcns=TRAINING_PLOTS[:2] if trainFcn else (),
+        plotFcns=TRAINING_PLOTS if trainFcn else (),
     )
     return Network(design, setup)
 

@@ -43,7 +43,7 @@ def _rewired(
             result[design.slots[new].stretch] = flat[old.slots[place].stretch]
         return result
 
-    initial = net.initial and (design, moved(old.carry_over(net.initial[1], net.initial[0])))
+    initial = net.initial and (design, moved(net.starting_weights()))
     return net.holding(moved(net.flat), design=design, initial=initial)
 
 

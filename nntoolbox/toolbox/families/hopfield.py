@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 
 from nntoolbox.errors import DataError
-from nntoolbox.model.data import as_array, as_matrix
 from nntoolbox.model.design import LAYER, Layer, Place, Weight
 from nntoolbox.model.net import Network
+from nntoolbox.toolbox.calls import as_samples
 from nntoolbox.toolbox.families.assembly import B1, assemble, filled
 
 __all__ = ["newhop"]
@@ -35,7 +35,7 @@ def newhop(T: Any) -> Network:
     >>> net([1, 20], [], [0.4, 0.1, 0.2])[-1].ravel()
     array([ 1.,  1., -1.])
     """
-    patterns = as_matrix(T, "T", as_array(T, "T").size)[0]
+    patterns = as_samples(T, "T")
     if not (patterns.size and np.all(np.abs(patterns) <= 1)):
         raise DataError("The patterns T must be columns of −1 and 1.")
     if np.array_equal(np.unique(patterns), [0, 1]):
