@@ -22,7 +22,8 @@ TASKS = {
     "Releases and random numbers": "releases streams",
     "Radial basis networks": "toolbox.families.radial",
     "Perceptrons and linear filters": "toolbox.families.linear",
-    "Time series": "toolbox.families.dynamic toolbox.families.feedback toolbox.families.sequences",
+    "Time series": "toolbox.families.dynamic toolbox.families.preparing "
+    "toolbox.families.feedback toolbox.families.sequences",
     "Competitive and Hopfield networks": "toolbox.families.competitive toolbox.families.hopfield",
     "Weight, distance and topology functions": "toolbox.families.geometry",
     "Learning functions": "toolbox.families.learning",

@@ -8,6 +8,7 @@ from nntoolbox.toolbox.families import (
     hopfield,
     learning,
     linear,
+    preparing,
     radial,
     sequences,
 )
@@ -18,6 +19,7 @@ from nntoolbox.toolbox.families.geometry import *
 from nntoolbox.toolbox.families.hopfield import *
 from nntoolbox.toolbox.families.learning import *
 from nntoolbox.toolbox.families.linear import *
+from nntoolbox.toolbox.families.preparing import *
 from nntoolbox.toolbox.families.radial import *
 from nntoolbox.toolbox.families.sequences import *
 
@@ -25,6 +27,7 @@ __all__ = [
     *radial.__all__,
     *linear.__all__,
     *dynamic.__all__,
+    *preparing.__all__,
     *feedback.__all__,
     *sequences.__all__,
     *competitive.__all__,
