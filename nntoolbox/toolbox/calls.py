@@ -1,13 +1,13 @@
 """Reading the arguments that many of MATLAB's calls have in common."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from textwrap import dedent
 from typing import Any, TypeVar
 
 import numpy as np
 
 from nntoolbox.arrays import Array, shape_text
-from nntoolbox.errors import DataError
+from nntoolbox.errors import CallError, DataError
 from nntoolbox.model.cell import Cell
 from nntoolbox.model.data import as_array, as_matrix, is_empty
 
@@ -17,6 +17,16 @@ F = TypeVar("F", bound=Callable[..., Any])
 def given_or(value: Any, default: Any) -> Any:
     """Return `value`, unless it is left out as None or ``[]``."""
     return default if not callable(value) and is_empty(value) else value
+
+
+def by_slot(
+    function: str, slots: Sequence[str], arguments: Sequence[Any], keywords: Mapping[str, Any]
+) -> dict[str, Any]:
+    """Return the arguments of one of a function's forms by name, with None for those left out."""
+    if len(arguments) > len(slots) or not keywords.keys() <= set(slots[len(arguments) :]):
+        form = f"{function}({', '.join(slots)})"
+        raise CallError(f"Expected {form}, or its first few arguments, each given once.")
+    return dict.fromkeys(slots) | dict(zip(slots, arguments)) | dict(keywords)
 
 
 def as_samples(data: Any, name: str) -> Array:

@@ -16,7 +16,7 @@ from nntoolbox.model.signals import read_signals
 from nntoolbox.model.starting import configured, initialised
 from nntoolbox.model.views import as_list
 from nntoolbox.toolbox.building import TRAINING_PLOTS, chain
-from nntoolbox.toolbox.calls import given_or
+from nntoolbox.toolbox.calls import by_slot, given_or
 from nntoolbox.training.rule import Trainer
 
 __all__ = [
@@ -76,12 +76,8 @@ def old_style(
     """Build a network from either form of `newff`'s arguments. Its weights are still zero."""
     slots = _RANGE_FORM if is_range_form(arguments, keywords) else _DATA_FORM
     form = f"{function}({', '.join(slots)})"
-    call = dict.fromkeys(slots) | dict(zip(slots, arguments)) | keywords
-    if (
-        len(arguments) > len(slots)
-        or len(call) > len(slots)
-        or any(call[x] is None for x in slots[:2])
-    ):
+    call = by_slot(function, slots, arguments, keywords)
+    if any(call[x] is None for x in slots[:2]):
         raise CallError(f"Expected {form}, or at least its first two arguments.")
     sizes = whole_numbers(given_or(call["S"], ()), f"The layer sizes S in {form}", least=1)
     transfers = as_list(call["TF"])

@@ -6,7 +6,7 @@ import numpy as np
 
 from nntoolbox import releases, streams
 from nntoolbox.arrays import Array
-from nntoolbox.errors import CallError, DataError
+from nntoolbox.errors import DataError
 from nntoolbox.functions.initialisation import INITIALISERS, Blank
 from nntoolbox.functions.topology import DISTANCES, TOPOLOGIES
 from nntoolbox.model.choices import Choice
@@ -17,7 +17,7 @@ from nntoolbox.model.net import Network
 from nntoolbox.model.ports import unbounded
 from nntoolbox.model.signals import read_signals
 from nntoolbox.model.starting import configured, initialised
-from nntoolbox.toolbox.calls import given_or
+from nntoolbox.toolbox.calls import by_slot, given_or
 from nntoolbox.toolbox.families.assembly import (
     B1,
     IW,
@@ -173,9 +173,7 @@ def newsom(P: Any, *arguments: Any, **keywords: Any) -> Network:
     """
     arguments = P, *arguments
     slots = _ONLINE_FORM if _is_online_form(arguments, keywords) else _BATCH_FORM
-    call = dict.fromkeys(slots) | dict(zip(slots, arguments)) | keywords
-    if max(len(arguments), len(call)) > len(slots):
-        raise CallError(f"Expected newsom({', '.join(slots)}), or its first few arguments.")
+    call = by_slot("newsom", slots, arguments, keywords)
     dimensions, topology, distance, *rest = (given_or(call[x], None) for x in slots[1:])
     layer, ranges = _map_layer(given_or(dimensions, (5, 8)), topology, distance), input_ranges(P)
     if slots is _BATCH_FORM:
