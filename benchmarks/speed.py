@@ -43,19 +43,15 @@ def in_own_process(name, text):
     return json.loads(output.splitlines()[-1])
 
 
-def machine_rates():
-    """Return the seconds for a flop in a large product, and for a tanh, with all cores busy."""
+def flop_time():
+    """Return the seconds for one flop in a large matrix product, on all cores."""
     a, out = np.random.default_rng(0).normal(size=(2, 1500, 1500))
-    return (
-        least_time(lambda: a.dot(a, out)) / (2 * 1500**3),
-        least_time(lambda: np.tanh(a[:10], out[:10])) / 15_000 / CORES,
-    )
+    return least_time(lambda: a.dot(a, out)) / (2 * 1500**3)
 
 
-def arithmetic_limit(job, flop, tanh):
-    """The time for the products and sigmoids alone, with the cheapest JᵀJ that we know."""
+def least_flops(job):
+    """Count the flops in the matrix products alone, with the cheapest JᵀJ that we know."""
     samples, weights, (*lower, outputs) = job.trained_on, job.weights, job.sizes
-    sigmoids = sum(job.sizes[1:]) - outputs * (job.output == "purelin")
     flops = 2 * samples * weights * (1 if job.task in ("sim", "swarm") else 2)
     if job.task in ("lm", "trainbr"):
         order, terms = min(weights, samples * outputs), samples * outputs
@@ -67,19 +63,19 @@ def arithmetic_limit(job, flop, tanh):
         else:
             flops += terms * weights**2
         flops += order**3 / 3
-    return flops * flop + samples * sigmoids * tanh
+    return flops
 
 
 def main(text=""):
     times = {name: in_own_process(name, text) for name in ["nntoolbox", *PEERS, "jax"]}
-    rates = machine_rates()
+    flop = flop_time()
     for jobs in (TARGETS, EVERYDAY):
         rows = []
         for job in chosen(jobs, text):
             ours = times["nntoolbox"][job.name]
             peers = sorted((times[x][job.name], x) for x in PEERS if job.name in times[x])
             ratios = [f"{name} {duration(t)}, **{t / ours:.1f}×**" for t, name in peers[:2]]
-            limits = duration(times["jax"].get(job.name)), duration(arithmetic_limit(job, *rates))
+            limits = duration(times["jax"].get(job.name)), duration(least_flops(job) * flop)
             rows.append(
                 [job.name, duration(ours), f"{job.target:g}×", *[*ratios, "–"][:2], *limits]
             )

@@ -20,7 +20,8 @@ def duration(seconds):
     """Write a time to three digits."""
     if seconds is None:
         return "–"
-    unit, scale = ("µs", 1e6) if seconds < 1e-3 else ("ms", 1e3) if seconds < 1 else ("s", 1)
+    units = {"s": 1, "ms": 1e3, "µs": 1e6, "ns": 1e9}
+    unit, scale = next(((k, x) for k, x in units.items() if seconds * x >= 1), ("ns", 1e9))
     return f"{float(f'{seconds * scale:.3g}'):g} {unit}"
 
 

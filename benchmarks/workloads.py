@@ -64,7 +64,7 @@ _DIGITS = {"hidden": "logsig", "output": "logsig"}
 
 TARGETS = [
     Workload("descent", (25, 10, 4), 10, 1000, 6, **_DIGITS),
-    Workload("lm", (25, 10, 4), 10, 15, 15, **_DIGITS),
+    Workload("lm", (25, 10, 4), 10, 30, 15, **_DIGITS),
     Workload("descent", (13, 10, 1), 506, 500, 2.5),
     Workload("lm", (13, 10, 1), 506, 30, 2.5),
     Workload("lm", (1, 10, 1), 94, 100, 3),

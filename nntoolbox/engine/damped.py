@@ -15,7 +15,7 @@ from typing import Any, TypeGuard
 
 import numpy as np
 
-from nntoolbox.arrays import Array
+from nntoolbox.arrays import Array, Indices
 from nntoolbox.engine.chunks import LANES, threads
 from nntoolbox.engine.jacobian import OutputDerivatives
 from nntoolbox.engine.sweep import JACOBIAN_COLUMNS, StaticSweep, Sweep
@@ -38,9 +38,12 @@ class Gram:
         np.add(self._unshifted, shift, self._diagonal)
         return self._matrix
 
-    def solve(self, shift: float, right: Array) -> Any:
-        """Solve (G + shift·I) x = right. If that is singular, x is NaN."""
-        if len(right) < _LARGE_ORDER:
+    def solve(self, damping: float, decay: float, right: Array) -> Any:
+        """Solve (G + (damping + decay)·I) x = right. If that is singular, x is NaN."""
+        shift = damping + decay
+        if (
+            len(right) < _LARGE_ORDER and not decay
+        ):  # trainbr, which has a decay, needs SciPy anyway
             try:
                 return np.linalg.solve(self._shifted(shift), right)
             except np.linalg.LinAlgError:
@@ -87,17 +90,17 @@ class Linearisation:
     def step(self, damping: float, decay: float = 0.0) -> Array:
         """Return Δ, which is NaN if the system is singular."""
         right = self.pull - decay * self.w if decay else self.pull
-        return self.gram.solve(damping + decay, right)
+        return self.gram.solve(damping, decay, right)
 
     def effective_parameters(self, decay: float) -> float:
         """Return n − decay·trace((JᵀJ + decay·I)⁻¹), which JJᵀ and its order give as well."""
         return self.gram.effective_rank(decay)
 
 
-def _layer_products(delta: Array, sources: Array) -> Array:
-    products, width = delta.T.dot(delta), sources.shape[1]
-    by_sample = products.reshape(-1, width, len(products) // width, width)
-    by_sample *= sources.T.dot(sources)[:, np.newaxis]
+def _layer_products(sample_of: Indices, delta: Array, sources: Array) -> Array:
+    products = delta.T.dot(delta)
+    by_output = products.reshape(-1, sources.shape[1] * len(products))
+    by_output *= sources.T.dot(sources).take(sample_of, axis=1).ravel()
     return products
 
 
@@ -111,8 +114,9 @@ class DualPasses:
         self._derivatives = OutputDerivatives(forward)
         weights = self._samples.error_weights
         self._roots = None if weights is None else np.sqrt(weights)
+        sample_of = np.arange(forward.Y.size) % forward.width  # for each error
         self._layers = [
-            (self._derivatives.deltas[i].reshape(stage.node.size, -1), stage.Z)
+            (sample_of, self._derivatives.deltas[i].reshape(stage.node.size, -1), stage.Z)
             for i, stage in enumerate(forward.stages)
         ]
 
@@ -173,11 +177,12 @@ class DualLinearisation(Linearisation):
         return self._passes.at(self.w).gram()
 
     def step(self, damping: float, decay: float = 0.0) -> Array:
-        gram, passes, shift = self.gram, self._passes.at(self.w), damping + decay
+        gram, passes = self.gram, self._passes.at(self.w)
         if not decay:
-            return passes.transposed_times(gram.solve(shift, self._errors))
-        right = self._errors + decay / shift * passes.times_weights()
-        return passes.transposed_times(gram.solve(shift, right)) - decay / shift * self.w
+            return passes.transposed_times(gram.solve(damping, 0, self._errors))
+        k = decay / (damping + decay)
+        right = self._errors + k * passes.times_weights()
+        return passes.transposed_times(gram.solve(damping, decay, right)) - k * self.w
 
 
 def numbers_needed(sweep: Sweep, weights: int) -> int:

@@ -1,5 +1,7 @@
 """Set-ups that MATLAB would train on in silence, though they cannot be what was meant."""
 
+import math
+
 import numpy as np
 
 from nntoolbox.arrays import row_ranges
@@ -31,12 +33,13 @@ def check_targets(net: Network, T: Signals) -> None:
     for (i, port), t in zip(net.design.output_ports.items(), T.matrices):
         transfer = TRANSFERS[net.design.layers[i].transferFcn]
         low, high = transfer.output_range
-        if np.isinf([low, high]).all():
+        if (low, high) == (-math.inf, math.inf):
             continue
-        ranges = row_ranges(port.apply(t))
-        if not (np.any(ranges < low - 1e-9) or np.any(ranges > high + 1e-9)):
+        inside = port.apply(t)
+        least, most = np.fmin.reduce(inside, axis=None), np.fmax.reduce(inside, axis=None)
+        if not (least < low - 1e-9 or most > high + 1e-9):
             continue
-        span = f"the targets go from {np.nanmin(ranges):g} to {np.nanmax(ranges):g}"
+        span = f"the targets go from {least:g} to {most:g}"
         if net.setup.perform.fcn == "crossentropy" and len(t) == 1 and np.nanmax(t) >= 2:
             raise DataError(
                 f"crossentropy needs one row of 0 and 1 for each class, but {span}. "

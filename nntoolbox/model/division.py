@@ -12,10 +12,10 @@ from nntoolbox.releases import Release
 
 
 class Division(NamedTuple):
-    """The positions in each set, and for each a mask over the target elements."""
+    """The positions in each set, and three masks over the target elements."""
 
     split: Split
-    masks: list[Mask]
+    masks: Mask
 
 
 def divide(setup: Setup, release: Release, shape: tuple[int, int, int]) -> Division:
@@ -33,10 +33,9 @@ def divide(setup: Setup, release: Release, shape: tuple[int, int, int]) -> Divis
     if release.merges_unused_validation and not validates:
         split = Split(np.union1d(split.train, split.validation), split.validation[:0], split.test)
 
-    masks = []
-    for positions in split:
-        chosen = np.zeros(count, bool)
-        chosen[positions] = True
-        spread = np.broadcast_to(chosen.reshape(unit), (steps, width, unit[2]))
-        masks.append(spread.reshape(steps * width, -1).T)
-    return Division(split, masks)
+    chosen = np.zeros((3, count), bool)
+    for row, positions in zip(chosen, split):
+        row[positions] = True
+    masks = np.empty((3, steps, width, unit[2]), bool)
+    masks[...] = chosen.reshape(3, *unit)
+    return Division(split, masks.reshape(3, steps * width, -1).swapaxes(1, 2))

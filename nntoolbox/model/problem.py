@@ -144,7 +144,7 @@ class Problem:
 
     def has_samples(self, mask: Mask) -> bool:
         """Whether a subset has anything that is not missing."""
-        return bool(np.any(mask & self._known))
+        return bool(np.count_nonzero(mask & self._known))
 
     def measure(self, mask: Mask) -> Measure:
         """Return the function from weights to the performance on a subset, if there is one."""

@@ -39,9 +39,9 @@ def record_of(net: Network, steps: int, division: Division, outcome: Outcome) ->
         "stop": net.release.stop_text(outcome.reason, str(setup.train.fcn)),
         "num_epochs": len(series["epoch"]) - 1,
     }
-    for name, mask in zip(_SETS, division.masks):
-        ones = np.broadcast_to(np.where(mask, 1.0, np.nan), (design.graph.outputs, mask.shape[1]))
-        fields[f"{name}Mask"] = to_cell([ones[rows] for rows in design.graph.output_rows], steps)
+    marks = np.where(division.masks, np.ones((design.graph.outputs, 1)), np.nan)
+    for name, mask in zip(_SETS, marks):
+        fields[f"{name}Mask"] = to_cell([mask[rows] for rows in design.graph.output_rows], steps)
     fields |= {"best_epoch": outcome.best_epoch, "goal": setup.train.param.get("goal", np.nan)}
     fields |= {"states": list(series), **series}
     fields |= {

@@ -48,6 +48,9 @@ def to_cell(matrices: Sequence[Array], steps: int) -> Cell:
     """Cut each matrix into time steps, as one row of a cell."""
     elements = np.empty((len(matrices), steps), dtype=object)
     for row, matrix in zip(elements, matrices):
+        if steps == 1:
+            row[0] = matrix.copy()
+            continue
         by_step = matrix.reshape(len(matrix), steps, matrix.shape[1] // max(steps, 1))
         row[:] = np.fromiter(by_step.swapaxes(0, 1).copy(), dtype=object, count=steps)
     return Cell(elements)

@@ -8,6 +8,7 @@ import numpy as np
 from nntoolbox.arrays import Array
 from nntoolbox.errors import CallError
 from nntoolbox.fields import Struct
+from nntoolbox.model import simulation
 from nntoolbox.model.data import first_outputs, is_empty
 from nntoolbox.model.fitting import adapted, trained
 from nntoolbox.model.measuring import measure
@@ -134,7 +135,7 @@ def sim(net: Network, *arguments: Any, nargout: int = 1, **keywords: Any) -> Any
     >>> sim(net, [1, 2, 3])
     array([12., 14., 16.])
     """
-    return require_network(net, "sim")(*arguments, nargout=nargout, **keywords)
+    return simulation.sim(require_network(net, "sim"), *arguments, nargout=nargout, **keywords)
 
 
 def adapt(net: Network, *arguments: Any, nargout: int = 3, **keywords: Any) -> Any:
