@@ -63,7 +63,6 @@ class Release:
     """What one release does. The defaults are those of R12, and `_CHANGES` has the rest."""
 
     name: str = "R12"
-    generation: str = "V4"
     generator: str = "state"
 
     # Building
@@ -136,8 +135,7 @@ class Release:
 
 _CHANGES: dict[str, dict[str, Any]] = {
     "R2007a": {"generator": "twister"},
-    "R2007b": {
-        "generation": "V6",
+    "R2007b": {  # toolbox 5.1 and 6
         "has_data_forms": True,
         "max_fail": 6,
         "train_defaults": _defaults(1e-10, 1e-10, 1e-10, 1e-10, 0, trainlm={"mem_reduc": 1}),
@@ -151,8 +149,7 @@ _CHANGES: dict[str, dict[str, Any]] = {
         "newrb_performance": "mse",
     },
     "R2008a": {"epochs": 1000, "prints_progress": False},
-    "R2010b": {
-        "generation": "V7",
+    "R2010b": {  # toolbox 7
         "has_modern_constructors": True,
         "ratios": (0.7, 0.15, 0.15),
         "swaps_interleaved": False,
@@ -166,8 +163,7 @@ _CHANGES: dict[str, dict[str, Any]] = {
         "newrb_display": 1,
         "second_argument_is_output": True,
     },
-    "R2012b": {
-        "generation": "CUR",
+    "R2012b": {  # today's generation
         "bias_first": True,
         "grnn_layers": ("radbasn", "dotprod"),
         "rounds_blocks": True,

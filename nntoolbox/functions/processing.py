@@ -42,10 +42,18 @@ def _row_means(x: Array) -> Array:
     return np.nansum(x, axis=1, keepdims=True) / counts
 
 
-def _scaling(name: str, x: Array, gain: Array, xoffset: Array, to: float, **fields: Any) -> Struct:
-    """Settings that take `xoffset` to `to`. A row without a usable gain passes unchanged."""
+def gain_and_offset(wanted: float, found: Array, origin: Array, to: float) -> tuple[Array, Array]:
+    """Take a spread `found` to `wanted`, and `origin` to `to`. A constant row passes unchanged."""
+    with np.errstate(all="ignore"):
+        gain = wanted / found
     usable = (abs(gain) <= _GREATEST_GAIN) & (gain != 0)
-    gain, xoffset = np.where(usable, gain, 1.0), np.where(usable, xoffset, to)
+    return np.where(usable, gain, 1.0), np.where(usable, origin, to)
+
+
+def _scaling(
+    name: str, x: Array, scale: tuple[float, Array, Array, float], **fields: Any
+) -> Struct:
+    (gain, xoffset), to = gain_and_offset(*scale), scale[-1]
     no_change = np.all((gain == 1) & (xoffset == to))
     return _settings(name, x, len(x), no_change, **fields, gain=gain, xoffset=xoffset)
 
@@ -67,11 +75,10 @@ def _fit_minmax(x: Array, ymin: float, ymax: float) -> Struct:
         raise SettingError(f"mapminmax needs ymin < ymax, but got {ymin} and {ymax}.")
     ranges = row_ranges(x)
     xmin, xmax = ranges[:, :1], ranges[:, 1:]
-    with np.errstate(all="ignore"):
+    with np.errstate(invalid="ignore"):  # ranges may be infinite
         xrange, yrange = xmax - xmin, ymax - ymin
-        gain = yrange / xrange
-    fields = {"xmax": xmax, "xmin": xmin, "xrange": xrange}
-    return _scaling("mapminmax", x, gain, xmin, ymin, **fields, ymax=ymax, ymin=ymin, yrange=yrange)
+    fields = {"xmax": xmax, "xmin": xmin, "xrange": xrange, "ymax": ymax, "ymin": ymin}
+    return _scaling("mapminmax", x, (yrange, xrange, xmin, ymin), **fields, yrange=yrange)
 
 
 def _fit_std(x: Array, ymean: float, ystd: float) -> Struct:
@@ -80,8 +87,8 @@ def _fit_std(x: Array, ymean: float, ystd: float) -> Struct:
         spread = np.nansum((x - xmean) ** 2, axis=1, keepdims=True)
         xstd = np.sqrt(spread / (np.sum(~np.isnan(x), axis=1, keepdims=True) - 1))
         xstd[np.diff(row_ranges(x)) == 0] = 0  # rounding in the mean would leave a trace
-        gain = ystd / xstd
-    return _scaling("mapstd", x, gain, xmean, ymean, xmean=xmean, xstd=xstd, ymean=ymean, ystd=ystd)
+    fields = {"xmean": xmean, "xstd": xstd, "ymean": ymean, "ystd": ystd}
+    return _scaling("mapstd", x, (ystd, xstd, xmean, ymean), **fields)
 
 
 def _row_maps(rows: int, keep: Any, remove: Any, filling: Array | float) -> Maps:

@@ -21,7 +21,7 @@ class Registry(Generic[T]):
         if self._plug_in and isinstance(given, self._plug_in):
             return given
         if callable(given) and getattr(given, "__module__", "").startswith("nntoolbox."):
-            given = given.__name__
+            given = getattr(given, "__name__", given)
         if not isinstance(given, str):
             wrap = f" Wrap your own in {self._plug_in.__name__}(...)." if self._plug_in else ""
             raise CallError(f"Expected the name of a {self.kind}, but got {given!r}.{wrap}")

@@ -38,7 +38,7 @@ class Fit(NamedTuple):
 def _with_squares(net: Network, trainer: Trainer) -> Network:
     """Return the network with a performance function that a least-squares trainer can use."""
     release, fcn = net.release, net.setup.perform.fcn
-    if trainer.name == "trainbr" and release.br_forces_sse:
+    if trainer is TRAINERS["trainbr"] and release.br_forces_sse:
         wanted = "sse"
     elif trainer.least_squares and release.lm_needs_squares and fcn not in ("mse", "sse"):
         wanted = "mse"
@@ -134,7 +134,7 @@ def adapted(net: Network, given: Given) -> tuple[Network, Data, Array]:
     if passes != 1 and not net.release.repeats_adapt:
         warn(f"{net.release} ignores adaptParam.passes. Call adapt in a loop, or use train.")
     with threads.managed():
-        for _ in range(int(max(passes, 1)) if net.release.repeats_adapt else 1):
+        for _ in range(max(int(passes), 1) if net.release.repeats_adapt else 1):
             adaptation.run()
     if not np.isfinite(course.weights).all():
         warn("adapt diverged, so the weights are left as they were. Lower the learning rate.")

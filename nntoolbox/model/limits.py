@@ -9,7 +9,7 @@ import numpy as np
 
 from nntoolbox.arrays import Indices
 from nntoolbox.errors import DataError, SettingError
-from nntoolbox.model.data import as_array, whole_numbers
+from nntoolbox.model.data import as_array, whole_number, whole_numbers
 from nntoolbox.training.searches import SEARCHES
 
 Check = Callable[[Any, str], Any]
@@ -81,7 +81,8 @@ _growth = partial(_number, "a number from 1 up", lambda x: x >= 1)
 _strict_growth = partial(_number, "a number above 1", lambda x: x > 1)
 
 _NAMES_BY_CHECK: dict[Check, str] = {
-    _count: "epochs max_fail passes order_steps",
+    _count: "epochs max_fail order_steps",
+    whole_number: "passes",
     _interval: "show",
     flag: "showWindow showCommandLine",
     _bound: "goal time min_grad mu_max deltamax max_step bmax",

@@ -73,9 +73,10 @@ class Port(Shared):
     def processing(self, processes: tuple[Choice, ...]) -> "Port":
         """Return the port with other processing, fitted as far as it can be."""
         port = replace(self, processes=processes)
-        return (
-            port.spanning(self.range) if self.example is None else port.fitted(self.example, True)
-        )
+        if self.example is not None:
+            return port.fitted(self.example, keep=True)
+        had_gaps = any("unknown" in ps and not ps.no_change for ps in self.settings or ())
+        return port.spanning(unbounded(0) if had_gaps else self.range)  # ranges show no gaps
 
     def _roles(self) -> dict[str, Any]:
         names = "userdata", "feedback_layer", "feedback_mode", "feedback_delay"

@@ -41,9 +41,8 @@ def sim(net: "Network", *arguments: Any, nargout: int = 1, **keywords: Any) -> A
     if nargout > 3:
         T, y = read_pair(np.zeros(np.shape(np.asarray(Y))) if call["T"] is None else call["T"], Y)
         results.append(drive.X.written(T.stacked - y, design.output_sizes))
-        results.append(
-            measure(net.setup.perform, net.release, T, y, None, net) if nargout > 4 else 0
-        )
+        if nargout > 4:
+            results.append(measure(net.setup.perform, net.release, T, y, None, net))
     return first_outputs(results, nargout, "sim")
 
 

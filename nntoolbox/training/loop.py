@@ -11,6 +11,7 @@ from nntoolbox.arrays import Array
 from nntoolbox.engine.chunks import threads
 from nntoolbox.errors import SettingError, warn
 from nntoolbox.training.rule import Epochs, Param, Trainer
+from nntoolbox.training.trainers import TRAINERS
 
 Measure = Callable[[Array], float] | None
 Row = tuple[float, ...]
@@ -156,6 +157,6 @@ def run_training(
 
     table = dict(zip(row_names(trainer), np.array(run.rows).T.copy()))
     table["epoch"] = np.arange(len(run.rows))
-    if trainer.name == "trainlm" and param.release.lm_records_best_vperf:
+    if trainer is TRAINERS["trainlm"] and param.release.lm_records_best_vperf:
         table["vperf"] = np.minimum.accumulate(table["vperf"])
     return Outcome(weights, best_epoch, reason, {x: table[x] for x in (*_COMMON, *trainer.states)})

@@ -33,3 +33,12 @@ def test_class_numbers_are_refused_under_crossentropy():
 def test_arithmetic_on_several_outputs_says_to_unpack_them(use):
     with pytest.raises(CallError, match="Unpack"):
         use(regression([1, 2, 3], [1, 2, 4]))
+
+
+def test_refitting_does_not_forget_that_an_input_has_gaps():
+    x, t = [[1, float("nan"), 3, 4], [2, 1, 0, 5]], [1, 2, 3, 4]
+    net = fitnet(2)
+    net.input.processFcns = ["fixunknowns", "mapminmax"]
+    net = configure(net, x, t)
+    net.input.processParams[1].ymin = 0
+    assert train(net, x, t).input.processedSize == 3

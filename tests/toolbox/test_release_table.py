@@ -32,7 +32,8 @@ def test_names_select_a_generation_and_restart_the_stream(name, generation, firs
     rand(3)
     release(name)
     assert round(rand(), 4) == first_draw
-    assert small().release.generation == generation
+    limits = {"V4": (5, 1e-10), "V6": (6, 1e-10), "V7": (6, 1e-5), "CUR": (6, 1e-7)}
+    assert (small().trainParam.max_fail, small().trainParam.min_grad) == limits[generation]
 
 
 @pytest.mark.parametrize("name", ["R11", "R2005a", "R2016", "7.0", ""])

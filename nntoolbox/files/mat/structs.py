@@ -12,6 +12,7 @@ import numpy as np
 from nntoolbox.errors import ToolboxError, warn
 from nntoolbox.fields import Struct
 from nntoolbox.functions.division import POSITIONS
+from nntoolbox.functions.processing import gain_and_offset
 from nntoolbox.model.cell import Cell
 from nntoolbox.model.limits import CHECKS
 from nntoolbox.model.record import Record
@@ -156,9 +157,7 @@ def _settings(name: str, stored: Fields) -> Struct:
             origin, to = ps["xmin"], ps["ymin"]
         else:
             wanted, found, origin, to = ps["ystd"], ps["xstd"], ps["xmean"], ps["ymean"]
-        varies = np.isfinite(found) & (found != 0)  # other rows pass unchanged
-        ps["gain"] = wanted / np.where(varies, found, wanted)
-        ps["xoffset"] = np.where(varies, origin, to)
+        ps["gain"], ps["xoffset"] = gain_and_offset(wanted, found, origin, to)
     if name == "processpca" and "inverseTransform" not in ps:
         ps["inverseTransform"] = np.linalg.pinv(ps["transform"])
     return Struct(ps | {"no_change": bool(ps.get("no_change", False))})
