@@ -13,7 +13,7 @@ from nntoolbox.matlab.core.classes import MatlabError, UnsupportedError
 from nntoolbox.matlab.core.display import show
 from nntoolbox.matlab.core.joining import cells, matrix
 from nntoolbox.matlab.core.operators import divisor, either
-from nntoolbox.matlab.core.paths import into
+from nntoolbox.matlab.core.paths import assign_each, into
 from nntoolbox.matlab.core.statements import (
     CONSTANTS,
     GLOBAL,

@@ -121,11 +121,11 @@ class Expressions:
             return Code("*" + call("each", self.value(node)))
         return self.value(node)
 
-    def call(self, node: Node, nargout: int = 1) -> Code:
+    def call(self, node: Node, nargout: int | str = 1) -> Code:
         """Write a call with its count of outputs, which is 0 in a statement of its own."""
-        count = [f"nargout={nargout}"] if nargout > 1 else []
+        count = [f"nargout={nargout}"] if nargout not in (0, 1) else []
         if not (named := as_call(node)):
-            if not isinstance(node, tree.Index) or node.braces or nargout < 2:
+            if not isinstance(node, tree.Index) or node.braces or not count:
                 return self.value(node)
             return call(self.value(node.base).at(ATOM), *map(self.argument, node.arguments), *count)
         name, arguments = named
@@ -188,13 +188,13 @@ class Expressions:
             else call("extent", array, str(position), str(count))
         )
 
-    def target(self, node: Node) -> str:
+    def target(self, node: Node, as_path: bool = False) -> str:
         """Write the left side of an assignment."""
         name = root(node)
         if not isinstance(name, Name):
             return "_"
         base: str = self.variable(name.id)
-        if node is not name and not self._is_direct(node, self.facts.kind(name)):
+        if as_path or (node is not name and not self._is_direct(node, self.facts.kind(name))):
             base = call("into", base)
         return self._path(node, base)
 

@@ -33,6 +33,7 @@ def _str2func(place: Place, source: str, *_: str) -> Node:
     return parse_expression("@" + source.removeprefix("@"), place)
 
 
+_PLOTTERS = ("ezplot", "fplot")
 _READERS: dict[str, Callable[..., Node | None]] = {
     "inline": _inline,
     "str2num": _str2num,
@@ -44,6 +45,10 @@ def with_text_parsed(name: str, arguments: list[Node], place: Place) -> Node | N
     """Return the expression that a call stands for, if it only turns literal text into code."""
     words = literal_words(arguments) if name in _READERS else None
     try:
+        if name in _PLOTTERS and arguments and isinstance(formula := arguments[0], tree.Text):
+            is_function = is_name(formula.value) and len(formula.value) > 1
+            curve = _inline(place, formula.value + "(x)" * is_function)
+            return tree.Index(Name(name), [curve, *arguments[1:]])
         return _READERS[name](place, *words) if words else None
     except MatlabSyntaxError:
         return None

@@ -86,13 +86,9 @@ class Module:
         """What one of MATLAB's own functions gives; None for any other name."""
         if self.is_own(name):
             return None
-        return (
-            FUNCTIONS[name].gives
-            if name in FUNCTIONS
-            else Gives.VALUE
-            if name in special.NAMES
-            else None
-        )
+        if name in FUNCTIONS:
+            return FUNCTIONS[name].gives
+        return Gives.VALUE if name in special.NAMES else None
 
     def gives_value(self, name: str) -> bool:
         """Whether a call in a statement of its own sets ``ans``."""
@@ -102,7 +98,9 @@ class Module:
 
     def minds_no_outputs(self, name: str) -> bool:
         if definition := self._definition(name):
-            return any(isinstance(n, Name) and n.id == "nargout" for n in walk(definition))
+            return definition.outputs == ["varargout"] or any(
+                isinstance(n, Name) and n.id == "nargout" for n in walk(definition)
+            )
         return FUNCTIONS[name].minds_no_outputs and (
             FUNCTIONS[name].gives is Gives.NOTHING or name in _CALLERS
         )

@@ -94,6 +94,14 @@ def _unquoted(word: str) -> str:
     return re.sub(r"'((?:[^']|'')*)'", lambda quoted: quoted[1].replace("''", "'"), word)
 
 
+def _lists_own_elements(target: Node) -> bool:
+    """Whether this is ``c{k}``, ``s.name`` or ``s(k).name``, of a variable."""
+    match target:
+        case tree.Index(Name(), _, True) | tree.Field(Name() | tree.Index(Name(), _, False)):
+            return True
+    return False
+
+
 class _Reader:
     """Turns tree-sitter's nodes into ours. Each kind of node has a method of its name."""
 
@@ -200,10 +208,11 @@ class _Reader:
         left, right = node.child_by_field_name("left"), node.child_by_field_name("right")
         is_list = left.type == "multioutput_variable"
         targets = [*map(self.expression, _parts(left) if is_list else [left])]
-        if is_list and any(map(tree.is_comma_list, targets)):
-            reason = tree.Unsupported("Outputs into a range of cells are not supported")
+        spreads = is_list and len(targets) == 1 and _lists_own_elements(targets[0])
+        if is_list and not spreads and any(map(tree.is_comma_list, targets)):
+            reason = tree.Unsupported("Outputs into this range of cells are not supported")
             return tree.Evaluate(reason, place=self.place(node))
-        return tree.Assign(targets, self.expression(right), place=self.place(node))
+        return tree.Assign(targets, self.expression(right), spreads, place=self.place(node))
 
     def read_if_statement(self, node: Any) -> Statement:
         return tree.If([self.branch(node), *self.clauses(node)], place=self.place(node))

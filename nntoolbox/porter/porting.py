@@ -13,6 +13,7 @@ from typing import Any
 from nntoolbox.errors import FileError, TooBigError, ToolboxError
 from nntoolbox.files.atomic import write_text
 from nntoolbox.files.source import find
+from nntoolbox.matlab.base.session import in_matlab_terms
 from nntoolbox.matlab.core.statements import matlab_name, variables
 from nntoolbox.matlab.script import ScriptStopped, hosted
 from nntoolbox.porter.code import call, quoted
@@ -115,7 +116,9 @@ def _cause(error: Exception) -> str:
         return "Not enough input arguments, or a function returned no value."
     if "'CommaList'" in str(error):
         return "Expected one value, but braces or a struct array's field gave another number."
-    return str(error) if isinstance(error, ToolboxError) else f"{type(error).__name__}: {error}"
+    if isinstance(error, ToolboxError):
+        return in_matlab_terms(str(error))
+    return f"{type(error).__name__}: {error}"
 
 
 def port(script: PathLike, encoding: str | None = None, release: str | None = None) -> Port:

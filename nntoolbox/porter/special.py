@@ -26,8 +26,8 @@ REFUSED = {
         "keyboard menu "
         "ginput gui_mainfcn guidata guide nntool nnstart nftool nprtool ntstool nctool"
     ),
-    "image processing is not supported": (
-        "imresize im2bw imbinarize bwlabel imerode imdilate regionprops strel edge imcrop imrotate"
+    "image analysis is not supported": (
+        "imbinarize bwlabel imerode imdilate regionprops strel edge imcrop imrotate"
     ),
     "MathWorks' sample data are not included": "prprob",
     "Simulink is not supported": "gensim simset",

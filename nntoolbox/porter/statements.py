@@ -86,7 +86,11 @@ class Statements:
 
     def assign_(self, statement: tree.Assign) -> None:
         targets, value = statement.targets, statement.value
-        if len(targets) > 1:
+        if statement.spreads:
+            target = self.write.target(targets[0], as_path=True)
+            outputs = f"lambda _n: {self.outputs(value, '_n')}"
+            self.line(call("assign_each", target, outputs), statement)
+        elif len(targets) > 1:
             self.assign_several(statement)
         elif isinstance(targets[0], Name):
             self.line(
@@ -118,12 +122,14 @@ class Statements:
             return call("copy", code) if {name, value.key} & changed else code
         return call("copy", code) if name in changed and _is_contents(value) else code
 
+    def outputs(self, value: Node, count: int | str) -> Code:
+        if _is_contents(value):
+            return call("each", self.write.value(value), str(count))
+        return self.write.call(value, count)
+
     def assign_several(self, statement: tree.Assign) -> None:
         targets, value = statement.targets, statement.value
-        if _is_contents(value):
-            code: str = call("each", self.write.value(value), str(len(targets)))
-        else:
-            code = self.write.call(value, len(targets))
+        code = self.outputs(value, len(targets))
         self.line(f"{', '.join(map(self.write.target, targets))} = {code}", statement)
         for target, kind in zip(targets, self.facts.outputs(value, len(targets))):
             if isinstance(target, Name):
@@ -136,7 +142,8 @@ class Statements:
             return
         names = list(dict.fromkeys(statement.names))
         more = ["beside=locals()"] * statement.guessed
-        code = call("load_variables", arguments[0], *map(quoted, names), *more)
+        file = next((word for word in arguments if not word.startswith('"-')), arguments[0])
+        code = call("load_variables", file, *map(quoted, names), *more)
         self.line(f"{', '.join(map(self.write.variable, names)) or '_'} = {code}", statement)
         for name in names:
             self.prepare(Name(name), Kind.VALUE, statement)

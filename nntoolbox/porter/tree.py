@@ -176,6 +176,7 @@ class Evaluate(Statement):
 class Assign(Statement):
     targets: list[Node]
     value: Node
+    spreads: bool = False  # its one target may stand for several, as in [s.a] = deal(0)
 
 
 class Branch(Statement):

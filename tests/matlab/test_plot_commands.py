@@ -89,6 +89,9 @@ def test_properties_can_be_read_and_assigned(run):
         "image(Z); hold on; imagesc(Z, [0 9]); imshow(Z > 5)",
         "confusionchart([1 2], [1 1])",
         "pie(v)",
+        "polar(v, v)",
+        "bar3(Z)",
+        "pareto(v); hold on; spy(Z); voronoi(v, Z(1, :)); surface(Z, 'FaceColor', 'r')",
         "fill(v, Z(1, :), 'g'); rectangle('Position', v); text(1, 1, 'a'); hold on; fplot(@sin)",
         "plotyy(v, v, v, -v)",
     ],
@@ -114,3 +117,35 @@ def test_saveas_and_print_write_pictures(run, tmp_path):
     run("plot(1:3); saveas(gcf, 'a.png'); print('-dpdf', 'b'); close")
     assert (tmp_path / "a.png").read_bytes().startswith(b"\x89PNG")
     assert (tmp_path / "b.pdf").read_bytes().startswith(b"%PDF")
+
+
+def test_both_sides_of_a_plot_share_one_legend(drawn):
+    [[left, right]] = drawn("plot(1:3); yyaxis right; plot(1:2); legend('a', 'b')")
+    assert [label.get_text() for label in right.get_legend().texts] == ["a", "b"]
+    assert left.lines[0].get_color() != right.lines[0].get_color()
+
+
+def test_a_layout_has_a_title_of_its_own(drawn):
+    [[ax]] = drawn(r"t = tiledlayout(1, 1); nexttile; title('\sigma_c'); title(t, 'all')")
+    assert (ax.get_title(), ax.figure.get_suptitle()) == (r"σ$_{\mathregular{c}}$", "all")
+
+
+def test_a_formula_in_text_is_plotted(drawn):
+    [[ax]] = drawn("ezplot('x^2', [0 3]); hold on; fplot('sin', [0 1]); refline(2, 1)")
+    assert [line.get_ydata()[-1] for line in ax.lines[:2]] == pytest.approx([9, np.sin(1)])
+    assert ax.lines[2].get_ydata() == pytest.approx(2 * ax.lines[2].get_xdata() + 1)
+
+
+def test_set_gives_each_handle_its_row_of_a_cell(run):
+    assert run("h = plot(eye(2)); set(h, {'LineWidth'}, {2; 3}); w = h(2).LineWidth;")["w"] == 3
+
+
+def test_a_toolbox_plot_that_refuses_its_data_is_named(drawn, capsys):
+    [axes] = drawn("subplot(121); plotpv([1 2], [1 0 1]); subplot(122); plot(1:3)")
+    assert len(axes[1].lines) == 1
+    assert "plotpv could not be drawn" in capsys.readouterr().err
+
+
+def test_plotconfusion_takes_categories(drawn):
+    [[ax]] = drawn("plotconfusion(categorical([1 2 2 2]), categorical([2 2 2 2]))")
+    assert "75.0%" in [label.get_text() for label in ax.texts]

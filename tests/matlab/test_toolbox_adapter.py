@@ -121,3 +121,8 @@ def test_the_toolboxs_plots_go_into_the_scripts_figures(run, tmp_path, capsys):
     saved = sorted(file.stem for file in (tmp_path / "figures").iterdir())
     assert saved == ["figure1", "figure101", "figure2", "figure3"]
     assert not capsys.readouterr().err
+
+
+def test_a_field_is_listed_for_every_layer(run):
+    found = run("net = feedforwardnet([5 3]); sizes = [net.layers{:}.size];")
+    assert np.asarray(found["sizes"]).tolist() == [[5, 3, 0]]

@@ -119,3 +119,8 @@ def test_a_run_leaves_the_callers_random_stream_alone(run):
     first = rand()
     assert run("x = rand;")["x"] == pytest.approx(0.8147, abs=1e-4)
     assert [first, rand()] == row(expected)
+
+
+def test_a_main_function_may_leave_varargout_empty(run, capsys):
+    run("function varargout = main(varargin)\ndisp('ran')")
+    assert capsys.readouterr().out == "ran\n"

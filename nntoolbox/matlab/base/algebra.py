@@ -1,11 +1,13 @@
 """Linear algebra."""
 
+import math
 from typing import Any
 
 import numpy as np
 
 from nntoolbox.matlab.base.reductions import reduced
 from nntoolbox.matlab.core.arithmetic import narrowed, warn_singular
+from nntoolbox.matlab.core.array import Matrix
 from nntoolbox.matlab.core.calls import builtin, define
 from nntoolbox.matlab.core.classes import (
     Data,
@@ -30,6 +32,8 @@ def _square(x: Any, name: str) -> Data:
 @builtin()
 def norm(x: Any, kind: Any = 2) -> Any:
     data = floats(x)
+    if type(kind) is int and kind == 2 and type(x) is Matrix and 1 in data.shape:
+        return math.sqrt(np.vdot(data, data))
     order: Any = text(kind).lower() if is_text(kind) else number(kind)
     if not data.size or np.isnan(data).any():
         return np.nan if data.size else 0

@@ -165,6 +165,7 @@ def cell2struct(x: Any, names: Any, dimension: Any = 1) -> Data:
     )
 
 
+define("optimset", lambda *pairs: struct(*pairs), Gives.STRUCT)
 define("fieldnames fields", lambda x: cell_of(_names(x), (-1, 1)), Gives.ARRAY)
 
 

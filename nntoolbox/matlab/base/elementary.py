@@ -6,6 +6,7 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
+from numpy import add, exp, negative, reciprocal
 
 from nntoolbox.matlab.core.arithmetic import elementwise, narrowed
 from nntoolbox.matlab.core.array import REAL, Matrix
@@ -88,26 +89,18 @@ def _remainder(truncate: Plain, exact: Plain) -> Plain:
     return remainder
 
 
+def _complex_below_zero(ufunc: Plain) -> Plain:
+    return lambda x: ufunc(x + 0j if np.count_nonzero(x.real < 0) else x)
+
+
 def _special(name: str) -> Plain:
     return lambda *x: getattr(importlib.import_module("scipy.special"), name)(*x)
 
 
-for _name in [
-    "sin",
-    "cos",
-    "tan",
-    "sinh",
-    "cosh",
-    "tanh",
-    "exp",
-    "expm1",
-    "log1p",
-    "atan",
-    "asinh",
-]:
+for _name in ["sin", "cos", "tan", "sinh", "cosh", "tanh", "exp", "expm1", "atan", "asinh"]:
     _unary(_name, getattr(np, _name), getattr(math, _name))
 for _name in ["sqrt", "log", "log2", "log10"]:
-    _unary(_name, getattr(np.emath, _name), getattr(math, _name), keeps_real=False)
+    _unary(_name, _complex_below_zero(getattr(np, _name)), getattr(math, _name), keeps_real=False)
 for _name in ["asin", "acos", "atanh"]:
     _unary(_name, getattr(np.emath, "arc" + _name[1:]), getattr(math, _name), keeps_real=False)
 for _name in ["erf", "erfc", "erfinv", "gamma", "gammaln"]:
@@ -129,6 +122,7 @@ for _name in ["real", "imag", "conj", "angle", "sinc", "deg2rad", "rad2deg"]:
 for _name in ["isnan", "isinf", "isfinite"]:
     _unary(_name, getattr(np, _name), getattr(math, _name), keeps_real=False)
 _unary("acosh", lambda x: np.acosh(x + 0j), math.acosh, keeps_real=False)
+_unary("log1p", np.log1p, math.log1p)
 _unary("abs", np.abs, abs)
 _unary("sign", np.sign, lambda x: x if x != x else (x > 0) - (x < 0))
 _unary("floor", _on_parts(np.floor), lambda x: float(math.floor(x)))
@@ -159,7 +153,8 @@ def logistic(x: Any) -> Any:
     if type(x) is not Matrix:
         return rdivide(1, 1 + _exp(-x))
     result = Matrix()
-    result._data = np.reciprocal(_ONE + np.exp(-x._data))
+    result._data = y = negative(x._data)
+    reciprocal(add(exp(y, y), _ONE, y), y)
     return result
 
 

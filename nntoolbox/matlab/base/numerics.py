@@ -9,7 +9,7 @@ import numpy as np
 from nntoolbox.matlab.base.shapes import along
 from nntoolbox.matlab.core.arithmetic import narrowed, solved
 from nntoolbox.matlab.core.array import struct_of
-from nntoolbox.matlab.core.calls import builtin, callable_of, define
+from nntoolbox.matlab.core.calls import builtin, define
 from nntoolbox.matlab.core.classes import (
     Data,
     MatlabError,
@@ -47,9 +47,17 @@ def polyfit(x: Any, y: Any, degree: Any, *, nargout: int) -> tuple[Any, ...]:
 
 
 @builtin()
-def polyval(coefficients: Any, x: Any, _: Any = None, scale: Any = (0, 1)) -> Any:
+def polyval(
+    coefficients: Any, x: Any, fit: Any = None, scale: Any = (0, 1), *, nargout: int
+) -> Any:
     centre, spread = vector(scale)
-    return np.polyval(vector(coefficients), (floats(x) - centre) / spread)
+    points = (floats(x) - centre) / spread
+    values = np.polyval(vector(coefficients), points)
+    if nargout < 2:
+        return values
+    leverage = solved(nd(fit.R).T, np.vander(flat(points), nd(coefficients).size).T) ** 2
+    errors = number(fit.normr) * np.sqrt((1 + leverage.sum(0)) / number(fit.df))
+    return values, errors.reshape(points.shape, order="F")
 
 
 def _interpolant(method: str, x: Data, y: Data) -> Any:
@@ -117,18 +125,6 @@ def interp2(x: Any, y: Any, z: Any, xq: Any, yq: Any, method: Any = "linear") ->
 
 
 @builtin()
-def fminsearch(function: Any, start: Any) -> tuple[Data, float]:
-    from scipy.optimize import fmin
-
-    def shaped(point: Data) -> Data:
-        return point.reshape(nd(start).shape, order="F").copy()
-
-    call = callable_of(function)
-    best, least, *_ = fmin(lambda p: number(call(shaped(p))), vector(start), full_output=1, disp=0)
-    return shaped(best), least
-
-
-@builtin()
 def filter_(b: Any, a: Any, x: Any, state: Any = None, dimension: Any = None) -> tuple[Data, Data]:
     from scipy.signal import lfilter
 
@@ -183,10 +179,11 @@ def smooth(y: Any, span: Any = 5) -> Data:
 
 
 @builtin()
-def gradient(x: Any, spacing: Any = 1) -> tuple[Data, ...]:
+def gradient(x: Any, across: Any = 1, down: Any = None) -> tuple[Data, ...]:
     data = floats(x)
     axes = [along(data)[1]] if is_vector(data) else [1, 0]
-    return tuple(np.gradient(data, number(spacing), axis=axis) for axis in axes)
+    spacings = map(number, [across, across if down is None else down])
+    return tuple(np.gradient(data, h, axis=axis) for h, axis in zip(spacings, axes))
 
 
 def _define_transform(name: str) -> None:
@@ -208,6 +205,7 @@ define("cart2pol", lambda x, y: (np.atan2(floats(y), floats(x)), np.hypot(floats
 define("fftshift", lambda x: np.fft.fftshift(nd(x)))
 define("roots", lambda p: narrowed(np.roots(vector(p)))[:, np.newaxis])
 define("poly", lambda x: np.poly(vector(x) if is_vector(nd(x)) else floats(x)))
+define("vander", lambda x: np.vander(vector(x)))
 define("polyder", lambda p: np.polyder(vector(p)))
 
 

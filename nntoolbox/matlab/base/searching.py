@@ -13,6 +13,7 @@ from nntoolbox.matlab.core.classes import (
     Data,
     Opaque,
     UnsupportedError,
+    class_of,
     flat,
     floats,
     is_text,
@@ -86,6 +87,8 @@ def sort(x: Any, *options: Any) -> tuple[Data, Data]:
 
 @builtin()
 def sortrows(x: Any, *options: Any) -> tuple[Any, Data]:
+    if class_of(x) == "table":
+        return x._sorted(*options)
     data = nd(x)
     columns = next((flat(num(o)) for o in options if not is_text(o)), np.arange(data.shape[1]) + 1)
     order = np.arange(len(data))

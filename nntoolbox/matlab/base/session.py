@@ -97,13 +97,23 @@ def warning(first: Any = "", *rest: Any) -> Any:
     return before
 
 
+def in_matlab_terms(message: str) -> str:
+    """Rewrite the Python that one of the toolbox's messages suggests.
+
+    >>> in_matlab_terms("net.IW[1, 1] is wrong: try P.T")
+    "net.IW{1, 1} is wrong: try P'"
+    """
+    message = re.sub(r"\b(net\.\w+)\[([\d, ]+)\]", r"\1{\2}", message)
+    return re.sub(r"\b(try \w+)\.T\b", r"\1'", message)
+
+
 def show_warning(
     message: Any, category: type[Warning], filename: str, lineno: int, *_: Any, **__: Any
 ) -> None:
     """Print a warning of the toolbox as MATLAB prints its own. ``warning off`` spares these."""
     is_ours = issubclass(category, ToolboxWarning)
     shown = (
-        f"Warning: {message}\n"
+        f"Warning: {in_matlab_terms(str(message))}\n"
         if is_ours
         else warnings.formatwarning(message, category, filename, lineno)
     )
@@ -112,13 +122,9 @@ def show_warning(
 
 @builtin()
 def nargchk(least: Any, most: Any, count: Any, *_: Any) -> str:
-    return (
-        "Not enough input arguments."
-        if count < least
-        else "Too many input arguments."
-        if count > most
-        else ""
-    )
+    if count < least:
+        return "Not enough input arguments."
+    return "Too many input arguments." if count > most else ""
 
 
 @builtin()
@@ -213,6 +219,6 @@ define("msgbox warndlg errordlg helpdlg", lambda message, *_: disp(message) or 0
 # These concern MATLAB's desktop, and a script's results do not depend on them.
 IGNORED = (
     "clc home more echo diary beep web addpath rmpath pack dbstop commandwindow uiwait sound "
-    "help doc"
+    "help doc which ver"
 )
 define(IGNORED, lambda *_: None, Gives.NOTHING)

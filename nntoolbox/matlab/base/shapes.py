@@ -228,11 +228,17 @@ def blkdiag(*blocks: Any) -> Data:
     return block_diag(*map(num, blocks))
 
 
-@builtin()
-def toeplitz(*edges: Any) -> Data:
-    from scipy import linalg
+def _define_from_edges(name: str) -> None:
+    def body(*edges: Any) -> Data:
+        from scipy import linalg
 
-    return linalg.toeplitz(*(flat(num(edge)) for edge in edges))
+        return getattr(linalg, name)(*(flat(num(edge)) for edge in edges))
+
+    define(name, body)
+
+
+_define_from_edges("toeplitz")
+_define_from_edges("hankel")
 
 
 @builtin()

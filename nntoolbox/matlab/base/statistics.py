@@ -10,7 +10,7 @@ from nntoolbox.matlab.base.searching import unique
 from nntoolbox.matlab.base.shapes import along
 from nntoolbox.matlab.core.arithmetic import mismatch, solved
 from nntoolbox.matlab.core.array import array
-from nntoolbox.matlab.core.calls import builtin, define
+from nntoolbox.matlab.core.calls import FUNCTIONS, builtin, define
 from nntoolbox.matlab.core.classes import (
     Data,
     MatlabError,
@@ -125,6 +125,11 @@ def immse(a: Any, b: Any) -> Any:
 
 
 @builtin()
+def rmse(forecast: Any, actual: Any, *dimension: Any) -> Any:
+    return FUNCTIONS["rms"].call(array(forecast) - actual, *dimension)
+
+
+@builtin()
 def confusionmat(known: Any, predicted: Any) -> tuple[Data, Any]:
     columns = [array(x)[:] for x in (known, predicted)]
     classes, _, labels = unique(joined(columns, 0))
@@ -165,7 +170,7 @@ def squareform(x: Any) -> Data:
     return distance.squareform(vector(x) if is_vector(nd(x)) else floats(x))
 
 
-@builtin()
+@builtin(also="princomp")
 def pca(x: Any) -> tuple[Any, ...]:
     mean = floats(x).mean(0, keepdims=True)
     centred, freedom = floats(x) - mean, len(nd(x)) - 1

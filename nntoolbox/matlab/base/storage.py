@@ -16,7 +16,6 @@ from nntoolbox import files
 from nntoolbox.errors import ToolboxError, warn
 from nntoolbox.fields import Struct
 from nntoolbox.files.mat.values import Unreadable
-from nntoolbox.files.source import find
 from nntoolbox.matlab.bridge import from_python, to_python
 from nntoolbox.matlab.core.array import array, cell_of, fields_of, held, struct_of
 from nntoolbox.matlab.core.calls import FUNCTIONS, Gives, builtin, define, is_function
@@ -175,14 +174,6 @@ def dlmwrite(file: Any, data: Any, *options: Any) -> None:
     template = precision if isinstance(precision, str) else f"%.{precision}g"
     kept = np.char.mod(template, nd(data)).astype(float)
     files.writematrix(kept, path_of(file), "Delimiter", given.get("delimiter", ","), *mode)
-
-
-@builtin()
-def imread(file: Any) -> Any:
-    from PIL import Image  # comes with matplotlib
-
-    with Image.open(find(path_of(file))) as image:
-        return np.array(image.convert("RGB") if image.mode in ("RGBA", "CMYK") else image)
 
 
 @builtin()

@@ -1,35 +1,28 @@
-"""Tables and categorical arrays, as far as reading data and listing results need them."""
+"""Tables, as far as reading data and listing results need them."""
 
-import csv
-import io
-import re
 from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
-from nntoolbox import files
+from nntoolbox.arrays import shape_text
 from nntoolbox.errors import suggestion
-from nntoolbox.files.atomic import write_text
-from nntoolbox.files.source import as_path
-from nntoolbox.files.tables.readers import read_columns
-from nntoolbox.matlab.base.searching import ismember, unique
-from nntoolbox.matlab.base.strings import cellstr, string
-from nntoolbox.matlab.base.types import equal
-from nntoolbox.matlab.bridge import to_python
+from nntoolbox.matlab.base.categories import codes_of
+from nntoolbox.matlab.base.searching import sortrows, unique
+from nntoolbox.matlab.base.strings import string
 from nntoolbox.matlab.core import subscripts
-from nntoolbox.matlab.core.array import EMPTY, array, cell_of, fields_of, held, struct_of, wrap
+from nntoolbox.matlab.core.array import EMPTY, array, cell_of, fields_of, struct_of, wrap
 from nntoolbox.matlab.core.calls import Gives, builtin, contents, define, options_of
 from nntoolbox.matlab.core.classes import (
     Data,
     MatlabError,
     Opaque,
     UnsupportedError,
+    class_of,
     flat,
     is_text,
     kind_of,
     nd,
-    number,
     shape_of,
     text,
     texts,
@@ -38,77 +31,6 @@ from nntoolbox.matlab.core.classes import (
 from nntoolbox.matlab.core.joining import joined
 from nntoolbox.matlab.core.paths import DELETE, Step, assign
 from nntoolbox.matlab.core.subscripts import ALL
-
-
-class Categorical(Opaque):
-    """Labels from a fixed list, stored as their numbers in it; NaN is undefined."""
-
-    _class = "categorical"
-    _codes: Any = None
-
-    def __init__(self, codes: Any, names: list[str]) -> None:
-        self._codes, self._categories = array(codes), names
-
-    def _size(self) -> tuple[int, ...]:
-        return shape_of(self._codes)
-
-    def _labels(self) -> Any:
-        codes = flat(nd(self._codes))
-        return cell_of(
-            [self._categories[int(k) - 1] if k == k else "<undefined>" for k in codes], self._size()
-        )
-
-    def _joined(self, values: Sequence[Any], axis: int) -> "Categorical":
-        names = list(dict.fromkeys(name for value in values for name in value._categories))
-        return categorical(joined([value._labels() for value in values], axis), cell_of(names))
-
-    def __getitem__(self, key: Any) -> "Categorical":
-        return Categorical(self._codes[key], self._categories)
-
-    @property
-    def T(self) -> "Categorical":
-        return Categorical(self._codes.T, self._categories)
-
-    def __eq__(self, other: Any) -> Any:
-        return held(string(self)) == held(string(other))
-
-    def __ne__(self, other: Any) -> Any:
-        return held(~nd(self == other))
-
-    def __repr__(self) -> str:
-        return "\n".join("     " + "      ".join(map(text, row)) for row in nd(self._labels()))
-
-
-def codes_of(x: Any) -> Any:
-    """Return a categorical array's numbers, and any other value as it is."""
-    return x._codes if isinstance(x, Categorical) else x
-
-
-@builtin()
-def categorical(x: Any, values: Any = None, names: Any = None) -> Categorical:
-    if isinstance(x, Categorical):
-        return x
-    values = unique(x)[0] if values is None else values
-    codes = ismember(x, values)[1]
-    labels = [
-        label for label in texts(string(values if names is None else names)) if label != "NaN"
-    ]
-    return Categorical(np.where(codes > 0, codes, np.nan), labels)
-
-
-@builtin()
-def grp2idx(x: Any) -> tuple[Any, Any]:
-    groups = categorical(x, unique(x, "stable")[0] if kind_of(x) in "OT" else None)
-    return groups._codes[:], cell_of(groups._categories, (-1, 1))
-
-
-define("categories", lambda x: cell_of(x._categories, (-1, 1)))
-
-
-@builtin()
-def dummyvar(x: Any) -> Data:
-    codes = nd(array(codes_of(x))[:])
-    return (codes == np.arange(codes.max()) + 1).astype(float)
 
 
 class Table(Opaque):
@@ -168,12 +90,21 @@ class Table(Opaque):
             self._columns = self[kept, :]._columns
 
     def __setitem__(self, key: Any, value: Any) -> None:
-        raise UnsupportedError("Assigning to a block of a table is not supported.")
+        if not isinstance(value, Table):
+            raise UnsupportedError("A block of a table can be assigned only from a table.")
+        rows, which = key
+        columns = {name: array(column) for name, column in self._columns.items()}
+        for name, part in zip(self._chosen(which), value._columns.values(), strict=True):
+            columns[name][rows, :] = part
+        self._columns = Table(columns)._columns
 
     def _assign(self, steps: Sequence[Step], value: Any) -> None:
         (bracket, name), *rest = steps
+        if bracket != "." and rest:
+            raise UnsupportedError("Assigning within a block of a table is not supported.")
         if bracket != ".":
-            return self.__setitem__(name, value)
+            (self.at if bracket == "{" else self)[name] = value
+            return
         columns = dict(self._columns)
         if name == "Properties":
             properties = self.Properties
@@ -187,7 +118,13 @@ class Table(Opaque):
         else:
             columns[name] = value
         self._columns = Table(columns)._columns
-        return None
+
+    def _sorted(self, which: Any = ALL, direction: Any = "ascend") -> tuple["Table", Data]:
+        signs = 1 if which is ALL or kind_of(which) != "f" else np.sign(flat(nd(which)))
+        names = self._chosen(which if np.isscalar(signs) else abs(nd(which)))
+        ranks = np.hstack([unique(codes_of(self._column(name)))[2] for name in names])
+        order = sortrows(ranks * signs * (-1 if text(direction) == "descend" else 1))[1]
+        return self[order, :], order
 
     def _joined(self, tables: Sequence["Table"], axis: int) -> "Table":
         if axis:
@@ -211,7 +148,9 @@ class _TableContents:
         return wrap(table2array(self._table[key]))
 
     def __setitem__(self, key: Any, value: Any) -> None:
-        self._table[key] = value
+        block = array(self[key])
+        block[:, :] = value
+        self._table[key] = array2table(block)
 
 
 def _named(columns: Sequence[Any], options: Sequence[Any], default: Sequence[str] = ()) -> Table:
@@ -249,6 +188,15 @@ def cell2table(x: Any, *options: Any) -> Table:
 
 
 @builtin()
+def struct2table(x: Any) -> Table:
+    data, names = flat(nd(x)), fields_of(nd(x))
+    if data.size == 1:
+        return Table({name: data[name].item() for name in names})
+    cells = np.column_stack([data[name] for name in names])
+    return cell2table(cells, "VariableNames", cell_of(names))
+
+
+@builtin()
 def table2array(x: Table) -> Any:
     if not isinstance(x, Table):
         raise MatlabError("table2array needs a table.")
@@ -262,85 +210,6 @@ def table2cell(x: Table) -> Any:
     rows = range(1, x._size()[0] + 1)
     items = [c.at[k] if kind_of(c) == "O" else c[k, :] for c in x._columns.values() for k in rows]
     return cell_of(items, x._size())
-
-
-def _plain_options(options: Sequence[Any]) -> dict[str, Any]:
-    return {name: to_python(value, True) for name, value in options_of(options).items()}
-
-
-def _valid_name(header: str, position: int) -> str:
-    name = re.sub(r"\s+(\w?)", lambda found: found[1].upper(), header.strip())
-    name = re.sub(r"\W", "_", name, flags=re.ASCII)
-    return f"Var{position}" if not name else name if name[0].isalpha() else "x" + name
-
-
-@builtin()
-def readtable(file: Any, *options: Any) -> Table:
-    if options and kind_of(options[0]) == "V":
-        return _read_as_set(file, *options)
-    given = _plain_options(options)
-    preserves = (
-        given.pop("preservevariablenames", False)
-        or given.pop("variablenamingrule", "") == "preserve"
-    )
-    has_names, as_strings = (
-        given.pop("readvariablenames", True),
-        given.pop("texttype", "") == "string",
-    )
-    if "headerlines" in given:
-        given["numheaderlines"] = given.pop("headerlines")
-    headers, columns = read_columns(text(file), **given)
-    result: dict[str, Any] = {}
-    for k, (header, column) in enumerate(zip(headers, columns), 1):
-        name = header if preserves and header else _valid_name(header if has_names else "", k)
-        values = cell_of(column, (-1, 1)) if isinstance(column, list) else column[:, np.newaxis]
-        name = next(n for n in (name, *(f"{name}_{j}" for j in range(1, k + 1))) if n not in result)
-        result[name] = string(values) if as_strings and isinstance(column, list) else values
-    return Table(result)
-
-
-def _read_as_set(file: Any, settings: Any, *options: Any) -> Table:
-    """Read with the result of ``detectImportOptions``, whose added fields are options too."""
-    fields = {name: nd(settings)[name].item() for name in fields_of(nd(settings))}
-    names, chosen = fields.pop("VariableNames"), fields.pop("SelectedVariableNames")
-    pairs = [*contents(fields.pop("Options")), *(x for pair in fields.items() for x in pair)]
-    found = readtable(file, *pairs, *options)
-    return found if equal(names, chosen) else found[:, chosen]
-
-
-@builtin()
-def detectImportOptions(file: Any, *options: Any) -> Any:
-    names = cell_of(readtable(file, *options)._names())
-    return struct_of(
-        {"VariableNames": names, "SelectedVariableNames": names, "Options": cell_of(options)}
-    )
-
-
-def write_cells(cells: Any, file: Any, *options: Any) -> None:
-    """Write a cell of numbers and text into a spreadsheet or a delimited text file."""
-    given = _plain_options(options)
-    if text(file).lower().endswith((".xls", ".xlsx")):
-        return files.xlswrite(text(file), to_python(cells), given.get("sheet"), given.get("range"))
-    lines = io.StringIO()
-    delimiter = {"tab": "\t", "\\t": "\t", "space": " "}.get(
-        given.get("delimiter", ","), given.get("delimiter", ",")
-    )
-    rows = [
-        [text(x) if is_text(x) else f"{number(x):.15g}".replace("nan", "NaN") for x in row]
-        for row in nd(cells)
-    ]
-    csv.writer(lines, delimiter=delimiter, lineterminator="\n").writerows(rows)
-    return write_text(as_path(text(file), ".txt"), lines.getvalue())
-
-
-@builtin(Gives.NOTHING)
-def writetable(x: Table, file: Any, *options: Any) -> None:
-    plain = Table(
-        {n: cellstr(c) if isinstance(c, Categorical) else c for n, c in x._columns.items()}
-    )
-    given = options_of(options)
-    heading = [cell_of(x._names())] if given.get("writevariablenames", True) else []
-    write_cells(joined([*heading, table2cell(plain)], 0), file, *options)
 
 
 @builtin()
@@ -362,5 +231,13 @@ def rmmissing(x: Any) -> Any:
     )
 
 
-define("writecell", write_cells, Gives.NOTHING)
+@builtin(Gives.NOTHING)
+def summary(x: Table) -> None:
+    for name, column in x._columns.items():
+        print(f"    {name}: {shape_text(shape_of(column))} {class_of(column)}")
+        if kind_of(column) == "f":
+            low, middle, high = np.nanpercentile(nd(column), [0, 50, 100])
+            print(f"        Min {low:g}, median {middle:g}, max {high:g}")
+
+
 define("head", lambda x, count=8: x[1 : min(whole(count), shape_of(x)[0]), :])

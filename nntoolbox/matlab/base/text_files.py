@@ -23,11 +23,13 @@ from nntoolbox.matlab.core.classes import (
     MatlabError,
     UnsupportedError,
     is_text,
+    kind_of,
     number,
     text,
     texts,
     whole,
 )
+from nntoolbox.matlab.core.joining import joined
 
 
 @dataclass
@@ -123,16 +125,17 @@ def feof(identifier: Any) -> bool:
     return at_end
 
 
-def _columns(source: str, template: str, options: tuple[Any, ...]) -> list[Any]:
+def _columns(source: str, template: str, options: tuple[Any, ...], padding: Any) -> list[Any]:
     """Read delimited fields into one column for each conversion of the template."""
-    given = options_of(options)
+    repeats = number(options[0]) if len(options) % 2 else -1
+    given = options_of(options[len(options) % 2 :])
+    given.pop("returnonerror", None)
+    padding = given.pop("emptyvalue", padding)
+    collects = given.pop("collectoutput", False)
     lines = source.splitlines()[whole(given.pop("headerlines", 0)) :]
     marks = [unescaped(mark) for mark in texts(given.pop("delimiter", ""))]
     marks = list(marks[0]) if len(marks) == 1 else marks
-    merges, empty = (
-        given.pop("multipledelimsasone", False),
-        number(given.pop("emptyvalue", math.nan)),
-    )
+    merges = given.pop("multipledelimsasone", False)
     if given:
         raise UnsupportedError(f"The option {min(given)!r} is not supported when scanning text.")
     conversion = r"%(\*?)[\d.]*([a-z])\d*"
@@ -152,17 +155,22 @@ def _columns(source: str, template: str, options: tuple[Any, ...]) -> list[Any]:
         if f and is_number[k % len(is_number)] and not re.fullmatch(NUMBER, f)
     )
     fields = fields[: next(bad, None)]
-    return [
-        np.array([as_float(f) if f else empty for f in fields[k :: len(conversions)]]).reshape(
-            -1, 1
-        )
-        if is_number[k]
-        else cell_of(
-            [f.strip('"') if letter == "q" else f for f in fields[k :: len(conversions)]], (-1, 1)
-        )
+    width = len(conversions)
+    if 0 <= repeats < math.inf:
+        fields = fields[: int(repeats) * width]
+    columns = [
+        _column(fields[k::width], letter, number(padding))
         for k, (skip, letter) in enumerate(conversions)
         if not skip
     ]
+    runs = itertools.groupby(columns, kind_of)
+    return [joined(list(run), 1) for _, run in runs] if collects else columns
+
+
+def _column(fields: list[str], letter: str, padding: float) -> Any:
+    if letter in "sqc":
+        return cell_of([f.strip('"') if letter == "q" else f for f in fields], (-1, 1))
+    return np.array([as_float(f) if f else padding for f in fields]).reshape(-1, 1)
 
 
 @builtin()
@@ -170,12 +178,12 @@ def textscan(source: Any, template: Any, *options: Any) -> Any:
     if len(options) % 2:
         raise UnsupportedError("textscan with a repeat count is not supported.")
     content = text(source) if is_text(source) else _file(source).buffer.read()
-    return cell_of(_columns(content, text(template), options))
+    return cell_of(_columns(content, text(template), options, math.nan))
 
 
 @builtin()
 def textread(name: Any, template: Any = "", *options: Any) -> Any:
-    columns = _columns(_contents(name), text(template), ("emptyvalue", 0, *options))
+    columns = _columns(_contents(name), text(template), options, 0)
     return tuple(columns) if text(template) else np.hstack(columns)
 
 

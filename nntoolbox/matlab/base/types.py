@@ -8,13 +8,12 @@ from nntoolbox.matlab.base.formatting import str2double
 from nntoolbox.matlab.base.shapes import DTYPES
 from nntoolbox.matlab.core.arithmetic import logical
 from nntoolbox.matlab.core.array import fields_of
-from nntoolbox.matlab.core.calls import Gives, contents, define
+from nntoolbox.matlab.core.calls import Gives, contents, define, handle
 from nntoolbox.matlab.core.classes import (
     Opaque,
     cast,
     class_of,
     flat,
-    floats,
     is_text,
     kind_of,
     nd,
@@ -38,7 +37,6 @@ for _name in DTYPES.keys() - {"logical"}:
     _define_conversion(_name)
 define("int64", lambda x: rounded(num(x)))
 define("logical boolean", lambda x: logical(x))
-define("im2double", lambda x: floats(x) / (255 if class_of(x) == "uint8" else 1))
 define("class", lambda x: class_of(x))
 
 
@@ -54,6 +52,7 @@ for _name, _kinds in (
     )
 for _name in ("table", "categorical"):
     define("is" + _name, lambda x, *, name=_name: class_of(x) == name, Gives.BOOL)
+define("isobject", lambda x: isinstance(x, Opaque) and not isinstance(x, handle), Gives.BOOL)
 define("issparse", lambda x: False, Gives.BOOL)
 define(
     "iscellstr",

@@ -71,6 +71,12 @@ class CommaList:
     def __init__(self, values: Sequence[Any]) -> None:
         self.values = values
 
+    def __getattr__(self, name: str) -> "CommaList":
+        """A network allows ``net.layers{:}.size``, which lists the field of each."""
+        if name.startswith("_") or not all(kind_of(value) == "V" for value in self.values):
+            raise MatlabError(f"Expected one value, but the expression gave {len(self.values)}.")
+        return CommaList([getattr(value, name) for value in self.values])
+
 
 def nd(value: Any) -> Data:
     """Return any array value as a NumPy array of two or more dimensions, without copying."""

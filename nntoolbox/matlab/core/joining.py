@@ -1,6 +1,5 @@
 """MATLAB's brackets and braces: building arrays from parts."""
 
-import contextlib
 from collections.abc import Sequence
 from typing import Any
 
@@ -29,9 +28,11 @@ def joined(values: Sequence[Any], axis: int) -> Any:
     """Join values along an axis that counts from 0, in the class that MATLAB would choose."""
     if values and axis < 2 and _DOUBLES.issuperset(map(type, values)):
         blocks = [value._data if type(value) is Matrix else [[float(value)]] for value in values]
-        checked([sum(getattr(part, "size", 1) for part in blocks)])
-        with contextlib.suppress(ValueError):  # an empty part, or an error
+        checked([sum([value._data.size for value in values if type(value) is Matrix])])
+        try:
             return held(np.concatenate(blocks, axis))
+        except ValueError:
+            pass  # an empty part, or an error
     values = spread(values)
     kinds = [kind_of(value) for value in values]
     if "O" in kinds:
@@ -81,12 +82,12 @@ def _stacked(parts: Sequence[Data], axis: int, dtype: np.dtype[Any]) -> Data:
     raise mismatch(parts[0], odd, "concatenation")
 
 
-def horzcat(*values: Any) -> Any:
+def horzcat(*values: Any, nargout: int = 1) -> Any:
     """MATLAB's ``[a, b]``."""
-    return matrix(values)
+    return joined(values, 1) if Matrix in map(type, values) else matrix(values)
 
 
-def vertcat(*values: Any) -> Any:
+def vertcat(*values: Any, nargout: int = 1) -> Any:
     """MATLAB's ``[a; b]``."""
     return joined(values, 0)
 

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
+from numpy import multiply
 
 from nntoolbox.matlab.core import arithmetic
 from nntoolbox.matlab.core.array import REAL, Array, Matrix, array, held, wrap
@@ -24,21 +25,28 @@ def result_of(data: Data, *operands: Any) -> Any:
 
 def times(a: Any, *factors: Any, nargout: int = 1) -> Any:
     """MATLAB's ``a .* b``, for two or more factors."""
-    for factor in factors:
-        if type(a) is Matrix is type(factor) and a._data.shape == factor._data.shape:
-            data, a = a._data, Matrix()
-            a._data = data * factor._data
+    if type(a) is Matrix:
+        data = a._data
+        shape = data.shape
+        for factor in factors:
+            if type(factor) is not Matrix or factor._data.shape != shape:
+                break
+            data = multiply(data, factor._data)
         else:
-            a = a._times(factor) if isinstance(a, Array) else a * factor
+            result = Matrix()
+            result._data = data
+            return result
+    for factor in factors:
+        a = a._times(factor) if isinstance(a, Array) else a * factor
     return a
 
 
 def rdivide(a: Any, b: Any, nargout: int = 1) -> Any:
     """MATLAB's ``a ./ b``."""
-    if isinstance(b, Array):
-        return b._under(a)
     if isinstance(a, Array):
         return a._over(b)
+    if isinstance(b, Array):
+        return b._under(a)
     if type(a) in REAL and type(b) in REAL and b:
         return a / b
     return result_of(arithmetic.elementwise(np.divide, a, b), a, b)
@@ -87,9 +95,9 @@ def colon(first: Any, *rest: Any) -> Any:
     return held(cast(values, nd(first).dtype) if is_text(first) and is_text(rest[-1]) else values)
 
 
-def ctranspose(value: Any) -> Any:
+def ctranspose(value: Any, nargout: int = 1) -> Any:
     """MATLAB's ``value'``."""
-    if isinstance(value, (Matrix, Opaque)):
+    if type(value) is Matrix or isinstance(value, Opaque):
         return value.T  # type: ignore[union-attr]
     data = nd(value)
     return held(data.T) if data.dtype.kind == "V" else wrap(held(data).T)
@@ -106,10 +114,11 @@ def _define_pair(names: str, apply: Callable[..., Any], *operation: Any) -> None
 
 for _call in (times, rdivide, power, mpower, not_):
     register(_call.__name__.rstrip("_"), _call, Gives.SAME, __name__)
-for _body in (colon, horzcat, vertcat):
-    define(_body.__name__, _body, Gives.ARRAY, __name__)
+for _join in (horzcat, vertcat):
+    register(_join.__name__, _join, Gives.ARRAY, __name__)
+define("colon", colon, Gives.ARRAY)
 define("transpose", transpose)
-define("ctranspose", ctranspose)
+register("ctranspose", ctranspose, Gives.VALUE, __name__)
 define("uminus", lambda a: -array(a))
 define("ldivide", lambda a, b: rdivide(b, a))
 _define_pair("plus", arithmetic.elementwise, np.add)

@@ -1,6 +1,6 @@
 """Assignment deep inside a value, as in ``runs(k).loss(n) = x``, which creates what is missing."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -24,6 +24,8 @@ from nntoolbox.matlab.core.classes import (
     MatlabError,
     Opaque,
     class_of,
+    flat,
+    kind_of,
     nd,
     record,
     text,
@@ -96,6 +98,30 @@ def assign(target: Any, steps: Sequence[Step], value: Any) -> None:
     return _assign_element(field_data(target, rest[0][1]), place, rest[1:], value)
 
 
+def assign_each(places: into, outputs: Callable[[int], Any]) -> None:
+    """MATLAB's ``[c{:}] = f(x)`` and ``[s.a] = f(x)``, where ``outputs(n)`` asks `f` for n."""
+    target, ((bracket, key), *rest) = places._root, places._steps
+    paths: list[Sequence[Step]] = [places._steps]
+    if bracket == "." and kind_of(target) == "V":
+        bracket, key, rest = "(", subscripts.ALL, [(bracket, key)]
+    if bracket != ".":
+        marks = _marked(target, key)
+        numbers = np.arange(marks.size).reshape(marks.shape, order="F")
+        chosen = np.unravel_index(flat(subscripts.read(numbers, key)), marks.shape, order="F")
+        paths = [[(bracket, tuple(k)), *rest] for k in (np.transpose(chosen) + 1).tolist()]
+    values = outputs(len(paths))
+    values = values if isinstance(values, tuple | list) else [values]
+    if len(values) < len(paths):
+        raise MatlabError(f"The left side needs {len(paths)} values, but got {len(values)}.")
+    for steps, value in zip(paths, values):
+        assign(target, steps, own(value))
+
+
+def _marked(target: Any, key: Any) -> Data:
+    """Return where subscripts point, in an array that has grown to reach them."""
+    return subscripts.write(np.zeros(nd(target).shape, bool), key, np.ones((1, 1), bool), blank)
+
+
 def _become(target: Any, dtype: np.dtype[Any]) -> None:
     """Turn ``[]`` into an empty cell or struct."""
     if nd(target).dtype.kind != dtype.kind:
@@ -107,13 +133,12 @@ def _become(target: Any, dtype: np.dtype[Any]) -> None:
 
 def _slot(target: Any, key: Any) -> int:
     """Return the position from 0 of one element, growing the array to reach it."""
-    size, shape = nd(target).size, nd(target).shape
-    if type(key) is int and 0 < key <= size:
+    if type(key) is int and 0 < key <= nd(target).size:
         return key - 1
-    marks = subscripts.write(np.zeros(shape, bool), key, np.ones((1, 1), bool), blank)
+    marks = _marked(target, key)
     if marks.sum() != 1:
         raise MatlabError("This assignment needs subscripts that name one element.")
-    if marks.shape != shape:
+    if marks.shape != nd(target).shape:
         target[marks.shape] = blank((1, 1), nd(target).dtype)
     return int(marks.T.argmax())
 

@@ -9,6 +9,7 @@ from sys import getrefcount
 from typing import Any
 
 import numpy as np
+from numpy import multiply
 
 from nntoolbox.matlab.core.classes import MAX_ELEMENTS, Data, Value
 from nntoolbox.matlab.core.subscripts import ALL, End
@@ -59,7 +60,7 @@ def _after_number(ufunc: np.ufunc, general: Method) -> Method:
     """Make the reflected operation, in which a number comes first."""
 
     def method(self: Any, other: Any) -> Any:
-        if type(other) is not float and not isinstance(other, NUMBERS):
+        if not isinstance(other, NUMBERS):
             return general(self, other)
         _operand_slot[0] = other
         result = type(self)()
@@ -94,19 +95,20 @@ class Shortcuts(Value):
         return _general("__truediv__")(self, other)
 
     def __mul__(self: Any, other: Any) -> Any:
-        kind, a = type(self), self._data
+        kind = type(self)
         if type(other) is kind:
-            b = other._data
-            (rows, inner), (height, columns) = a.shape, b.shape
-            if inner != height or rows * columns > MAX_ELEMENTS:
-                is_scaled = a.size == 1 or b.size == 1
-                return self._times(other) if is_scaled else _general("__mul__")(self, other)
-            product = a.dot(b)
-            if rows == 1 == columns:
+            a, b = self._data, other._data
+            if len(a) * b.size > MAX_ELEMENTS:
+                return _general("__mul__")(self, other)
+            try:
+                product = a.dot(b)
+            except ValueError:
+                return _general("__mul__")(self, other)
+            if product.size == 1:
                 return self._number(product.item())
         elif isinstance(other, NUMBERS):
             _operand_slot[0] = other
-            product = a * _operand
+            product = multiply(self._data, _operand)
         else:
             return _general("__mul__")(self, other)
         result = kind()
@@ -134,8 +136,12 @@ class Shortcuts(Value):
                         return data.item(i - 1, j - 1)
                     if type(i) is slice and i.start is None:
                         result = type(self)()
-                        result._data = data[:, j - 1, None].copy()
+                        result._data = data[ALL, j - 1, None].copy()
                         return result
+                elif type(i) is int and i > 0 and type(j) is slice and j.start is None:
+                    result = type(self)()
+                    result._data = data[i - 1, None].copy()
+                    return result
             elif type(key) is int and key > 0:
                 return data.item(key - 1) if len(data) == 1 else data.T.item(key - 1)
             if (place := _place(key, data)) is not None:
@@ -165,14 +171,20 @@ class Shortcuts(Value):
                     if (place := _place(key, data)) is not None:
                         data[place] = value
                         return
-                elif type(value) is type(self) and (place := _place(key, data)) is not None:
+                elif type(value) is type(self):
                     values = value._data
-                    if values.size == 1:
-                        data[place] = values.item()
-                        return
-                    if (block := data[place]).shape == values.shape:
-                        block[...] = values
-                        return
+                    if type(key) is tuple and len(values) == len(data):
+                        i, j = key
+                        if type(j) is int and j > 0 and type(i) is slice and i.start is None:
+                            data[ALL, j - 1, None] = values
+                            return
+                    if (place := _place(key, data)) is not None:
+                        if values.size == 1:
+                            data[place] = values.item()
+                            return
+                        if (block := data[place]).shape == values.shape:
+                            block[...] = values
+                            return
             except (IndexError, ValueError):
                 pass
             del data  # or the general way would see a second owner, and copy
@@ -184,8 +196,6 @@ def _place(key: Any, data: Data) -> Any:
     if type(key) is tuple:
         rows, columns = data.shape
         i, j = key
-        if type(j) is int and 0 < j <= columns and type(i) is slice and i.start is None:
-            return ALL, slice(j - 1, j)
         find = _block if type(i) is slice or type(j) is slice else _position
         i, j = find(i, rows), find(j, columns)
         return None if i is None or j is None else (i, j)

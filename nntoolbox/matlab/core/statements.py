@@ -27,8 +27,8 @@ CONSTANTS = {"pi": math.pi, "Inf": math.inf, "NaN": math.nan}
 
 # The names besides MATLAB's functions that ported code may use.
 HELPERS = frozenset(
-    """GLOBAL PERSISTENT array begin_script caught cells clear columns_of contents copy
-    count_given divisor each either end end_script extent function handle inclusive into
+    """GLOBAL PERSISTENT array assign_each begin_script caught cells clear columns_of contents
+    copy count_given divisor each either end end_script extent function handle inclusive into
     is_case load_into load_variables logistic matrix show stop_script unsupported
     variables""".split()  # noqa: SIM905
 )

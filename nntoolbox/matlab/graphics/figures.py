@@ -132,7 +132,7 @@ def saveas(handle: Any, name: Any, kind: Any = "") -> None:
     _export(graphics_of(handle)[0], text(name), text(kind))
 
 
-@builtin(Gives.NOTHING)
+@builtin(Gives.NOTHING, also="hgsave")
 def exportgraphics(handle: Any, name: Any, *_: Any) -> None:
     saveas(handle, name)
 

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from nntoolbox.matlab.base.numerics import vector
-from nntoolbox.matlab.core.array import cell_of
+from nntoolbox.matlab.core.array import EMPTY, cell_of, struct_of
 from nntoolbox.matlab.core.calls import FUNCTIONS, Gives, builtin, define
 from nntoolbox.matlab.core.classes import (
     Data,
@@ -29,11 +29,12 @@ from nntoolbox.matlab.graphics.objects import (
     graphics_of,
     handles_of,
     lookup,
+    made_ready,
     new_figure,
     open_figures,
 )
 from nntoolbox.matlab.graphics.properties import value_of
-from nntoolbox.matlab.graphics.styles import OBLIQUE
+from nntoolbox.matlab.graphics.styles import OBLIQUE, OVERHEAD
 
 # Figures and axes
 
@@ -135,7 +136,7 @@ def yyaxis(axes: Graphic, side: Any) -> Graphic:
 @axes_command
 def plotyy(axes: Graphic, x1: Any, y1: Any, x2: Any, y2: Any, *_: Any) -> tuple[Any, ...]:
     plot, right = FUNCTIONS["plot"].call, yyaxis(axes, "right")
-    lines = plot(axes.select().handle, x1, y1), plot(right.handle, x2, y2, "color", "#d95319")
+    lines = plot(axes.select().handle, x1, y1), plot(right.handle, x2, y2)
     return handles_of([axes, right]).T, *lines
 
 
@@ -164,6 +165,8 @@ def _define_setting(names: str, name: str) -> None:
 
 def _define_label(name: str) -> None:
     def command(axes: Graphic, label: Any, *rest: Any) -> Graphic:
+        if rest and (owner := lookup(label)) and len(rest) % 2:
+            return owner.part(name).set("string", *rest)  # of a layout, a legend or a colour bar
         return axes.part(name).set("string", label, *rest[len(rest) % 2 :])
 
     axes_command(command, name)
@@ -202,9 +205,11 @@ def axis(axes: Graphic, *settings: Any) -> Data | None:
 
 
 @axes_command
-def view(axes: Graphic, *angles: Any) -> None:
-    values = np.hstack([*map(vector, angles or [3])])
-    axes.set(view=values if len(values) == 2 else (0, 90) if values[0] == 2 else OBLIQUE)
+def view(axes: Graphic, *angles: Any) -> tuple[float, ...]:
+    if angles:
+        values = np.hstack([*map(vector, angles)])
+        axes.set(view=values if len(values) == 2 else OVERHEAD if values[0] == 2 else OBLIQUE)
+    return OVERHEAD if axes.vector("view") is None else tuple(axes.vector("view"))
 
 
 _LEGEND_PROPERTIES = {
@@ -215,7 +220,7 @@ _OLD_LOCATIONS = {1: "northeast", 2: "northwest", 3: "southwest", 4: "southeast"
 
 
 @axes_command
-def legend(axes: Graphic, *arguments: Any) -> Graphic:
+def legend(axes: Graphic, *arguments: Any) -> tuple[float, float]:
     key, rest = axes.part("legend"), list(arguments)
     if rest and kind_of(rest[0]) == "f":
         key.set(plotted=rest.pop(0))
@@ -229,7 +234,8 @@ def legend(axes: Graphic, *arguments: Any) -> Graphic:
             "box" if "box" in word else "visible",
             "off" if word in ("off", "hide", "boxoff") else "on",
         )
-    return key.set(*rest[count:], string=cell_of(labels) if labels else None)
+    key.set(*rest[count:], string=cell_of(labels) if labels else None)
+    return key.handle, key.part("icons").handle
 
 
 def _is_property(word: Any) -> bool:
@@ -269,6 +275,7 @@ def shading(axes: Graphic, style: Any) -> None:
 
 
 axes_command(lambda axes, *_: axes.part("colorbar"), "colorbar")
+axes_command(made_ready, "newplot")
 define("gcf", lambda: current_figure().handle)
 define("gca", lambda: current_axes().handle)
 define("groot", lambda: ROOT.handle)
@@ -278,8 +285,9 @@ define("ishold", lambda: current_axes().word("nextplot") == "add", Gives.BOOL)
 _UNDRAWN = "annotation clabel subtitle light camlight gtext waitbar"
 _INERT = (
     "alpha lighting material hidden rotate3d zoom pan datacursormode linkaxes daspect pbaspect "
-    "datetick xtickformat ytickformat movegui shg"
+    "datetick xtickformat ytickformat movegui shg movie"
 )
-ADORNMENTS = f"{_UNDRAWN} {_INERT}"
+ADORNMENTS = f"{_UNDRAWN} {_INERT} getframe"
+define("getframe", lambda *_: struct_of({"cdata": EMPTY, "colormap": EMPTY}))
 define(_UNDRAWN, lambda *_: ROOT.part("undrawn").handle, Gives.NOTHING)
 define(_INERT, lambda *_: None, Gives.NOTHING)

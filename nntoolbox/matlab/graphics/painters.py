@@ -25,11 +25,11 @@ def _filling(graphic: Graphic) -> dict[str, Any]:
     }
 
 
-def _colour_scale(graphic: Graphic) -> dict[str, Any]:
+def _colour_scale(graphic: Graphic, only: Any = None) -> dict[str, Any]:
     from matplotlib.colors import ListedColormap
 
     axes = graphic.parent or graphic
-    table = axes.table("colormap")
+    table = [only] if only else axes.table("colormap")
     table = (axes.parent or axes).table("colormap") if table is None else table
     limits = axes.vector("clim")
     low, high = (None, None) if limits is None else limits
@@ -85,6 +85,11 @@ def bar(ax: Any, graphic: Graphic) -> Any:
     return draw(places, heights, width, graphic.vector("basevalue"), **_filling(graphic))
 
 
+def bar3(ax: Any, graphic: Graphic) -> None:
+    for column, heights in enumerate(graphic.table("zdata").T, 1):
+        ax.bar3d(column - 0.4, np.arange(len(heights)) + 0.6, 0, 0.8, 0.8, heights)
+
+
 def area(ax: Any, graphic: Graphic) -> Any:
     return ax.fill_between(*_points(ax, graphic), **_filling(graphic))
 
@@ -127,10 +132,15 @@ def _grid(graphic: Graphic) -> list[Any]:
 
 
 def surface(ax: Any, graphic: Graphic) -> Any:
-    if ax.name != "3d":
-        return ax.pcolormesh(*_grid(graphic), **_colour_scale(graphic))
+    (x, y, z), face = _grid(graphic), colour(graphic, "facecolor")
+    shading = {"color": face} if face else _colour_scale(graphic)
+    if ax.name != "3d":  # seen from above, where a higher surface hides a lower one
+        for other in graphic.parent.children if graphic.parent else ():
+            if other.kind == "surface" and other.table("zdata").shape == z.shape:
+                z = np.where(other.table("zdata") > z, np.nan, z)
+        return ax.pcolormesh(x, y, z, **_colour_scale(graphic, face))
     style = {"edgecolor": colour(graphic, "edgecolor", "black"), "linewidth": 0.2}
-    return ax.plot_surface(*_grid(graphic), **style, **_colour_scale(graphic))
+    return ax.plot_surface(x, y, z, **style, **shading)
 
 
 def contour(ax: Any, graphic: Graphic) -> Any:

@@ -9,8 +9,8 @@ from nntoolbox.matlab.base.numerics import vector
 from nntoolbox.matlab.base.storage import delete_files
 from nntoolbox.matlab.base.types import equal
 from nntoolbox.matlab.core.array import EMPTY, Scalar, array, cell_of, own
-from nntoolbox.matlab.core.calls import Gives, builtin, options_of
-from nntoolbox.matlab.core.classes import Data, MatlabError, flat, is_text, kind_of, nd, text
+from nntoolbox.matlab.core.calls import Gives, builtin, define, options_of
+from nntoolbox.matlab.core.classes import Data, MatlabError, flat, is_text, kind_of, nd, text, texts
 from nntoolbox.matlab.core.paths import Step, assign
 from nntoolbox.matlab.graphics.objects import ROOT, Graphic, graphics_of, handles_of, lookup
 from nntoolbox.matlab.graphics.rendering import automatic
@@ -53,8 +53,12 @@ def get(handles: Any, name: Any) -> Any:
 
 @builtin(Gives.NOTHING)
 def set_(handles: Any, *pairs: Any) -> None:
-    for graphic in graphics_of(handles):
-        graphic.set(*pairs)
+    for k, graphic in enumerate(graphics_of(handles)):
+        if len(pairs) == 2 and kind_of(pairs[0]) == "O":  # names, and a row of values for each
+            names, rows = texts(pairs[0]), nd(pairs[1])
+            graphic.set(**dict(zip(map(str.lower, names), rows[k % len(rows)])))
+        else:
+            graphic.set(*pairs)
 
 
 def _owner(handle: Any, name: str) -> Graphic:
@@ -114,6 +118,9 @@ def addpoints(handle: Any, *coordinates: Any) -> None:
     [line] = graphics_of(handle)
     for name, values in zip(["xdata", "ydata"], coordinates):
         line.set(name, np.append(line.vector(name), vector(values)))
+
+
+define("clearpoints", lambda handle: set_(handle, "xdata", [], "ydata", []), Gives.NOTHING)
 
 
 @builtin(also="isgraphics isvalid")

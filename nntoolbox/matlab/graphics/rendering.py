@@ -23,7 +23,7 @@ _PIXELS_PER_INCH = 96
 
 @contextlib.contextmanager
 def styled() -> Iterator[None]:
-    """Draw with fonts that have Chinese, and with a script's ``$`` as a dollar sign."""
+    """Draw with fonts that have Chinese, and with ticks that point in."""
     import matplotlib
 
     settings = {
@@ -38,13 +38,9 @@ def styled() -> Iterator[None]:
         warn("No installed font has all the letters of the labels. Noto Sans CJK has Chinese.")
 
 
-def _literal(lines: list[str]) -> list[str]:
-    return [line.replace("$", r"\$") for line in lines]
-
-
 def _label(setter: Any, part: Graphic | None, size: float) -> None:
     if part:
-        setter("\n".join(_literal(wording(part))), **text_style(part, size))
+        setter("\n".join(wording(part)), **text_style(part, size))
 
 
 def draw(window: Graphic, figure: Any) -> None:
@@ -54,13 +50,22 @@ def draw(window: Graphic, figure: Any) -> None:
     for plot in window.parts[TAKEN].children if TAKEN in window.parts else ():
         if plot.paint:
             plot.paint(figure, plot)
-            _label(figure.axes[0].set_title, window.part("axes").parts.get("title"), 11)
+            _label(
+                (figure.axes or [figure.gca()])[0].set_title,
+                window.part("axes").parts.get("title"),
+                11,
+            )
     drawn: dict[bytes, Any] = {}
+    legends: dict[Any, tuple[Graphic | None, Any, dict[Graphic, Any]]] = {}
     for axes in sorted(window.children, key=lambda axes: axes.word("yaxislocation") == "right"):
         grid = np.ones(3) if axes.vector("grid") is None else axes.vector("grid")
         beside = drawn.get(grid.tobytes()) if axes.word("yaxislocation") == "right" else None
         ax = drawn[grid.tobytes()] = beside.twinx() if beside else _placed(axes, figure, grid)
-        _draw_axes(axes, ax)
+        key, _, artists = legends.get(beside, (None, None, {}))  # both sides share one legend
+        legends[beside or ax] = axes.parts.get("legend", key), ax, artists | _draw_axes(axes, ax)
+    for key, ax, artists in legends.values():
+        if key:
+            _draw_legend(key, ax, artists)
     _label(figure.suptitle, window.parts.get("title"), 13)
 
 
@@ -69,13 +74,16 @@ def _placed(axes: Graphic, figure: Any, grid: Data) -> Any:
     has_depth = any("zdata" in child.properties for child in axes.children)
     is_solid = has_depth and angles is not None and abs(angles[1]) != 90
     style = {"projection": "3d", "azim": angles[0] - 90, "elev": angles[1]} if is_solid else {}
+    if axes.word("projection") == "polar":
+        style = {"projection": "polar"}
     if position is not None and position.max() <= 1:
         return figure.add_axes(position, **style)
     rows, columns, *tiles = map(int, grid)
     return figure.add_subplot(rows, columns, (min(tiles), max(tiles)), **style)
 
 
-def _draw_axes(axes: Graphic, ax: Any) -> None:
+def _draw_axes(axes: Graphic, ax: Any) -> dict[Graphic, Any]:
+    """Return the artist that stands for each plotted object."""
     artists, figure = {}, ax.figure
     for child in axes.children:
         artists[child] = child.paint and child.paint(ax, child)
@@ -92,11 +100,10 @@ def _draw_axes(axes: Graphic, ax: Any) -> None:
         ax.set_box_aspect(1)
     if axes.word("visible") == "off":
         ax.set_axis_off()
-    if "legend" in axes.parts:
-        _draw_legend(axes.parts["legend"], ax, artists)
     shaded = [artist for artist in artists.values() if hasattr(artist, "get_cmap")]
     if "colorbar" in axes.parts and shaded:
         ax.figure.colorbar(shaded[-1], ax=ax)
+    return artists
 
 
 def _draw_ruler(axes: Graphic, ax: Any, letter: str) -> None:
@@ -109,7 +116,7 @@ def _draw_ruler(axes: Graphic, ax: Any, letter: str) -> None:
         ruler.set_ticks(ticks)
         set_limits(limits)
     if f"{letter}ticklabel" in axes.properties:
-        labels = _literal(wording(axes, f"{letter}ticklabel"))
+        labels = wording(axes, f"{letter}ticklabel")
         is_counted = ticks is None and any(child.kind == "bar" for child in axes.children)
         ticks = np.arange(len(labels)) + 1 if is_counted else ruler.get_ticklocs()
         ruler.set_ticks(ticks, np.resize(labels or [""], len(ticks)))
@@ -130,7 +137,7 @@ def _draw_legend(key: Graphic, ax: Any, artists: dict[Graphic, Any]) -> None:
     chosen = by_handle if key.vector("plotted") is None else key.vector("plotted")
     plotted = [by_handle[handle] for handle in chosen if handle in by_handle]
     own = [" ".join(wording(g, "displayname")) or f"data{k}" for k, g in enumerate(plotted, 1)]
-    entries = list(zip(plotted, _literal(wording(key) if "string" in key.properties else own)))
+    entries = list(zip(plotted, wording(key) if "string" in key.properties else own))
     if entries and key.word("visible") != "off":
         ax.legend(
             [listed[graphic] for graphic, _ in entries],

@@ -7,6 +7,7 @@ from typing import Any
 from nntoolbox.matlab.graphics.objects import Graphic
 
 OBLIQUE = (-37.5, 30.0)  # the azimuth and elevation from which a solid plot is seen
+OVERHEAD = (0.0, 90.0)
 COLOUR_ORDER = ["#0072bd", "#d95319", "#edb120", "#7e2f8e", "#77ac30", "#4dbeee", "#a2142f"]
 _COLOURS = {
     "r": "red", "g": "lime", "b": "blue", "c": "cyan", "m": "magenta", "y": "yellow",
@@ -65,9 +66,10 @@ _SIGNS = {
     "neq": "≠", "approx": "≈", "rightarrow": "→", "leftarrow": "←", "uparrow": "↑",
     "downarrow": "↓", "partial": "∂", "nabla": "∇", "lambda": "λ", "Lambda": "Λ",
 }  # fmt: skip
+_FIRST_CHINESE = "\u2e80"
 _SCRIPTS = {
     "^": str.maketrans("0123456789+-=()inT°", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁼⁽⁾ⁱⁿᵀ°"),
-    "_": str.maketrans("0123456789+-=()", "₀₁₂₃₄₅₆₇₈₉₊₋₌₍₎"),
+    "_": str.maketrans("0123456789+-=()aehijklmnoprstuvx", "₀₁₂₃₄₅₆₇₈₉₊₋₌₍₎ₐₑₕᵢⱼₖₗₘₙₒₚᵣₛₜᵤᵥₓ"),
 }
 
 
@@ -82,11 +84,14 @@ def _symbol(found: re.Match[str]) -> str:
 
 def _script(found: re.Match[str]) -> str:
     table, letters = _SCRIPTS[found[1]], found[2].strip("{}")
-    return letters.translate(table) if all(ord(c) in table for c in letters) else found[0]
+    if all(ord(c) in table for c in letters):
+        return letters.translate(table)
+    can_typeset = letters.isalnum() and max(found.string) < _FIRST_CHINESE
+    return rf"${found[1]}{{\mathregular{{{letters}}}}}$" if can_typeset else found[0]
 
 
 def plain(label: str) -> str:
-    r"""Write a TeX label in Unicode, since Matplotlib's own TeX has no Chinese.
+    r"""Write a TeX label in Unicode where it can, since Matplotlib's own TeX has no Chinese.
 
     >>> plain(r"\bf R^2 for \alpha_1")
     'R² for α₁'
@@ -98,8 +103,7 @@ def plain(label: str) -> str:
 
 def wording(graphic: Graphic, name: str = "string") -> list[str]:
     interpreter, lines = graphic.word("interpreter"), graphic.lines(name)
-    if interpreter == "latex":
-        lines = [line.replace("$", "") for line in lines]
+    lines = [line.replace("$", "" if interpreter == "latex" else r"\$") for line in lines]
     return lines if interpreter == "none" else [*map(plain, lines)]
 
 

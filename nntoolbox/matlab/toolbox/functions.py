@@ -5,11 +5,14 @@ import inspect
 from collections.abc import Callable, Sequence
 from typing import Any
 
+import numpy as np
+
 import nntoolbox
+from nntoolbox.matlab.base.categories import Categorical
 from nntoolbox.matlab.bridge import from_python
 from nntoolbox.matlab.core.array import own
 from nntoolbox.matlab.core.calls import FUNCTIONS, Function, Gives, define
-from nntoolbox.matlab.core.classes import class_of
+from nntoolbox.matlab.core.classes import class_of, texts
 from nntoolbox.matlab.toolbox import plotting
 from nntoolbox.matlab.toolbox.positions import moved, to_toolbox
 from nntoolbox.model.net import Network
@@ -81,13 +84,23 @@ def _enter(name: str) -> None:
     define(name, body, gives)
 
 
+def _one_hot(arguments: Sequence[Any]) -> list[Any]:
+    """Give categorical labels as targets, with a row for each category that any of them has."""
+    labelled = [x for x in arguments if isinstance(x, Categorical)]
+    names = np.array([*dict.fromkeys(name for x in labelled for name in x._categories)])
+    return [
+        1.0 * (names[:, np.newaxis] == texts(x._labels())) if isinstance(x, Categorical) else x
+        for x in arguments
+    ]
+
+
 def _enter_plot(name: str, record: Callable[..., float]) -> None:
     namesake = FUNCTIONS.get(name)  # view(net) is the toolbox's, and view(3) is not
 
-    def body(*arguments: Any) -> Any:
+    def body(*arguments: Any, nargout: int = 1) -> Any:
         if namesake and not (arguments and class_of(arguments[0]) == "network"):
-            return namesake.call(*arguments)
-        given = [to_toolbox(own(argument)) for argument in arguments]
+            return namesake.call(*arguments, nargout=nargout)
+        given = [to_toolbox(own(argument)) for argument in _one_hot(arguments)]
         return record(getattr(nntoolbox, name), given)
 
     define(name, body, Gives.NOTHING)

@@ -1,8 +1,10 @@
 """The toolbox's plots, recorded in a script's figures and drawn with the rest."""
 
+import sys
 from collections.abc import Callable, Sequence
 from typing import Any
 
+from nntoolbox.errors import ToolboxError
 from nntoolbox.matlab.graphics import styles
 from nntoolbox.matlab.graphics.objects import (
     ROOT,
@@ -19,10 +21,18 @@ Plot = Callable[..., Any]
 _FIRST_DIAGRAM = 101  # clear of the numbers that a script gives its own figures
 
 
+def _draw(plot: Plot, arguments: Sequence[Any], **where: Any) -> None:
+    """This comes long after the command, so a fault costs only this plot, and is named."""
+    try:
+        plot(*arguments, **where)
+    except ToolboxError as error:
+        print(f"Warning: {plot.__name__} could not be drawn: {error}", file=sys.stderr)
+
+
 def _layer(axes: Graphic, plot: Plot, arguments: Sequence[Any]) -> float:
     def paint(ax: Any, graphic: Graphic) -> None:
         before = len(ax.lines)
-        plot(*arguments, ax=ax)
+        _draw(plot, arguments, ax=ax)
         for line in ax.lines[before:] if (colour := styles.colour(graphic, "color")) else ():
             line.set(color=colour, markeredgecolor=colour)
 
@@ -50,5 +60,5 @@ def on_figure(plot: Plot, arguments: Sequence[Any]) -> float:
     window = current_figure()
     if plot.__name__ != "plotep":  # which marks the surface of plotes
         window.clear()
-    window.part(TAKEN).add("plot").paint = lambda figure, _: plot(*arguments, fig=figure)
+    window.part(TAKEN).add("plot").paint = lambda figure, _: _draw(plot, arguments, fig=figure)
     return window.handle
