@@ -75,14 +75,15 @@ def _mode(data: Data, axis: int) -> Data:
 def _define_reduction(name: str, reduce: Reduce, keeps_class: bool = False) -> None:
     def body(x: Any, *options: Any) -> Data:
         result = reduced(reduce, floats(x), options)
-        return cast(result, nd(x).dtype) if keeps_class and nd(x).dtype.kind in "iu" else result
+        is_native = keeps_class or any(is_text(word) and text(word) == "native" for word in options)
+        return cast(result, nd(x).dtype) if is_native and nd(x).dtype.kind in "iu" else result
 
     define(name, body)
     if name in ("sum", "mean", "median"):
         define("nan" + name, lambda x, *options: body(x, *options, "omitnan"))
 
 
-_define_reduction("sum", _sum, keeps_class=True)
+_define_reduction("sum", _sum)
 _define_reduction("prod", lambda data, axis: data.prod(axis, keepdims=True))
 _define_reduction("mean", _mean)
 _define_reduction("median", _median, keeps_class=True)
@@ -179,7 +180,7 @@ def diff(x: Any, order: Any = 1, dimension: Any = None) -> Data:
         return np.zeros((0, 0))
     for _ in range(whole(order) if nd(order).size else 1):
         data, axis = along(data, dimension)
-        data = np.diff(data, axis=axis)
+        data = cast(np.diff(floats(data), axis=axis), data.dtype)  # integers saturate
     return data
 
 
