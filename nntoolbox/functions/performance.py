@@ -21,7 +21,8 @@ def squares(t: Array, y: Array, weights: Array | None, descent: Array) -> float:
     """The sum of squared errors."""
     subtract(t, y, descent)
     if weights is None:
-        return float(vdot(descent, descent))
+        flat = descent.ravel()
+        return float(flat.dot(flat))
     errors = descent.copy()
     descent *= weights
     return float(vdot(errors, descent))

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from itertools import chain
 from time import perf_counter
 from typing import NamedTuple
 
@@ -155,7 +156,9 @@ def run_training(
             "kept. Lower the learning rate, or scale the data with mapminmax."
         )
 
-    table = dict(zip(row_names(trainer), np.array(run.rows).T.copy()))
+    names = row_names(trainer)
+    figures = np.fromiter(chain.from_iterable(run.rows), float).reshape(-1, len(names))
+    table = dict(zip(names, figures.T.copy()))
     table["epoch"] = np.arange(len(run.rows))
     if trainer is TRAINERS["trainlm"] and param.release.lm_records_best_vperf:
         table["vperf"] = np.minimum.accumulate(table["vperf"])
