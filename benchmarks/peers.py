@@ -180,10 +180,12 @@ def pyrenn(job, x, t, layers):
 
     if job.task not in (*DAMPED, "sim") or job.samples > 100:
         return None
+    np.random.seed(0)
     net = pyrenn.CreateNN(list(job.sizes))
     if job.task == "sim":
         return lambda: pyrenn.NNOut(x, net)
-    return lambda: len(pyrenn.train_LM(x, t, dict(net), 10, E_stop=0)["ErrorHistory"])
+    # It must stop well above rounding level, where its search for a better step never ends.
+    return lambda: len(pyrenn.train_LM(x, t, dict(net), 10, E_stop=1e-6)["ErrorHistory"])
 
 
 def _jax():
