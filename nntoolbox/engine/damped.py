@@ -190,4 +190,4 @@ def numbers_needed(sweep: Sweep, weights: int) -> int:
     graph, (outputs, columns) = sweep.graph, sweep.samples.targets.shape
     if DualPasses.suit(sweep):
         return 4 * (outputs * columns) ** 2 + (outputs + 5) * graph.height * columns
-    return (2 * LANES + 2) * weights**2 + LANES * graph.size * JACOBIAN_COLUMNS
+    return (2 * LANES + 4) * weights**2 + LANES * graph.size * JACOBIAN_COLUMNS

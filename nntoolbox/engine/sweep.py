@@ -12,7 +12,8 @@ from nntoolbox.engine.backward import Backward
 from nntoolbox.engine.chunks import CHUNK_NUMBERS, each_lane, lanes
 from nntoolbox.engine.forward import Forward
 from nntoolbox.engine.graph import Graph
-from nntoolbox.engine.jacobian import JacobianRows, KroneckerRows
+from nntoolbox.engine.jacobian import JacobianRows
+from nntoolbox.engine.kronecker import KroneckerRows, quickest_rows
 from nntoolbox.functions.performance import Loss
 
 _JACOBIAN_NUMBERS = 300_000
@@ -147,8 +148,7 @@ class StaticSweep:
 
     @cached_property
     def _rows_kind(self) -> type[JacobianRows] | type[KroneckerRows]:
-        fits = self.samples.error_weights is None and KroneckerRows.suits(self.graph)
-        return KroneckerRows if fits else JacobianRows
+        return quickest_rows(self.graph, self.samples.error_weights is not None)
 
     @cached_property
     def _gram_lanes(self) -> list[list[Callable[[int], Array]]]:
@@ -164,8 +164,7 @@ class StaticSweep:
 
             def product(stamp: int) -> Array:
                 bench.visit(chunk, stamp)
-                J = rows[bench].fill(chunk.error_weights)
-                return J.dot(J.T)
+                return rows[bench].products(chunk.error_weights)
 
             return product
 
@@ -173,13 +172,17 @@ class StaticSweep:
         dealt = self._lanes if small else self._deal(height * seeds, numbers)
         return [[product_for(*visit) for visit in lane] for lane in dealt]
 
+    @cached_property
+    def _expand(self) -> Callable[[Array], Array]:
+        return self._rows_kind.expansion(self.graph, self.weights)
+
     def gram(self, w: Array) -> Array:
         stamp, dealt = self._move_to(w), self._gram_lanes
         if len(dealt) == 1:
             gram = dealt[0][0](stamp)
         else:
             gram = reduce(iadd, each_lane(partial(_products, stamp), dealt))
-        return self._rows_kind.expand(gram, self.graph, self.weights)
+        return self._expand(gram)
 
 
 def _total(stamp: int, loss: Loss, lane: Lane) -> float:

@@ -6,7 +6,7 @@ from numpy.testing import assert_allclose
 
 from nntoolbox import TransferFunction, feedforwardnet, mapminmax, patternnet, perform, setwb
 from nntoolbox.engine.damped import DualLinearisation
-from nntoolbox.engine.jacobian import KroneckerRows
+from nntoolbox.engine.kronecker import KroneckerRows, PairedRows, quickest_rows
 from nntoolbox.functions.transfer import TRANSFERS
 
 
@@ -89,10 +89,15 @@ def test_dual_step_equals_the_plain_formula(random_case, slopes):
     assert sum(isinstance(here, DualLinearisation) for here in found) > 10
 
 
-@pytest.mark.parametrize(("inputs", "hidden", "outputs"), [(3, 4, 3), (12, 20, 1), (9, 21, 4)])
-def test_structured_step_equals_the_plain_formula(case_of, slopes, inputs, hidden, outputs):
+@pytest.mark.parametrize(
+    ("inputs", "hidden", "outputs", "rows"),
+    [(3, 4, 3, KroneckerRows), (12, 20, 1, PairedRows), (11, 21, 4, PairedRows)],
+)
+def test_structured_step_equals_the_plain_formula(case_of, slopes, inputs, hidden, outputs, rows):
     chance = np.random.default_rng(4)
     x, t = chance.normal(size=(inputs, 1500)), chance.random((outputs, 1500)) * 3
-    case = case_of(feedforwardnet(hidden), x, t)
-    assert outputs == 1 or KroneckerRows.suits(case.net.design.graph)
+    net = feedforwardnet(hidden)
+    net.biasConnect[2] = outputs != 3
+    case = case_of(net, x, t)
+    assert quickest_rows(case.net.design.graph, is_weighted=False) is rows
     assert_steps_are_right(case, slopes)
