@@ -10,6 +10,7 @@ from nntoolbox.errors import FileError, TooBigError, import_extra
 from nntoolbox.matlab.core.statements import is_name
 from nntoolbox.porter import tree
 from nntoolbox.porter.precedence import Token, grouped
+from nntoolbox.porter.spacing import respaced
 from nntoolbox.porter.tree import Branch, Name, Node, Place, Statement, Text
 
 MAX_BYTES = 4_000_000
@@ -38,7 +39,7 @@ def parse(source: str, file: Path, first_line: int = 1) -> list[Statement]:
     """Return a file's statements, its function definitions among them."""
     source = source.rstrip("\x1a\0") + "\n"
     source = re.sub(r"(?m)^[ \t]*>> ?", "", source)  # pasted from the command window
-    source = re.sub(r"(?m)(?<=\d)\.\.\.[ \t]*$", " ...", source)  # or the grammar reads "2."
+    source = respaced(source)
     top = _parser().parse(source.encode()).root_node
     reader = _Reader(source, file, first_line)
     if top.has_error:
@@ -185,7 +186,7 @@ class _Reader:
         return tree.Evaluate(self.expression(node), place=self.place(node))
 
     def read_command(self, node: Any) -> Statement:
-        name, *words = map(_words, _parts(node))
+        name, *words = filter(None, map(_words, _parts(node)))  # "figure ;" has an empty word
         value: Node = Name(name)
         if not name.isidentifier():
             value = (

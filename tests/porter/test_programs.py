@@ -104,10 +104,29 @@ def test_load_with_a_computed_name(run):
         ">> x = 1:3;",
         "for k = (1:3), x(k) = k; end;",
         "s.a {1, 1} = 1:3; x = s.a { 1 };",
+        "x = [1 2... words\n3];",
+        "a = [1; 2; 3]; x = a '; y = a(:) ';",
+        "a = [1 2 3] '; x = abs(a ') * numel([a(1) ' ']) / 2;",
+        "f = @(k) 'abc'; switch f(1), case 'abc', x = f(1) - 96; end",
+        "%{\n[ it's\n%}\nx = [1; 2; 3] ';",
+        "\xa0%{\n\xa0%}\n\u3000x =\xa01:3;",
+        "for i = 1:3 for j = 1:i x(i) = j; end end",
+        "x = []; while 1 x(end + 1) = numel(x) + 1; if x(end) == 3 break end end",
+        "if 0 disp(1) else x = 1:3; end",
+        "switch 2 case 1 x = 0; case 2 x = 1:3; end",
+        "x = f(3);\nfunction y = f(n) y = 1:n;\nend",
+        "try, error('abc'), catch e% why\nx = e.message - 96; end",
+        "y = 1; clear ; x = (1:3) + exist('y');",
+        "figure ; hold ; x = (1:3) * ishold;",
     ],
 )
 def test_ways_of_typing(run, source):
     assert row(run(source)["x"]) == [1, 2, 3]
+
+
+def test_the_words_of_a_command_stay_as_typed(run, capsys):
+    run("if 1 disp 'a  b', end\ndisp end\nfprintf '%s|' f(x) end 'c d'")
+    assert capsys.readouterr().out == "a  b\nend\nf(x)|end|c d|"
 
 
 def test_a_run_leaves_the_callers_random_stream_alone(run):

@@ -1,0 +1,95 @@
+"""Spacing that people type and the grammar misreads, put right without moving any line."""
+
+import re
+
+_TOKEN = re.compile(
+    r"""
+      (?P<block> ^[^\S\n]*%\{[^\S\n]*\n (?s:.*?) (?: ^[^\S\n]*%\}[^\S\n]*$ | \Z ) )
+    | (?P<comment> %.* )
+    | (?P<continuation> \.\.\..*\n )
+    | (?P<parameters> @[ \t]*\([\w\s,~]*\) )
+    | (?P<space> [^\S\n]+ )
+    | "[^"\n]*" | \w+ | (?s:.)
+    """,
+    re.MULTILINE | re.VERBOSE,
+)
+_TEXT = re.compile(r"'(?:[^'\n]|'')*'?")
+_END_OF_OPERAND = re.compile(r"""[\w)\]}'".]""")
+_HOPELESS_DEPTH = 100  # the parser will refuse such nesting, so it is not kept waiting
+
+_HEADS = ("if", "elseif", "while", "for", "switch", "case", "function")
+_ALONE = ("end", "break", "continue", "return")
+_BEFORE_A_STATEMENT = ("else", "otherwise", "try")
+_CLOSING = ("end", "else", "elseif", "case", "otherwise")
+
+
+def respaced(source: str) -> str:
+    """Return the source with plain spaces, none before a transpose, and commas between statements.
+
+    >>> print(respaced("y = f(x) '; z = [y ' text']; disp 'a word'"))
+    y = f(x)'; z = [y ' text']; disp 'a word'
+    >>> print(respaced("if done break end"))
+    if done, break, end
+    """
+    pieces: list[str] = []
+    statement = _Statement()
+    position = 0
+    while len(statement.brackets) < _HOPELESS_DEPTH and (found := _TOKEN.match(source, position)):
+        token, kind = found[0], found.lastgroup
+        if token == "'" and statement.expects_text():
+            token = (found := _TEXT.match(source, position) or found)[0]
+        elif token == "'":
+            pieces[-1] = pieces[-1].rstrip(" ")
+        elif kind in ("space", "block"):
+            token = re.sub(r"[^\S\n]", " ", token)
+        elif kind in ("continuation", "comment") and source[position - 1].isalnum():
+            token = " " + token  # or "2..." is read as "2." and two dots
+        elif statement.ends_before(token):
+            pieces.insert(-1, ",")
+            statement = _Statement()
+        if token in (",", ";", "\n") and not statement.brackets:
+            statement = _Statement()
+        else:
+            statement.add(token, kind)
+        pieces.append(token)
+        position = found.end()
+    return "".join(pieces) + source[position:]
+
+
+class _Statement:
+    """As much of a statement, read so far, as tells what a space in it means."""
+
+    def __init__(self) -> None:
+        self.first = self.last = ""
+        self.count = 0
+        self.brackets: list[str] = []
+        self.is_command = self.after_operand = self.after_space = False
+
+    def add(self, token: str, kind: str | None) -> None:
+        if kind in ("space", "continuation"):
+            self.after_space = True
+        elif self.count or token not in _BEFORE_A_STATEMENT:
+            if self._may_be_command() and re.match(r"""[\w'"-]""", token):
+                self.is_command = True
+            if token in ("(", "[", "{"):
+                self.brackets.append(token)
+            elif token in (")", "]", "}"):
+                del self.brackets[-1:]
+            self.first, self.last, self.count = self.first or token, token, self.count + 1
+            is_operand = not kind and token not in _HEADS and _END_OF_OPERAND.match(token[-1])
+            self.after_operand, self.after_space = bool(is_operand), False
+
+    def _may_be_command(self) -> bool:
+        return self.count == 1 and self.after_space and self.first not in _HEADS + _ALONE
+
+    def expects_text(self) -> bool:
+        """Whether a quote here opens text. If not, it transposes."""
+        is_list = self.is_command or self._may_be_command() or self.brackets[-1:] in (["["], ["{"])
+        return not self.after_operand or (self.after_space and is_list)
+
+    def ends_before(self, token: str) -> bool:
+        """Whether the next statement starts here, after no more than a space."""
+        if self.brackets or self.is_command or self._may_be_command() or self.last == ".":
+            return False
+        is_next = token in _CLOSING or (self.first in _HEADS + _ALONE and token.isidentifier())
+        return is_next and self.after_operand and self.after_space
