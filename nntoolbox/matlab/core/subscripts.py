@@ -151,10 +151,9 @@ def read(data: Data, key: Any) -> Data:
     for axis, subscript in enumerate(key):
         positions = _positions(subscript, picked.shape[axis])
         if not isinstance(positions, slice):
-            try:
-                picked = picked[(ALL,) * axis + (flat(positions),)]
-            except IndexError:
-                raise _outside(_reach(positions), data, axis) from None
+            if (reach := _reach(positions)) > picked.shape[axis]:
+                raise _outside(reach, data, axis)
+            picked = picked[(ALL,) * axis + (flat(positions),)]
     return trimmed(picked)
 
 
