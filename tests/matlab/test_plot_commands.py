@@ -54,6 +54,13 @@ def test_how_many_lines_are_left(drawn, source, lines):
     assert len(ax.lines) == lines
 
 
+def test_a_pies_legend_names_each_slice(drawn):
+    [[ax]] = drawn("pie([1 2 3]); legend('a', 'b', 'c')")
+    key = ax.get_legend()
+    assert [label.get_text() for label in key.texts] == ["a", "b", "c"]
+    assert [p.get_facecolor() for p in key.get_patches()] == [p.get_facecolor() for p in ax.patches]
+
+
 def test_figures_and_subplots(drawn):
     first, second = drawn("""
         figure; subplot(2, 2, 1); plot(1); subplot(222); subplot(2, 2, [3 4])

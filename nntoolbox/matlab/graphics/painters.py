@@ -1,6 +1,7 @@
 """How each kind of plotted object is drawn on Matplotlib's axes.
 
-A painter returns the artist that stands for the object in a legend or a colour bar.
+A painter returns the artist that stands for the object in a legend or a colour bar, or a list
+if its parts have an entry each.
 """
 
 from typing import Any
@@ -101,7 +102,7 @@ def patch(ax: Any, graphic: Graphic) -> Any:
 def pie(ax: Any, graphic: Graphic) -> Any:
     labels = wording(graphic) if "string" in graphic.properties else None
     shares = None if labels else "%.0f%%"
-    return ax.pie(graphic.vector("ydata"), labels=labels, autopct=shares, startangle=90)[0][0]
+    return ax.pie(graphic.vector("ydata"), labels=labels, autopct=shares, startangle=90)[0]
 
 
 def boxplot(ax: Any, graphic: Graphic) -> None:

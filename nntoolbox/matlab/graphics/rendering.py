@@ -136,11 +136,12 @@ def _draw_legend(key: Graphic, ax: Any, artists: dict[Graphic, Any]) -> None:
     by_handle = {graphic.handle: graphic for graphic in listed}
     chosen = by_handle if key.vector("plotted") is None else key.vector("plotted")
     plotted = [by_handle[handle] for handle in chosen if handle in by_handle]
-    own = [" ".join(wording(g, "displayname")) or f"data{k}" for k, g in enumerate(plotted, 1)]
-    entries = list(zip(plotted, wording(key) if "string" in key.properties else own))
+    parts = [(g, a) for g in plotted for a in (listed[g] if g.kind == "pie" else [listed[g]])]
+    own = [" ".join(wording(g, "displayname")) or f"data{k}" for k, (g, _) in enumerate(parts, 1)]
+    entries = list(zip(parts, wording(key) if "string" in key.properties else own))
     if entries and key.word("visible") != "off":
         ax.legend(
-            [listed[graphic] for graphic, _ in entries],
+            [artist for (_, artist), _label in entries],
             [label for _, label in entries],
             loc=_LOCATIONS.get(key.word("location").removesuffix("outside"), "best"),
             ncols=len(entries) if key.word("orientation") == "horizontal" else 1,
