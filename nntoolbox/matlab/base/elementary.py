@@ -115,8 +115,8 @@ for _name, _inverse in {
     "coth": np.tanh,
 }.items():
     _unary(_name, lambda x, f=_inverse: 1 / f(x))
-for _name, _arc in {"asind": np.asin, "acosd": np.acos, "atand": np.atan}.items():
-    _unary(_name, lambda x, f=_arc: np.rad2deg(f(x)))
+for _name, _arc in {"asind": np.emath.arcsin, "acosd": np.emath.arccos, "atand": np.atan}.items():
+    _unary(_name, lambda x, f=_arc: f(x) * (180 / np.pi), keeps_real=False)
 for _name in ["real", "imag", "conj", "angle", "sinc", "deg2rad", "rad2deg"]:
     _unary(_name, getattr(np, _name))
 for _name in ["isnan", "isinf", "isfinite"]:
@@ -137,6 +137,7 @@ _binary("mod", _remainder(np.floor, np.mod), float.__mod__)
 _binary("rem", _remainder(np.trunc, np.fmod), math.fmod)
 _binary("atan2", np.atan2)
 _binary("hypot", np.hypot)
+_binary("besselj", _special("jv"))
 _binary("nthroot", lambda x, n: np.where(n == 3, np.cbrt(x), np.sign(x) * abs(x) ** (1 / n)))
 _binary("bitshift", lambda x, n: np.floor(x * 2.0**n))
 for _name, _ufunc in {

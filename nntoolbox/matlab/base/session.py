@@ -219,6 +219,6 @@ define("msgbox warndlg errordlg helpdlg", lambda message, *_: disp(message) or 0
 # These concern MATLAB's desktop, and a script's results do not depend on them.
 IGNORED = (
     "clc home more echo diary beep web addpath rmpath pack dbstop commandwindow uiwait sound "
-    "help doc which ver"
+    "help doc which ver profile"
 )
 define(IGNORED, lambda *_: None, Gives.NOTHING)
