@@ -12,8 +12,11 @@ def decode(data: bytes, name: str, encoding: str | None = None) -> str:
     if encoding is None:
         chardet = import_extra("chardet", "files")
         in_use = chardet.EncodingEra.MODERN_WEB  # or short GBK files may be taken for EBCDIC
-        options = {"encoding_era": in_use, "prefer_superset": True, "max_bytes": len(data) or 1}
-        encoding = chardet.detect(data, **options)["encoding"]
+        # Lines of plain ASCII say nothing of the encoding, and would drown a short label.
+        lines = data.splitlines(keepends=True)
+        telling = b"".join(x for x in lines if not x.isascii() or 0 in x) or data
+        options = {"encoding_era": in_use, "prefer_superset": True, "max_bytes": len(telling) or 1}
+        encoding = chardet.detect(telling, **options)["encoding"]
     if encoding is None:
         raise FileError(f"Cannot read '{name}': it is not a text file.")
     try:
