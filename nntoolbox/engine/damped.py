@@ -17,8 +17,8 @@ import numpy as np
 
 from nntoolbox.arrays import Array, Indices
 from nntoolbox.engine.chunks import LANES, threads
-from nntoolbox.engine.jacobian import OutputDerivatives
-from nntoolbox.engine.sweep import JACOBIAN_COLUMNS, StaticSweep, Sweep
+from nntoolbox.engine.jacobian import JacobianRows, OutputDerivatives
+from nntoolbox.engine.sweep import StaticSweep, Sweep
 from nntoolbox.functions.performance import squares
 
 # Below this order, Cholesky's method saves less in a usual run than importing SciPy costs.
@@ -190,4 +190,4 @@ def numbers_needed(sweep: Sweep, weights: int) -> int:
     graph, (outputs, columns) = sweep.graph, sweep.samples.targets.shape
     if DualPasses.suit(sweep):
         return 4 * (outputs * columns) ** 2 + (outputs + 5) * graph.height * columns
-    return (2 * LANES + 4) * weights**2 + LANES * graph.size * JACOBIAN_COLUMNS
+    return (2 * LANES + 4) * weights**2 + LANES * graph.size * JacobianRows.WIDEST

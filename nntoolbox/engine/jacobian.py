@@ -29,6 +29,8 @@ class OutputDerivatives(Backward):
 class JacobianRows:
     """Jᵀ itself, for any graph: a row for each weight, a column for each output of each sample."""
 
+    WIDEST = 2048  # columns in one chunk
+
     def __init__(self, forward: Forward) -> None:
         graph = forward.graph
         self._derivatives = OutputDerivatives(forward)

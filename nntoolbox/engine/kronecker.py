@@ -21,6 +21,8 @@ class KroneckerRows:
     output. So the features' products are summed once, and the constants applied afterwards.
     """
 
+    WIDEST = JacobianRows.WIDEST
+
     def __init__(self, forward: Forward) -> None:
         self._hidden, self._last = forward.stages
         self._slope = np.empty_like(self._hidden.A)
@@ -112,6 +114,8 @@ class _Pairs:
 
 class PairedRows(KroneckerRows):
     """Halves the work again, since (f′ⱼ·xₐ)(f′ₖ·x_b) = (f′ⱼ·f′ₖ)(xₐ·x_b) is symmetric twice."""
+
+    WIDEST = 512  # the pairs are many, and their sums few
 
     def __init__(self, forward: Forward) -> None:
         super().__init__(forward)

@@ -17,7 +17,6 @@ from nntoolbox.engine.kronecker import KroneckerRows, quickest_rows
 from nntoolbox.functions.performance import Loss
 
 _JACOBIAN_NUMBERS = 300_000
-JACOBIAN_COLUMNS = 2048  # at most, in one chunk
 
 
 class Samples(NamedTuple):
@@ -155,7 +154,7 @@ class StaticSweep:
         """For each chunk, a function from the stamp to the chunk's share of the product."""
         height, seeds = self._rows_kind.extent(self.graph)
         # With too few columns, adding up the products costs as much as forming them.
-        numbers = max(_JACOBIAN_NUMBERS, height * min(2 * height, JACOBIAN_COLUMNS))
+        numbers = max(_JACOBIAN_NUMBERS, height * min(2 * height, self._rows_kind.WIDEST))
         rows: dict[Bench, JacobianRows | KroneckerRows] = {}
 
         def product_for(bench: Bench, chunk: Samples) -> Callable[[int], Array]:
