@@ -41,9 +41,8 @@ class Gram:
     def solve(self, damping: float, decay: float, right: Array) -> Any:
         """Solve (G + (damping + decay)·I) x = right. If that is singular, x is NaN."""
         shift = damping + decay
-        if (
-            len(right) < _LARGE_ORDER and not decay
-        ):  # trainbr, which has a decay, needs SciPy anyway
+        # trainbr, which has a decay, imports SciPy in any case.
+        if len(right) < _LARGE_ORDER and not decay:
             try:
                 return np.linalg.solve(self._shifted(shift), right)
             except np.linalg.LinAlgError:

@@ -42,7 +42,7 @@ def test_a_local_dask_cluster_serves(outcome):
     alone = outcome()
     with (
         distributed.LocalCluster(
-            n_workers=2, threads_per_worker=2, host="127.0.0.1", dashboard_address=None
+            n_workers=2, threads_per_worker=2, host="127.0.0.1", dashboard_address="127.0.0.1:0"
         ) as cluster,
         distributed.Client(cluster) as client,
         parallel_config("dask"),

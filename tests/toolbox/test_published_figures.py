@@ -43,11 +43,16 @@ def test_simplefit_step_by_step():
 
 
 def test_simplefit_with_trainbr_comes_within_rounding():
-    """The last bit of the data moves this figure by up to 0.7%."""
-    x, t = simplefit_dataset()
-    train(fitnet(10), x, t)
-    net = train(fitnet(10, "trainbr"), x, t)
-    assert perform(net, net(x), t) == pytest.approx(3.3416e-10, rel=0.01)
+    """The last bit of the data, or another processor, moves one run's figure by 1 or 2%."""
+    x, exact = simplefit_dataset()
+    figures = []
+    for bits in np.random.default_rng(0).integers(-1, 2, (7, exact.size)):
+        t = exact + bits * np.spacing(exact)
+        rng("default")
+        train(fitnet(10), x, t)
+        net = train(fitnet(10, "trainbr"), x, t)
+        figures.append(perform(net, net(x), t))
+    assert np.median(figures) == pytest.approx(3.3416e-10, rel=0.01)
 
 
 def test_bodyfat(bodyfat):
