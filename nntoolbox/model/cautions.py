@@ -12,7 +12,7 @@ from nntoolbox.functions.transfer import TRANSFERS
 from nntoolbox.model.net import Network
 from nntoolbox.model.signals import Signals
 
-_USUAL_SPANS = 1e-2, 1e4  # of targets, for which the default min_grad and mu_max were chosen
+_USUAL_SPANS = 1e-2, 1e4  # of targets, within which the default min_grad and mu_max serve
 _GOOD_FIT = 1e-4  # the mse, as a share of the targets' variance
 
 
