@@ -16,13 +16,6 @@ from nntoolbox.errors import ToolboxWarning
 ROOT = Path(__file__).parents[2]
 FOLDER = ROOT / "translations"
 
-# From the listings run in GNU Octave on MATLAB's start-up stream.
-# T, then E(2), E(101), the final e and the largest test error.
-ZHANG = {
-    "sine": (3284, [1.72815457689, 1.25145572525, 0.00803859969786, 0.0693704171071]),
-    "rosenbrock": (539, [0.0579827622742, 0.0092728039368, 9.99496113043e-05, 4043.42997148]),
-}
-
 
 @pytest.fixture(autouse=True)
 def beside_the_scripts(monkeypatch, tmp_path):
@@ -119,27 +112,42 @@ def test_a_tight_goal_recognises_clean_digits_and_noise_spoils_that(run):
     assert all(rates[:, -1] < 50)
 
 
-@pytest.mark.parametrize(
-    ("script", "row", "error", "experiment"),
-    [
-        ("zhang_sine.py", "sine", "error_bp", "sin, 5 neurons"),
-        ("zhang_rosenbrock.py", "rosenbrock", "error", "Rosenbrock, 2 layers"),
-    ],
-)
-def test_zhangs_listings_and_the_general_loop(script, row, error, experiment, run):
+def listing_and_general_loop(run, script, experiment):
     from common.zhang import EXPERIMENTS, learn
 
-    T, figures = ZHANG[row]
     variables, printed = run(script)
-    E = variables["E"]
-    assert variables["T"] == T
+    T, E = variables["T"], variables["E"]
     assert printed.startswith(f"T = {T}\ne = {E[-1]:.12g}\n")
-    found = [E[1], E[100], variables["e"], np.abs(variables[error]).max()]
-    np.testing.assert_allclose(found, figures, rtol=1e-8)
+    return variables, learn(EXPERIMENTS[experiment], seeds=[1, 0], limit=T)[1]
 
-    _, general = learn(EXPERIMENTS[experiment], seeds=[1, 0], limit=T)
+
+# The figures below are from the listings run in GNU Octave on MATLAB's start-up stream.
+
+
+def test_zhangs_rosenbrock_listing_and_the_general_loop(run):
+    variables, general = listing_and_general_loop(
+        run, "zhang_rosenbrock.py", "Rosenbrock, 2 layers"
+    )
+    E = variables["E"]
+    assert variables["T"] == 539
+    found = [E[1], E[100], variables["e"], np.abs(variables["error"]).max()]
+    figures = [0.0579827622742, 0.0092728039368, 9.99496113043e-05, 4043.42997148]
+    np.testing.assert_allclose(found, figures, rtol=1e-8)
     np.testing.assert_allclose(general.E, E[1:], rtol=1e-8)
     np.testing.assert_allclose(np.abs(general.test_error()).max(), figures[-1], rtol=1e-8)
+
+
+def test_zhangs_sine_listing_and_the_general_loop_until_they_turn_chaotic(run):
+    variables, general = listing_and_general_loop(run, "zhang_sine.py", "sin, 5 neurons")
+    E = np.asarray(variables["E"])
+    early = [1.72815457689, 1.25145572525, 0.37636282006, 0.395053914161]
+    np.testing.assert_allclose(E[[1, 100, 500, 1000]], early, rtol=1e-10)
+    np.testing.assert_allclose(general.E[:1000], E[1:1001], rtol=1e-10)
+    # The last bit of exp moves the ending: Octave stops at 3284, and AVX-512 NumPy at 3279.
+    assert 3200 < variables["T"] < 3400
+    assert variables["e"] < 0.01
+    assert np.abs(variables["error_bp"]).max() < 0.1
+    assert np.abs(general.test_error()).max() < 0.1
 
 
 def test_without_a_screen_the_figure_is_saved(tmp_path):
