@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from nntoolbox.errors import ToolboxError
-from nntoolbox.matlab.base.storage import save_workspace
+from nntoolbox.matlab.library.storage import save_workspace
 from nntoolbox.porter import Port, port
 
 

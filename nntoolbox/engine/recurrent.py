@@ -74,11 +74,11 @@ class RecurrentSweep:
         forward, lead, width = backward.forward, timeline.lead, timeline.cell.width
         spans = [slice(0, forward.width)] if self.graph.truncated else timeline.steps
 
-        blame = np.zeros_like(timeline.history)  # the derivative by each value in the history
-        seeds = blame[:, lead * width :]
+        adjoint = np.zeros_like(timeline.history)  # the derivative by each value in the history
+        seeds = adjoint[:, lead * width :]
         seeds[: self.graph.outputs] = self._errors
         returns = [
-            (blame[timeline.rows[tap.source], (lead - tap.delay) * width :], share[:, 0])
+            (adjoint[timeline.rows[tap.source], (lead - tap.delay) * width :], share[:, 0])
             for tap, share in backward.by_tap.items()
             if tap.delay
         ]
@@ -129,7 +129,7 @@ class RecurrentSweep:
 
         total = np.concatenate([past, direct.T.reshape(-1, width, values, size)])
         present = total[lead:]
-        echoes = [
+        delayed_terms = [
             (
                 share.T.reshape(len(present), width, values, -1).copy(),
                 total[lead - tap.delay :, :, timeline.rows[tap.source]],
@@ -138,6 +138,6 @@ class RecurrentSweep:
             if tap.delay
         ]
         for t, now in enumerate(present):
-            for effect, earlier in echoes:
+            for effect, earlier in delayed_terms:
                 now += effect[t] @ earlier[t]
         return total

@@ -57,7 +57,7 @@ class Sweep(Protocol):
         """Return JᵀJ, with each row of J scaled by the root of its error weight."""
 
 
-class Bench:
+class ChunkPass:
     """The passes over one chunk at a time."""
 
     def __init__(self, graph: Graph, weights: Array, width: int) -> None:
@@ -91,7 +91,7 @@ class Bench:
         return loss(chunk.targets, self.forward.Y, chunk.error_weights, self.seed)
 
 
-Lane = list[tuple[Bench, Samples]]
+Lane = list[tuple[ChunkPass, Samples]]
 
 
 class StaticSweep:
@@ -109,8 +109,8 @@ class StaticSweep:
     def _deal(self, height: int, numbers: int) -> Iterator[Lane]:
         for chunks in lanes(self.samples.targets.shape[1], height, numbers):
             widths = [chunk.stop - chunk.start for chunk in chunks]
-            benches = {width: Bench(self.graph, self.weights, width) for width in set(widths)}
-            yield [(benches[k], self.samples.part(chunk)) for k, chunk in zip(widths, chunks)]
+            passes = {width: ChunkPass(self.graph, self.weights, width) for width in set(widths)}
+            yield [(passes[k], self.samples.part(chunk)) for k, chunk in zip(widths, chunks)]
 
     def _move_to(self, w: Array) -> int:
         """Set the weights, and return a number that changes whenever they do."""
@@ -136,10 +136,10 @@ class StaticSweep:
         return total, summed if self.graph.learns_all else summed[self.graph.learnable]
 
     @cached_property
-    def whole(self) -> Bench:
+    def whole(self) -> ChunkPass:
         """The passes over all the samples at once."""
         width = self.samples.targets.shape[1]
-        return self._only[0] if self._only else Bench(self.graph, self.weights, width)
+        return self._only[0] if self._only else ChunkPass(self.graph, self.weights, width)
 
     def run_whole(self, w: Array) -> None:
         """Bring the forward pass of `whole` to the weights `w`."""
@@ -155,15 +155,15 @@ class StaticSweep:
         height, seeds = self._rows_kind.extent(self.graph)
         # With too few columns, adding up the products costs as much as forming them.
         numbers = max(_JACOBIAN_NUMBERS, height * min(2 * height, self._rows_kind.WIDEST))
-        rows: dict[Bench, JacobianRows | KroneckerRows] = {}
+        rows: dict[ChunkPass, JacobianRows | KroneckerRows] = {}
 
-        def product_for(bench: Bench, chunk: Samples) -> Callable[[int], Array]:
-            if bench not in rows:
-                rows[bench] = self._rows_kind(bench.forward)
+        def product_for(chunk_pass: ChunkPass, chunk: Samples) -> Callable[[int], Array]:
+            if chunk_pass not in rows:
+                rows[chunk_pass] = self._rows_kind(chunk_pass.forward)
 
             def product(stamp: int) -> Array:
-                bench.visit(chunk, stamp)
-                return rows[bench].products(chunk.error_weights)
+                chunk_pass.visit(chunk, stamp)
+                return rows[chunk_pass].products(chunk.error_weights)
 
             return product
 
@@ -185,11 +185,11 @@ class StaticSweep:
 
 
 def _total(stamp: int, loss: Loss, lane: Lane) -> float:
-    return sum(bench.total(chunk, stamp, loss) for bench, chunk in lane)
+    return sum(chunk_pass.total(chunk, stamp, loss) for chunk_pass, chunk in lane)
 
 
 def _descent(stamp: int, loss: Loss, lane: Lane) -> tuple[float, Array]:
-    return _add_up(bench.descent(chunk, stamp, loss) for bench, chunk in lane)
+    return _add_up(chunk_pass.descent(chunk, stamp, loss) for chunk_pass, chunk in lane)
 
 
 def _products(stamp: int, lane: list[Callable[[int], Array]]) -> Array:

@@ -4,17 +4,19 @@
 For new code, use `nntoolbox` itself, which works on plain NumPy arrays.
 """
 
-from nntoolbox.matlab import base, graphics, toolbox
-from nntoolbox.matlab.base.elementary import logistic
-from nntoolbox.matlab.base.storage import load_into, load_variables
-from nntoolbox.matlab.core.array import Array, array, copy
-from nntoolbox.matlab.core.calls import FUNCTIONS, contents, count_given, each, function, handle
-from nntoolbox.matlab.core.classes import MatlabError, UnsupportedError
-from nntoolbox.matlab.core.display import show
-from nntoolbox.matlab.core.joining import cells, matrix
-from nntoolbox.matlab.core.operators import divisor, either
-from nntoolbox.matlab.core.paths import assign_each, into
-from nntoolbox.matlab.core.statements import (
+from nntoolbox.matlab import graphics, library, toolboxes
+from nntoolbox.matlab.library.elementary import logistic
+from nntoolbox.matlab.library.operators import divisor, either
+from nntoolbox.matlab.library.storage import load_into, load_variables
+from nntoolbox.matlab.runtime.registry import (
+    FUNCTIONS,
+    contents,
+    count_given,
+    each,
+    function,
+    handle,
+)
+from nntoolbox.matlab.runtime.statements import (
     CONSTANTS,
     GLOBAL,
     HELPERS,
@@ -29,8 +31,13 @@ from nntoolbox.matlab.core.statements import (
     unsupported,
     variables,
 )
-from nntoolbox.matlab.core.subscripts import end
 from nntoolbox.matlab.script import begin_script, end_script, stop_script
+from nntoolbox.matlab.values.array import Array, array, copy
+from nntoolbox.matlab.values.display import show
+from nntoolbox.matlab.values.dtypes import MatlabError, UnsupportedError
+from nntoolbox.matlab.values.joining import cells, matrix
+from nntoolbox.matlab.values.nested_assignment import assign_each, into
+from nntoolbox.matlab.values.subscripts import end
 
 _exported = {python_name(name): entry.call for name, entry in FUNCTIONS.items()} | CONSTANTS
 __all__ = [*HELPERS, *_exported]

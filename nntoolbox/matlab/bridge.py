@@ -6,13 +6,13 @@ from typing import Any
 import numpy as np
 
 from nntoolbox import fields
+from nntoolbox.cells import Cell
 from nntoolbox.files.mat.structs import as_stored, revived
 from nntoolbox.files.mat.values import StructArray, Unreadable
-from nntoolbox.matlab.core.array import EMPTY, cell_of, fields_of, held, struct_of, wrap
-from nntoolbox.matlab.core.calls import handle
-from nntoolbox.matlab.core.classes import Opaque, Value, char_rows, flat, nd, objects, rows_of
-from nntoolbox.matlab.core.joining import joined
-from nntoolbox.model.cell import Cell
+from nntoolbox.matlab.runtime.registry import handle
+from nntoolbox.matlab.values.array import EMPTY, cell_of, fields_of, held, struct_of, wrap
+from nntoolbox.matlab.values.dtypes import Opaque, Value, char_rows, flat, nd, objects, rows_of
+from nntoolbox.matlab.values.joining import joined
 
 
 class Foreign(Opaque):

@@ -9,9 +9,10 @@ from typing import NoReturn
 import numpy as np
 
 from nntoolbox import releases
-from nntoolbox.matlab.base import session, text_files
-from nntoolbox.matlab.core import calls, display, statements
 from nntoolbox.matlab.graphics import figures
+from nntoolbox.matlab.library import commands, text_files
+from nntoolbox.matlab.runtime import registry, statements
+from nntoolbox.matlab.values import display
 
 
 class ScriptStopped(SystemExit):
@@ -44,16 +45,16 @@ def hosted(pictures: Path | None) -> Iterator[None]:
         warnings.simplefilter("ignore")  # a seed that was set just before is put back afterwards
         started = releases.release(releases.current().name)
     with started, np.errstate(), warnings.catch_warnings(), figures.kept_in(pictures):
-        warnings.showwarning = session.show_warning
+        warnings.showwarning = commands.show_warning
         try:
             yield
         finally:
             text_files.close_all()
-            calls.forget_script_functions()
+            registry.forget_script_functions()
             vars(statements.GLOBAL).clear()
             statements.PERSISTENT.clear()
             vars(display.chosen).clear()
-            vars(session.state).clear()
+            vars(commands.state).clear()
 
 
-calls.define("quit exit", lambda *_: stop_script(), calls.Gives.NOTHING, session.__name__)
+registry.define("quit exit", lambda *_: stop_script(), registry.Gives.NOTHING, commands.__name__)

@@ -12,7 +12,7 @@ from nntoolbox.functions.performance import PERFORMANCES
 from nntoolbox.functions.processing import PROCESSORS
 from nntoolbox.functions.registry import Registry
 from nntoolbox.model.data import is_empty
-from nntoolbox.model.limits import CHECKS
+from nntoolbox.model.param_checks import CHECKS
 from nntoolbox.releases import Release
 from nntoolbox.training.learners import LEARNERS
 from nntoolbox.training.trainers import TRAINERS

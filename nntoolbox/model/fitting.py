@@ -10,7 +10,7 @@ import numpy as np
 from nntoolbox.arrays import Array
 from nntoolbox.engine.chunks import threads
 from nntoolbox.errors import CallError, DataError, SettingError, warn
-from nntoolbox.model import cautions
+from nntoolbox.model import setup_warnings
 from nntoolbox.model.choices import PERFORM, Choice
 from nntoolbox.model.division import divide
 from nntoolbox.model.net import Network
@@ -18,8 +18,8 @@ from nntoolbox.model.problem import Data, Given, Problem, read_data
 from nntoolbox.model.record import Record, record_of
 from nntoolbox.model.simulation import remembered_layers
 from nntoolbox.training.loop import Measure, Report, run_training
-from nntoolbox.training.presenting import Adaptation
 from nntoolbox.training.rule import Param, Trainer
+from nntoolbox.training.sample_order import Adaptation
 from nntoolbox.training.trainers import TRAINERS
 
 _EVERYTHING = np.ones((1, 1), bool)
@@ -46,7 +46,7 @@ def _with_squares(net: Network, trainer: Trainer) -> Network:
     else:
         return net
     perform = net.setup.perform if fcn == wanted else PERFORM.choose(wanted, release)
-    return net.holding(net.flat, setup=replace(net.setup, perform=perform))
+    return net.with_weights(net.flat, setup=replace(net.setup, perform=perform))
 
 
 def _chosen_trainer(net: Network) -> Trainer:
@@ -75,7 +75,7 @@ def _held_out(net: Network, given: Given | None, name: str) -> Measure:
         raise DataError(f"In {name}: {error}") from None
 
 
-def trained(
+def train_network(
     net: Network, given: Given, held_out: tuple[Given | None, Given | None], reporter: Reporter
 ) -> Fit:
     """Train a network. Validation and test sets that are `held_out` replace its division."""
@@ -87,11 +87,11 @@ def trained(
         raise CallError(f"The targets T are missing, and {trainer} needs them.")
     if not net.design.graph.learnable_count:
         raise SettingError("No weight of the network may learn: each has learn = False.")
-    cautions.check_setup(net)
+    setup_warnings.check_setup(net)
     if data.T:
-        cautions.check_targets(net, data.T)
+        setup_warnings.check_targets(net, data.T)
 
-    graph, X, problem = net.design.graph, data.drive.X, Problem(net, data)
+    graph, X, problem = net.design.graph, data.presented.X, Problem(net, data)
     setup = replace(net.setup, divide=Choice()) if any(held_out) else net.setup
     division = divide(setup, net.release, (X.steps, X.width, graph.outputs))
     training, validation, test = division.masks
@@ -102,7 +102,9 @@ def trained(
     else:
         measures = problem.measure(validation), problem.measure(test)
 
-    subject = problem.course(training) if trainer.uses_learners else problem.objective(training)
+    subject = (
+        problem.for_learning(training) if trainer.uses_learners else problem.objective(training)
+    )
     param = _parameters(net, trainer)
     start = net.flat[graph.learnable].copy()
     with reporter(net, trainer) as report:
@@ -118,29 +120,29 @@ def trained(
     flat[graph.learnable] = outcome.weights
     record = record_of(net, X.steps, division, outcome)
     if data.T:
-        cautions.check_units(record, outcome.reason, data.T)
-    return Fit(net.holding(flat), record, data)
+        setup_warnings.check_units(record, outcome.reason, data.T)
+    return Fit(net.with_weights(flat), record, data)
 
 
-def adapted(net: Network, given: Given) -> tuple[Network, Data, Array]:
+def adapt_network(net: Network, given: Given) -> tuple[Network, Data, Array]:
     """Adapt a network. The values are those of `simulation.run`, from before each update."""
     if not net.setup.adapt.fcn:
         raise SettingError('The network has no adapt function. Set net.adaptFcn = "adaptwb".')
     net, data = read_data(net, given)
     problem = Problem(net, data)
-    course = problem.course(_EVERYTHING, whole=True)
-    adaptation = Adaptation(course, remembered_layers(net.design))
+    learning = problem.for_learning(_EVERYTHING, whole=True)
+    adaptation = Adaptation(learning, remembered_layers(net.design))
     passes = net.setup.adapt.param.get("passes", 1)
     if passes != 1 and not net.release.repeats_adapt:
         warn(f"{net.release} ignores adaptParam.passes. Call adapt in a loop, or use train.")
     with threads.managed():
         for _ in range(max(int(passes), 1) if net.release.repeats_adapt else 1):
             adaptation.run()
-    if not np.isfinite(course.weights).all():
+    if not np.isfinite(learning.weights).all():
         warn("adapt diverged, so the weights are left as they were. Lower the learning rate.")
-        course.weights[...] = net.flat
+        learning.weights[...] = net.flat
     return (
-        net.holding(course.weights),
+        net.with_weights(learning.weights),
         data,
         np.where(problem.usable, adaptation.timeline.values, np.nan),
     )

@@ -16,7 +16,7 @@ from nntoolbox.model import display, simulation
 from nntoolbox.model.choices import ADAPT, DIVIDE, PERFORM, TRAIN, Choice
 from nntoolbox.model.data import whole_number
 from nntoolbox.model.design import LAYER, Design
-from nntoolbox.model.limits import one_of, positive, text
+from nntoolbox.model.param_checks import one_of, positive, text
 from nntoolbox.model.parts import Absent, InputView, OutputView
 from nntoolbox.model.ports import Shared
 from nntoolbox.model.views import LiveList, View, as_list, chosen, stored
@@ -91,9 +91,9 @@ class Network(View, Wiring):
 
     def copy(self) -> "Network":
         """Return a network that is equal to this one, and can be changed apart from it."""
-        return self.holding(self.flat.copy())
+        return self.with_weights(self.flat.copy())
 
-    def holding(self, flat: Array, **others: Any) -> "Network":
+    def with_weights(self, flat: Array, **others: Any) -> "Network":
         """Return a copy that takes over `flat` as its weights, and any other attributes given."""
         twin = object.__new__(Network)
         notes = deepcopy(self.notes) if self.notes else {}

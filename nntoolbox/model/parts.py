@@ -16,7 +16,7 @@ from nntoolbox.functions.weighting import NET_INPUTS, WEIGHTINGS
 from nntoolbox.model.choices import LEARN, PROCESS, Choice, Params
 from nntoolbox.model.data import as_matrix, as_ranges, whole_number, whole_numbers
 from nntoolbox.model.design import Design, Layer, Place, Weight
-from nntoolbox.model.limits import flag, layer_initialiser, text
+from nntoolbox.model.param_checks import flag, layer_initialiser, text
 from nntoolbox.model.ports import Port, unbounded
 from nntoolbox.model.views import LiveList, View, as_list, chosen, name_in, read_only, stored
 from nntoolbox.releases import Release

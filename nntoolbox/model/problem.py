@@ -13,16 +13,16 @@ from nntoolbox.engine.recurrent import RecurrentSweep, Replay
 from nntoolbox.engine.sweep import Samples, StaticSweep
 from nntoolbox.errors import CallError, DataError, SettingError, warn
 from nntoolbox.functions.performance import Performance
+from nntoolbox.model.configuration import configured, initialised
 from nntoolbox.model.data import is_empty, refuse_infinity
 from nntoolbox.model.design import Design
-from nntoolbox.model.drive import Drive, read_drive, read_inputs
-from nntoolbox.model.measuring import chosen_performance, element_weights
+from nntoolbox.model.inputs import InputsAndStates, read_inputs, read_inputs_and_states
 from nntoolbox.model.net import Network
+from nntoolbox.model.performance import chosen_performance, element_weights
 from nntoolbox.model.signals import Signals, read_error_weights, read_signals
-from nntoolbox.model.starting import configured, initialised
+from nntoolbox.training.incremental import LearningBlock, LearningProblem
 from nntoolbox.training.learners import LEARNERS
 from nntoolbox.training.loop import Measure
-from nntoolbox.training.tutor import Course, Pupil
 
 Mask = NDArray[np.bool_]  # over the target elements, or one row for whole columns
 
@@ -40,7 +40,7 @@ class Given(NamedTuple):
 class Data(NamedTuple):
     """One set of data, checked against a configured network."""
 
-    drive: Drive
+    presented: InputsAndStates
     T: Signals | None
     EW: Array | None
 
@@ -79,8 +79,8 @@ def read_data(net: Network, given: Given) -> tuple[Network, Data]:
         inputs = {j: x for j, x in enumerate(X.matrices) if not design.inputs[j].size}
         targets = zip(design.output_ports.items(), T.matrices if T else ())
         net = initialised(configured(net, inputs, {i: t for (i, x), t in targets if not x.size}))
-    drive = read_drive(net.design, X, given.Xi, given.Ai)
-    return net, Data(drive, T, read_error_weights(given.EW, T) if T else None)
+    presented = read_inputs_and_states(net.design, X, given.Xi, given.Ai)
+    return net, Data(presented, T, read_error_weights(given.EW, T) if T else None)
 
 
 class Problem:
@@ -89,9 +89,9 @@ class Problem:
     def __init__(self, net: Network, data: Data) -> None:
         self._net, self._data = net, data
         self._graph = net.design.graph
-        self._steps, self._width = data.drive.X.steps, data.drive.X.width
+        self._steps, self._width = data.presented.X.steps, data.presented.X.width
         self._recurrent = self._graph.recurs_within(self._steps)
-        self._feeds = data.drive.processed_feeds(net.design)
+        self._feeds = data.presented.processed_feeds(net.design)
         shape = self._graph.outputs, self._steps * self._width
         self._targets = data.T.stacked if data.T else np.zeros(shape)
         self._known = self._set_aside_missing()
@@ -162,22 +162,31 @@ class Problem:
             StaticSweep(self._graph, self._net.flat, samples), self._performance, count
         )
 
-    def course(self, mask: Mask, whole: bool = False) -> Course:
+    def for_learning(self, mask: Mask, whole: bool = False) -> LearningProblem:
         """Return a subset for learning functions, with every column if it is to be `whole`."""
-        pupils = _pupils(self._net.design)
-        if self._data.T is None and any(pupil.learner.needs != "outputs" for pupil in pupils):
+        learning_blocks = _learning_blocks(self._net.design)
+        if self._data.T is None and any(
+            learning.learner.needs != "outputs" for learning in learning_blocks
+        ):
             raise CallError("The targets T are missing.")
         samples, columns, _ = self._samples(mask, whole or self._recurrent)
         step_of, sample_of = np.divmod(columns, self._width)
         performance = self._performance if self._data.T else None
         weights, objective = self._net.flat.copy(), None if whole else self.objective(mask)
-        return Course(
-            self._graph, weights, pupils, samples, step_of, sample_of, performance, objective
+        return LearningProblem(
+            self._graph,
+            weights,
+            learning_blocks,
+            samples,
+            step_of,
+            sample_of,
+            performance,
+            objective,
         )
 
 
-def _pupils(design: Design) -> list[Pupil]:
-    pupils = []
+def _learning_blocks(design: Design) -> list[LearningBlock]:
+    learning_blocks = []
     for place, (stretch, (rows, _)) in design.slots.items():
         weight, start = design.weights[place], design.graph.nodes[place.layer].start
         if weight.learn and weight.learning.fcn:
@@ -189,9 +198,9 @@ def _pupils(design: Design) -> list[Pupil]:
                 raise SettingError(
                     f"{place} learns as a map: set its layer's topologyFcn and distanceFcn."
                 )
-            pupils.append(Pupil(place.layer, columns, learner, param, distances))
-    if not pupils:
+            learning_blocks.append(LearningBlock(place.layer, columns, learner, param, distances))
+    if not learning_blocks:
         raise SettingError(
             'No weight has a learnFcn. Set one, as in net.inputWeights[1, 1].learnFcn = "learngd".'
         )
-    return pupils
+    return learning_blocks

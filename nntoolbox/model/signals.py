@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from nntoolbox.arrays import Array, shape_text
+from nntoolbox.cells import Cell
 from nntoolbox.errors import DataError
-from nntoolbox.model.cell import Cell
 from nntoolbox.model.data import Form, as_array, as_matrix, in_form, is_empty, require_rows
 
 

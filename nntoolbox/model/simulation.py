@@ -9,10 +9,10 @@ from nntoolbox.engine.chunks import threads
 from nntoolbox.engine.simulate import Timeline, outputs
 from nntoolbox.model.data import as_matrix, first_outputs, in_form
 from nntoolbox.model.design import Design
-from nntoolbox.model.drive import Drive, read_drive, read_inputs
-from nntoolbox.model.measuring import measure, read_pair
-from nntoolbox.model.options import COMPUTING, split_pairs
+from nntoolbox.model.inputs import InputsAndStates, read_inputs, read_inputs_and_states
+from nntoolbox.model.performance import measure, read_pair
 from nntoolbox.model.signals import Signals
+from nntoolbox.options import COMPUTING, split_pairs
 
 if TYPE_CHECKING:
     from nntoolbox.model.net import Network
@@ -34,13 +34,15 @@ def sim(net: "Network", *arguments: Any, nargout: int = 1, **keywords: Any) -> A
             return in_form(outputs(design.graph, net.flat, [x], design.preparers, x.shape[1]), form)
 
     call = split_pairs("sim", arguments, keywords, ["P", "Pi", "Ai", "T"], COMPUTING)
-    drive = read_drive(design, read_inputs(design, call["P"], call["Ai"]), call["Pi"], call["Ai"])
-    values = run(net, drive, with_layers=nargout > 1)
-    Y = drive.X.written(values[: design.graph.outputs], design.output_sizes)
-    results = [Y, *final_states(design, drive, values)] if nargout > 1 else [Y]
+    presented = read_inputs_and_states(
+        design, read_inputs(design, call["P"], call["Ai"]), call["Pi"], call["Ai"]
+    )
+    values = run(net, presented, with_layers=nargout > 1)
+    Y = presented.X.written(values[: design.graph.outputs], design.output_sizes)
+    results = [Y, *final_states(design, presented, values)] if nargout > 1 else [Y]
     if nargout > 3:
         T, y = read_pair(np.zeros(np.shape(np.asarray(Y))) if call["T"] is None else call["T"], Y)
-        results.append(drive.X.written(T.stacked - y, design.output_sizes))
+        results.append(presented.X.written(T.stacked - y, design.output_sizes))
         if nargout > 4:
             results.append(measure(net.setup.perform, net.release, T, y, None, net))
     return first_outputs(results, nargout, "sim")
@@ -51,26 +53,26 @@ def remembered_layers(design: Design) -> list[int]:
     return list(range(len(design.layers))) if design.memory[1] else []
 
 
-def run(net: "Network", drive: Drive, with_layers: bool = False) -> Array:
+def run(net: "Network", presented: InputsAndStates, with_layers: bool = False) -> Array:
     """Return the stacked outputs, and below them if asked, the `remembered_layers`."""
-    design, X = net.design, drive.X
+    design, X = net.design, presented.X
     graph = design.graph
     layers = remembered_layers(design) if with_layers else None
     if graph.recurs_within(X.steps):
         timeline = Timeline(
-            graph, net.flat, drive.processed_feeds(design), X.steps, X.width, layers
+            graph, net.flat, presented.processed_feeds(design), X.steps, X.width, layers
         )
         with threads.managed():
             timeline.run()
         return timeline.values.copy()
-    feeds = drive.feeds(design, drive.inputs())
+    feeds = presented.feeds(design, presented.inputs())
     graph = graph.exposing(layers) if layers else graph
     return outputs(graph, net.flat, feeds, design.preparers, X.steps * X.width)
 
 
-def final_states(design: Design, drive: Drive, values: Array) -> tuple[Any, Any]:
+def final_states(design: Design, presented: InputsAndStates, values: Array) -> tuple[Any, Any]:
     """Return Xf and Af, from which a later simulation can go on."""
-    X, layer_sizes = drive.X, [layer.size for layer in design.layers]
+    X, layer_sizes = presented.X, [layer.size for layer in design.layers]
     form = X._replace(form="cell" if X.form == "cell" else "matrix")
 
     def latest(before: list[Array], since: Array, sizes: list[int], steps: int) -> Any:
@@ -79,6 +81,6 @@ def final_states(design: Design, drive: Drive, values: Array) -> tuple[Any, Any]
         return form.written(whole[:, whole.shape[1] - steps * X.width :], sizes)
 
     return (
-        latest(drive.Xi, X.stacked, design.input_sizes, design.memory[0]),
-        latest(drive.Ai, values[design.graph.outputs :], layer_sizes, design.memory[1]),
+        latest(presented.Xi, X.stacked, design.input_sizes, design.memory[0]),
+        latest(presented.Ai, values[design.graph.outputs :], layer_sizes, design.memory[1]),
     )

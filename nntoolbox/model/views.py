@@ -9,13 +9,13 @@ from typing import Any, ClassVar
 import numpy as np
 
 from nntoolbox.arrays import Array, shape_text
+from nntoolbox.cells import Cell
 from nntoolbox.errors import FieldError, PositionError, SettingError, suggestion
 from nntoolbox.fields import listing, summary
 from nntoolbox.functions.registry import Registry
-from nntoolbox.model.cell import Cell
 from nntoolbox.model.choices import Kind, Params
 from nntoolbox.model.data import is_empty
-from nntoolbox.model.limits import Check
+from nntoolbox.model.param_checks import Check
 from nntoolbox.releases import Release
 
 

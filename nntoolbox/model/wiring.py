@@ -10,7 +10,7 @@ from nntoolbox.arrays import Array, shape_text
 from nntoolbox.errors import DataError, SettingError
 from nntoolbox.model.data import as_array, is_empty, is_finite
 from nntoolbox.model.design import BIAS, INPUT, LAYER, Place, Slot, Weight
-from nntoolbox.model.limits import flag
+from nntoolbox.model.param_checks import flag
 from nntoolbox.model.parts import Absent, BiasView, InputView, LayerView, OutputView, WeightView
 from nntoolbox.model.ports import Port, unbounded
 from nntoolbox.model.views import Table

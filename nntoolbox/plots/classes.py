@@ -9,8 +9,8 @@ import numpy as np
 
 from nntoolbox import releases
 from nntoolbox.arrays import Array
-from nntoolbox.model.cell import Cell
-from nntoolbox.model.measuring import read_pair
+from nntoolbox.cells import Cell
+from nntoolbox.model.performance import read_pair
 from nntoolbox.model.signals import read_signals
 from nntoolbox.plots import canvas
 from nntoolbox.plots.arguments import read_groups

@@ -9,8 +9,8 @@ import numpy as np
 from nntoolbox.arrays import Array
 from nntoolbox.errors import CallError
 from nntoolbox.model.data import first_outputs, refuse_infinity, whole_number
-from nntoolbox.model.measuring import read_pair
 from nntoolbox.model.net import Network, require_network
+from nntoolbox.model.performance import read_pair
 from nntoolbox.model.signals import read_signals
 from nntoolbox.plots import canvas
 from nntoolbox.plots.arguments import Group, numbered, read_groups, require_numbers, without_options

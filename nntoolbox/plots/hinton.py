@@ -11,9 +11,9 @@ from nntoolbox.arrays import Array, shape_text
 from nntoolbox.errors import DataError, SettingError
 from nntoolbox.model.data import as_array, as_matrix, is_empty
 from nntoolbox.model.design import BIAS, INPUT, LAYER
-from nntoolbox.model.limits import positive
 from nntoolbox.model.net import Network, require_network
-from nntoolbox.model.options import split_pairs
+from nntoolbox.model.param_checks import positive
+from nntoolbox.options import split_pairs
 from nntoolbox.plots import canvas
 from nntoolbox.plots.arguments import numbered, one_number, require_numbers
 

@@ -10,9 +10,9 @@ import numpy as np
 from nntoolbox.arrays import Array
 from nntoolbox.errors import CallError, DataError
 from nntoolbox.model.data import TRANSPOSE
-from nntoolbox.model.measuring import read_pair
-from nntoolbox.model.options import split_pairs
+from nntoolbox.model.performance import read_pair
 from nntoolbox.model.signals import Signals, read_signals
+from nntoolbox.options import split_pairs
 from nntoolbox.plots import canvas
 from nntoolbox.plots.arguments import numbered, read_groups, require_numbers, without_options
 from nntoolbox.plots.comparison import Samples, draw_comparison

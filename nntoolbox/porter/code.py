@@ -3,8 +3,8 @@
 import re
 from dataclasses import dataclass, field
 
+from nntoolbox.matlab.syntax.tree import Place
 from nntoolbox.porter.inference import LARGEST_INT
-from nntoolbox.porter.tree import Place
 
 OR, AND, NOT, COMPARE, BIT_OR, BIT_AND, SUM, PRODUCT, SIGN, POWER, ATOM = range(11)
 

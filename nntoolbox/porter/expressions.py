@@ -5,7 +5,9 @@ import keyword
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from nntoolbox.porter import special, tree
+from nntoolbox.matlab.syntax import tree
+from nntoolbox.matlab.syntax.tree import Name, Node, as_call, root, walk
+from nntoolbox.porter import special
 from nntoolbox.porter.code import (
     AND,
     ATOM,
@@ -24,7 +26,6 @@ from nntoolbox.porter.code import (
     quoted,
 )
 from nntoolbox.porter.inference import COMPARISONS, INDEXABLE, SCALARS, Facts, Kind, has_field
-from nntoolbox.porter.tree import Name, Node, as_call, root, walk
 
 if TYPE_CHECKING:
     from nntoolbox.porter.modules import Module

@@ -8,8 +8,8 @@ from pathlib import Path
 
 from nntoolbox.errors import TooBigError
 from nntoolbox.files.text import read_text
-from nntoolbox.porter.parsing import MAX_BYTES, parse
-from nntoolbox.porter.tree import Comment, Function, Statement
+from nntoolbox.matlab.syntax.parsing import MAX_BYTES, parse
+from nntoolbox.matlab.syntax.tree import Comment, Function, Statement
 
 # A module of one of these names, beside a script, would be imported in the library's place.
 _LIBRARIES = sys.stdlib_module_names | {

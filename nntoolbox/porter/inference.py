@@ -7,11 +7,11 @@ Knowing nothing gives correct code. Knowing more gives plainer code: ``range`` f
 from collections.abc import Callable, Iterator
 from enum import Enum, auto
 
-from nntoolbox.matlab.core.calls import Gives
-from nntoolbox.porter import tree
+from nntoolbox.matlab.runtime.registry import Gives
+from nntoolbox.matlab.syntax import tree
+from nntoolbox.matlab.syntax.tree import Name, Node, as_call, root, walk
 from nntoolbox.porter.lifetimes import separate
 from nntoolbox.porter.scopes import Scope
-from nntoolbox.porter.tree import Name, Node, as_call, root, walk
 
 COMPARISONS = ("<", "<=", ">", ">=", "==", "~=")
 LARGEST_INT = 2**24  # products of larger literals must round as doubles do

@@ -6,9 +6,9 @@ only if some use can see more than one of them, and each such group is inferred 
 
 from collections.abc import Iterable
 
-from nntoolbox.porter import tree
+from nntoolbox.matlab.syntax import tree
+from nntoolbox.matlab.syntax.tree import Name, Node, Statement, root, walk
 from nntoolbox.porter.scopes import Scope
-from nntoolbox.porter.tree import Name, Node, Statement, root, walk
 
 # Where a value came from: the target of an assignment, or the name itself for a value that was
 # there at the start or was loaded, or a list of these where paths meet.

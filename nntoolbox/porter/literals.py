@@ -2,10 +2,10 @@
 
 from collections.abc import Callable
 
-from nntoolbox.matlab.core.statements import is_name
-from nntoolbox.porter import tree
-from nntoolbox.porter.parsing import MatlabSyntaxError, parse_expression
-from nntoolbox.porter.tree import Name, Node, Place, literal_words, walk
+from nntoolbox.matlab.runtime.statements import is_name
+from nntoolbox.matlab.syntax import tree
+from nntoolbox.matlab.syntax.parsing import MatlabSyntaxError, parse_expression
+from nntoolbox.matlab.syntax.tree import Name, Node, Place, literal_words, walk
 
 _CONSTANTS = ("pi", "i", "j", "eps", "inf", "Inf", "NaN")
 

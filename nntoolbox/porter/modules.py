@@ -5,15 +5,16 @@ from collections.abc import Iterator
 
 from nntoolbox.errors import ToolboxError
 from nntoolbox.matlab import FUNCTIONS
-from nntoolbox.matlab.core.calls import Gives
-from nntoolbox.matlab.core.statements import python_name
-from nntoolbox.porter import special, tree
+from nntoolbox.matlab.runtime.registry import Gives
+from nntoolbox.matlab.runtime.statements import python_name
+from nntoolbox.matlab.syntax import tree
+from nntoolbox.matlab.syntax.tree import Function, Name, Node, Place, Statement, as_call, walk
+from nntoolbox.porter import special
 from nntoolbox.porter.code import Page
 from nntoolbox.porter.folder import Folder, Source
 from nntoolbox.porter.inference import Facts
 from nntoolbox.porter.scopes import Resolver, Scope
 from nntoolbox.porter.statements import Statements
-from nntoolbox.porter.tree import Function, Name, Node, Place, Statement, as_call, walk
 
 _CALLERS = ("feval", "cellfun", "arrayfun")
 

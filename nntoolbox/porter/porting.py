@@ -13,13 +13,13 @@ from typing import Any
 from nntoolbox.errors import FileError, TooBigError, ToolboxError
 from nntoolbox.files.atomic import write_text
 from nntoolbox.files.source import find
-from nntoolbox.matlab.base.session import in_matlab_terms
-from nntoolbox.matlab.core.statements import matlab_name, variables
+from nntoolbox.matlab.library.commands import in_matlab_terms
+from nntoolbox.matlab.runtime.statements import matlab_name, variables
 from nntoolbox.matlab.script import ScriptStopped, hosted
+from nntoolbox.matlab.syntax.tree import Place
 from nntoolbox.porter.code import call, quoted
 from nntoolbox.porter.folder import Folder
 from nntoolbox.porter.modules import Module
-from nntoolbox.porter.tree import Place
 from nntoolbox.releases import named
 
 PathLike = str | os.PathLike[str]

@@ -8,13 +8,13 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from nntoolbox.errors import ToolboxError
-from nntoolbox.matlab.base.storage import names_in
-from nntoolbox.matlab.core.statements import is_name
-from nntoolbox.porter import tree
+from nntoolbox.matlab.library.storage import names_in
+from nntoolbox.matlab.runtime.statements import is_name
+from nntoolbox.matlab.syntax import tree
+from nntoolbox.matlab.syntax.parsing import parse, parse_expression
+from nntoolbox.matlab.syntax.tree import Name, Node, Statement, as_call, literal_words, root, walk
 from nntoolbox.porter.folder import Folder
 from nntoolbox.porter.literals import with_text_parsed
-from nntoolbox.porter.parsing import parse, parse_expression
-from nntoolbox.porter.tree import Name, Node, Statement, as_call, literal_words, root, walk
 
 _CLEAR_ALL = {"all", "variables", "classes", "-all", "-variables"}
 

@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING
 
 from nntoolbox.errors import suggestion
 from nntoolbox.matlab import FUNCTIONS
-from nntoolbox.porter import tree
+from nntoolbox.matlab.syntax import tree
+from nntoolbox.matlab.syntax.tree import Name, Node, literal_words
 from nntoolbox.porter.code import Code, call, quoted
-from nntoolbox.porter.tree import Name, Node, literal_words
 
 if TYPE_CHECKING:
     from nntoolbox.porter.expressions import Expressions

@@ -4,11 +4,11 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
-from nntoolbox.porter import tree
+from nntoolbox.matlab.syntax import tree
+from nntoolbox.matlab.syntax.tree import Name, Node, Statement, as_call, root, walk
 from nntoolbox.porter.code import SUM, Code, Page, call, quoted, remark
 from nntoolbox.porter.expressions import Expressions
 from nntoolbox.porter.inference import SCALARS, Facts, Kind, first_step
-from nntoolbox.porter.tree import Name, Node, Statement, as_call, root, walk
 
 if TYPE_CHECKING:
     from nntoolbox.porter.modules import Module

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
-    from nntoolbox.study.comparison import Comparison
+    from nntoolbox.study.compare_result import Comparison
 
 _CURVES_PER_ROW = 5
 _POINTS_PER_CURVE = 400

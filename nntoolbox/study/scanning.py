@@ -38,7 +38,7 @@ def first_performances(recipe: Recipe, trained: Network, numbers: Array, count: 
             net = recipe.network()
             learnable = trained.design.graph.learnable
             if objective is None or recipe.divides or not isinstance(learnable, slice):
-                problem = Problem(*read_data(trained.holding(net.flat), recipe.given))
+                problem = Problem(*read_data(trained.with_weights(net.flat), recipe.given))
                 objective = problem.objective(recipe.division().masks[0])
             performances[position] = objective.value(net.flat[learnable])
     return performances

@@ -10,10 +10,10 @@ from nntoolbox.arrays import Array
 from nntoolbox.engine.memory import require_memory
 from nntoolbox.errors import CallError, SettingError
 from nntoolbox.model.choices import DIVIDE, TRAIN, Choice, Kind
+from nntoolbox.model.configuration import initialised
 from nntoolbox.model.division import Division, divide
 from nntoolbox.model.net import Network, Trained
 from nntoolbox.model.problem import Given, read_data
-from nntoolbox.model.starting import initialised
 from nntoolbox.releases import Release
 from nntoolbox.streams import Stream
 
@@ -65,7 +65,7 @@ def _under(release: Release, net: Network) -> Network:
 
     train, division = renewed(TRAIN, net.setup.train), renewed(DIVIDE, net.setup.divide)
     setup = replace(net.setup, train=train, divide=division)
-    return net.holding(net.flat, setup=setup, release=release)
+    return net.with_weights(net.flat, setup=setup, release=release)
 
 
 class Recipe:
@@ -144,7 +144,7 @@ class Recipe:
 
     def division(self) -> Division:
         """Divide the data as `train` would, drawing from the current stream."""
-        net, X = self.example, self.data.drive.X
+        net, X = self.example, self.data.presented.X
         setup = net.setup if self.divides else replace(net.setup, divide=Choice())
         return divide(setup, self.release, (X.steps, X.width, net.design.graph.outputs))
 

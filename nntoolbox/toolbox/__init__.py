@@ -1,8 +1,8 @@
 """MATLAB's call forms. All guessing of what an argument means is done here."""
 
+from nntoolbox.cells import Cell
 from nntoolbox.fields import Struct
 from nntoolbox.functions.transfer import TransferFunction
-from nntoolbox.model.cell import Cell
 from nntoolbox.model.net import Network
 from nntoolbox.releases import release
 from nntoolbox.streams import rand, randi, randn, randperm, rng, setdemorandstream
@@ -16,8 +16,8 @@ from nntoolbox.toolbox import (
     performance,
     prescaling,
     processing,
-    running,
     samples,
+    train_sim,
     trainers,
     transfers,
     weights,
@@ -31,8 +31,8 @@ from nntoolbox.toolbox.matrices import *
 from nntoolbox.toolbox.performance import *
 from nntoolbox.toolbox.prescaling import *
 from nntoolbox.toolbox.processing import *
-from nntoolbox.toolbox.running import *
 from nntoolbox.toolbox.samples import *
+from nntoolbox.toolbox.train_sim import *
 from nntoolbox.toolbox.trainers import *
 from nntoolbox.toolbox.transfers import *
 from nntoolbox.toolbox.weights import *
@@ -43,7 +43,7 @@ __all__ = [
     *("rng", "rand", "randn", "randi", "randperm", "setdemorandstream"),
     *feedforward.__all__,
     *families.__all__,
-    *running.__all__,
+    *train_sim.__all__,
     *weights.__all__,
     *trainers.__all__,
     *transfers.__all__,

@@ -6,10 +6,10 @@ import numpy as np
 
 from nntoolbox import releases
 from nntoolbox.arrays import Array
+from nntoolbox.cells import Cell
 from nntoolbox.errors import CallError, DataError
-from nntoolbox.model.cell import Cell
 from nntoolbox.model.data import TRANSPOSE, first_outputs
-from nntoolbox.model.measuring import read_pair
+from nntoolbox.model.performance import read_pair
 
 __all__ = ["regression", "confusion", "roc"]
 

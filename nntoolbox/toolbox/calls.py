@@ -7,8 +7,8 @@ from typing import Any, TypeVar
 import numpy as np
 
 from nntoolbox.arrays import Array, shape_text
+from nntoolbox.cells import Cell
 from nntoolbox.errors import CallError, DataError
-from nntoolbox.model.cell import Cell
 from nntoolbox.model.data import as_array, as_matrix, is_empty
 
 F = TypeVar("F", bound=Callable[..., Any])

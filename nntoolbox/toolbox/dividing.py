@@ -12,10 +12,10 @@ from nntoolbox.fields import Struct
 from nntoolbox.functions.division import DIVIDERS, RATIOS, cut
 from nntoolbox.model.choices import DIVIDE
 from nntoolbox.model.data import as_array, first_outputs, whole_number
-from nntoolbox.model.limits import fraction
-from nntoolbox.model.options import split_pairs
+from nntoolbox.model.param_checks import fraction
 from nntoolbox.model.problem import require_pairs
 from nntoolbox.model.signals import Signals, read_signals
+from nntoolbox.options import split_pairs
 from nntoolbox.streams import randperm
 from nntoolbox.toolbox.calls import published
 

@@ -6,14 +6,14 @@ from typing import Any
 import numpy as np
 
 from nntoolbox import releases, streams
+from nntoolbox.cells import Cell
 from nntoolbox.errors import CallError, DataError, warn
-from nntoolbox.model.cell import Cell
 from nntoolbox.model.choices import PERFORM
+from nntoolbox.model.configuration import configured, initialised
 from nntoolbox.model.data import as_matrix, as_ranges, is_empty, whole_number, whole_numbers
 from nntoolbox.model.design import Design
 from nntoolbox.model.net import Network, Setup
 from nntoolbox.model.signals import read_signals
-from nntoolbox.model.starting import configured, initialised
 from nntoolbox.model.views import as_list
 from nntoolbox.toolbox.building import TRAINING_PLOTS, chain
 from nntoolbox.toolbox.calls import by_slot, given_or

@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 
 from nntoolbox.arrays import Array, row_ranges, shape_text
+from nntoolbox.cells import Cell
 from nntoolbox.engine.memory import require_memory
 from nntoolbox.errors import DataError
 from nntoolbox.functions.initialisation import unit_length
-from nntoolbox.model.cell import Cell
 from nntoolbox.model.data import (
     as_array,
     as_matrix,

@@ -13,10 +13,10 @@ from nntoolbox.fields import Struct
 from nntoolbox.functions.performance import PERFORMANCES, Performance
 from nntoolbox.model.choices import PERFORM
 from nntoolbox.model.data import as_array
-from nntoolbox.model.measuring import measure, read_pair
 from nntoolbox.model.net import Network, require_network
-from nntoolbox.model.options import split_pairs
+from nntoolbox.model.performance import measure, read_pair
 from nntoolbox.model.signals import Signals
+from nntoolbox.options import split_pairs
 from nntoolbox.toolbox.calls import published
 
 __all__ = ["perform", "mse", "sse", "mae", "sae", "msereg", "crossentropy"]
@@ -86,7 +86,7 @@ def _in_any_form(name: str, arguments: Sequence[Any], keywords: dict[str, Any]) 
     else:
         targets, y = _as_errors(name, T, Y)
     if net and name == "crossentropy":  # MATLAB's published figure has no term for weights
-        net = net.holding(np.zeros(len(net.flat)))
+        net = net.with_weights(np.zeros(len(net.flat)))
     return measure(choice, release, targets, y, call["EW"], net)
 
 

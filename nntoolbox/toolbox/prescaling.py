@@ -18,7 +18,7 @@ from nntoolbox.model.data import (
     refuse_infinity,
     require_rows,
 )
-from nntoolbox.model.limits import finite
+from nntoolbox.model.param_checks import finite
 from nntoolbox.toolbox.processing import fit
 
 __all__ = ["premnmx", "tramnmx", "postmnmx", "prestd", "trastd", "poststd", "prepca", "trapca"]

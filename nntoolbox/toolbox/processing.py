@@ -11,8 +11,8 @@ from nntoolbox.fields import Struct
 from nntoolbox.functions.processing import PROCESSORS
 from nntoolbox.model.choices import PROCESS
 from nntoolbox.model.data import TRANSPOSE, first_outputs, refuse_infinity, require_rows
-from nntoolbox.model.options import split_pairs
 from nntoolbox.model.signals import read_signals
+from nntoolbox.options import split_pairs
 from nntoolbox.toolbox.calls import published
 
 __all__ = ["mapminmax", "mapstd", "removeconstantrows", "removerows", "fixunknowns", "processpca"]

@@ -6,7 +6,7 @@ from typing import Any
 from nntoolbox.fields import summary
 from nntoolbox.model.net import Network, require_network
 from nntoolbox.toolbox.calls import published
-from nntoolbox.toolbox.running import train
+from nntoolbox.toolbox.train_sim import train
 from nntoolbox.training.trainers import TRAINERS
 
 __all__ = [

@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 
 from nntoolbox.arrays import Array, shape_text
+from nntoolbox.cells import Cell
 from nntoolbox.errors import CallError, DataError
 from nntoolbox.functions.transfer import TRANSFERS, Transfer
-from nntoolbox.model.cell import Cell
 from nntoolbox.model.data import as_array, is_empty
 from nntoolbox.toolbox.calls import each_element, published
 

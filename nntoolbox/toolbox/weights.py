@@ -4,11 +4,11 @@ from typing import Any
 
 from nntoolbox.arrays import Array, Indices
 from nntoolbox.errors import CallError, DataError, SettingError
+from nntoolbox.model.configuration import configured, initialised
 from nntoolbox.model.data import first_outputs, is_empty, whole_number, whole_numbers
 from nntoolbox.model.net import Network, require_network
 from nntoolbox.model.problem import require_pairs
 from nntoolbox.model.signals import read_signals
-from nntoolbox.model.starting import configured, initialised
 from nntoolbox.model.wiring import as_weights, misfit
 
 __all__ = [
@@ -69,7 +69,7 @@ def initlay(net: Network) -> Network:
 def _one_layer(net: Network, i: Any, method: str) -> Network:
     draft = require_network(net, method).copy()
     draft.layers[i].initFcn, draft.initFcn = method, "initlay"
-    return net.holding(initialised(draft, whole_number(i, "The layer", 1) - 1).flat)
+    return net.with_weights(initialised(draft, whole_number(i, "The layer", 1) - 1).flat)
 
 
 def initnw(net: Network, i: int) -> Network:
@@ -84,7 +84,7 @@ def initwb(net: Network, i: int) -> Network:
 
 def revert(net: Network) -> Network:
     """Return the network with the weights that the last `init` or `configure` gave it."""
-    return require_network(net, "revert").holding(net.starting_weights())
+    return require_network(net, "revert").with_weights(net.starting_weights())
 
 
 def _order(net: Network, function: str) -> Indices:
@@ -116,7 +116,7 @@ def setwb(net: Network, wb: Any) -> Network:
         raise misfit(net, f"Expected {wanted}, but got {vector.shape}.")
     flat = net.flat.copy()
     flat[order] = vector.ravel()
-    return net.holding(flat)
+    return net.with_weights(flat)
 
 
 def getx(net: Network) -> Array:

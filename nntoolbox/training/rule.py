@@ -39,7 +39,7 @@ class Trainer:
     """A rule, with its parameters and the series that it adds to the record.
 
     ``rule(objective, w, param)`` is an optimiser. If `uses_learners`, the rule is given a
-    `Course` in place of the objective, and applies each weight's own learning function.
+    `LearningProblem` in place of the objective, and applies each weight's own learning function.
     """
 
     name: str

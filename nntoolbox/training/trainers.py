@@ -4,10 +4,10 @@ from functools import partial
 from typing import Any
 
 from nntoolbox.functions.registry import Registry
-from nntoolbox.training import descent, directions, marquardt, presenting
+from nntoolbox.training import descent, marquardt, sample_order, search_directions
 from nntoolbox.training.custom import TrainingFunction
 from nntoolbox.training.rule import Trainer
-from nntoolbox.training.scaled import scaled_conjugate
+from nntoolbox.training.scg import scaled_conjugate
 
 _RATE = {"lr": 0.01}
 _MOMENTUM = {"mc": 0.9}
@@ -51,19 +51,22 @@ _BUILT_IN = [
     Trainer("traingdm", partial(_fixed, momentum=True), _RATE | _MOMENTUM),
     Trainer("traingda", partial(_adaptive, momentum=False), _ADAPTIVE, (*_USUAL, "lr")),
     Trainer("traingdx", partial(_adaptive, momentum=True), _ADAPTIVE | _MOMENTUM, (*_USUAL, "lr")),
-    Trainer("traincgf", directions.fletcher_reeves, _CONJUGATE, (*_USUAL, "a")),
-    Trainer("traincgp", directions.polak_ribiere, _CONJUGATE, (*_USUAL, "a")),
-    Trainer("traincgb", directions.powell_beale, _CONJUGATE, (*_USUAL, "a")),
-    Trainer("trainoss", directions.one_step_secant, _SECANT, _SEARCHED),
+    Trainer("traincgf", search_directions.fletcher_reeves, _CONJUGATE, (*_USUAL, "a")),
+    Trainer("traincgp", search_directions.polak_ribiere, _CONJUGATE, (*_USUAL, "a")),
+    Trainer("traincgb", search_directions.powell_beale, _CONJUGATE, (*_USUAL, "a")),
+    Trainer("trainoss", search_directions.one_step_secant, _SECANT, _SEARCHED),
     Trainer(
-        "trainbfg", directions.quasi_newton, _SECANT | {"batch_frag": 0}, (*_SEARCHED, "resets")
+        "trainbfg",
+        search_directions.quasi_newton,
+        _SECANT | {"batch_frag": 0},
+        (*_SEARCHED, "resets"),
     ),
-    _learning("trainb", presenting.in_one_batch),
-    _incremental("trainc", presenting.in_cycles, limits=("goal",)),
-    _incremental("trainr", presenting.at_random, states=("val_fail",)),
-    _incremental("trains", presenting.along_time, limits=("goal",)),
-    _incremental("trainbu", presenting.in_one_batch, limits=()),
-    _incremental("trainru", presenting.at_random, limits=()),
+    _learning("trainb", sample_order.in_one_batch),
+    _incremental("trainc", sample_order.in_cycles, limits=("goal",)),
+    _incremental("trainr", sample_order.at_random, states=("val_fail",)),
+    _incremental("trains", sample_order.along_time, limits=("goal",)),
+    _incremental("trainbu", sample_order.in_one_batch, limits=()),
+    _incremental("trainru", sample_order.at_random, limits=()),
 ]
 
 TRAINERS: Registry[Trainer] = Registry(

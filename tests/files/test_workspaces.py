@@ -11,11 +11,11 @@ import scipy.io
 import scipy.sparse
 from numpy.testing import assert_array_equal
 
+from nntoolbox.cells import Cell
 from nntoolbox.errors import CallError, DataError, FieldError, FileError, TooBigError
 from nntoolbox.fields import Struct
 from nntoolbox.files import importdata, load, readmatrix, save
 from nntoolbox.files.mat.values import StructArray
-from nntoolbox.model.cell import Cell
 
 with warnings.catch_warnings(action="ignore"):  # it sets a deprecated option of pandas
     import matio

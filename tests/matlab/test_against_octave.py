@@ -16,8 +16,8 @@ import pytest
 
 from nntoolbox.errors import ToolboxError
 from nntoolbox.matlab import class_, contents, double, fieldnames, struct2cell
-from nntoolbox.matlab.core.classes import nd, texts
 from nntoolbox.matlab.script import hosted
+from nntoolbox.matlab.values.dtypes import nd, texts
 from nntoolbox.porter import port
 
 FOLDER = Path(__file__).with_name("octave")

@@ -5,14 +5,14 @@ from collections import defaultdict
 from pathlib import Path
 
 from nntoolbox.matlab import FUNCTIONS
-from nntoolbox.matlab.base.session import IGNORED
 from nntoolbox.matlab.graphics.layout import ADORNMENTS
+from nntoolbox.matlab.library.commands import IGNORED
 from nntoolbox.porter import special
 
 PAGE = Path(__file__).parents[2] / "docs" / "porter-supported.md"
 
 TITLES = {
-    "toolbox": "The toolbox",
+    "nnet": "The toolbox",
     "graphics": "Plots",
     "operators": "Operators by name",
     "shapes": "Making, measuring and rearranging arrays",
@@ -21,8 +21,8 @@ TITLES = {
     "searching": "Finding, sorting and sets",
     "algebra": "Linear algebra",
     "numerics": "Polynomials, interpolation and filters",
-    "solvers": "Minima, zeros and integrals",
-    "statistics": "Statistics",
+    "optim": "Minima, zeros and integrals",
+    "stats": "Statistics",
     "random_numbers": "Random numbers",
     "types": "Classes",
     "containers": "Cells, structs and function handles",
@@ -34,7 +34,7 @@ TITLES = {
     "images": "Pictures",
     "storage": "Data files and folders",
     "text_files": "Text files",
-    "session": "Display, errors and the clock",
+    "commands": "Display, errors and the clock",
 }
 
 INTRODUCTION = """\

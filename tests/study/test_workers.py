@@ -54,7 +54,7 @@ def test_a_local_dask_cluster_serves(outcome):
 INTERRUPTED = """
 import itertools, signal, sys, warnings
 from nntoolbox import *
-from nntoolbox.study import running
+from nntoolbox.study import parallel_runs
 
 signal.signal(signal.SIGINT, signal.default_int_handler)
 
@@ -64,7 +64,7 @@ class Bar:
     __exit__ = lambda *_: None
     update = lambda self: next(self.counts) == 3 and print("under way", flush=True)
 
-running.progress_bar = lambda *_: Bar()
+parallel_runs.progress_bar = lambda *_: Bar()
 net = newff([[0, 1]], [2, 1], ["tansig", "purelin"], "traingd")
 net.trainParam.epochs, net.trainParam.min_grad = 3000, 0
 study = compare(net, [0, 0.5, 1], [0, 1, 0], runs=300, n_jobs=int(sys.argv[1]))

@@ -6,9 +6,9 @@ from nntoolbox.errors import FileError, SettingError
 from nntoolbox.files.atomic import replacing, write_text
 from nntoolbox.files.source import FileName, as_path
 from nntoolbox.model.data import is_empty, whole_number
-from nntoolbox.model.limits import flag, one_of, text
 from nntoolbox.model.net import Network, require_network
-from nntoolbox.model.options import read_options
+from nntoolbox.model.param_checks import flag, one_of, text
+from nntoolbox.options import read_options
 
 _DEFAULT_NAME = "neural_function"
 _DEFAULT_OPSET = 14

@@ -11,13 +11,13 @@ import numpy as np
 
 from nntoolbox import releases
 from nntoolbox.arrays import Array, shape_text
+from nntoolbox.cells import Cell
 from nntoolbox.errors import FileError, ToolboxError, warn
 from nntoolbox.fields import Struct
 from nntoolbox.files.mat.network_writing import FORMAT, PARTS, STAMP
 from nntoolbox.files.mat.structs import parameters
 from nntoolbox.files.mat.values import Unreadable
 from nntoolbox.functions.weighting import WEIGHTINGS
-from nntoolbox.model.cell import Cell
 from nntoolbox.model.choices import (
     ADAPT,
     DIVIDE,
@@ -31,8 +31,8 @@ from nntoolbox.model.choices import (
 )
 from nntoolbox.model.data import is_empty, whole_number, whole_numbers
 from nntoolbox.model.design import Design, Layer, Place, Weight
-from nntoolbox.model.limits import CHECKS
 from nntoolbox.model.net import Network, Setup
+from nntoolbox.model.param_checks import CHECKS
 from nntoolbox.model.ports import Port, unbounded
 from nntoolbox.releases import Release
 
@@ -63,7 +63,9 @@ def _network(stored: Fields, release_of: Callable[[str], Release]) -> Network:
     net = Network(design, _setup(stored, release), release)
     revert = dict(stored.get("revert") or stored.get("revertProps") or {})
     has_initial = any(len(revert.get(kind, ())) for kind in PARTS)
-    net = net.holding(weights, initial=(design, _weights(revert, design)) if has_initial else None)
+    net = net.with_weights(
+        weights, initial=(design, _weights(revert, design)) if has_initial else None
+    )
     net.userdata = stored.get("userdata", Struct())
     if efficiency:
         net.efficiency = efficiency

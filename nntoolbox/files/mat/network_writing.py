@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 
 from nntoolbox.arrays import Array
+from nntoolbox.cells import Cell
 from nntoolbox.errors import SettingError
 from nntoolbox.files.mat.structs import function_name, stored_parameters
-from nntoolbox.model.cell import Cell
 from nntoolbox.model.choices import Choice
 from nntoolbox.model.design import BIAS, INPUT, LAYER, Design, Place
 from nntoolbox.model.net import Network

@@ -9,15 +9,15 @@ from typing import Any
 
 import numpy as np
 
+from nntoolbox.cells import Cell
 from nntoolbox.errors import MissingExtraError, TooBigError, import_extra
 from nntoolbox.fields import Struct
-from nntoolbox.files.mat.dating import Evidence
 from nntoolbox.files.mat.elements import HEADER_BYTES, Element, byte_order, check_depth, elements
 from nntoolbox.files.mat.network_reading import revive_network
+from nntoolbox.files.mat.release_detection import Evidence
 from nntoolbox.files.mat.structs import revived
 from nntoolbox.files.mat.values import StructArray, Unreadable
 from nntoolbox.files.source import Source, check_size
-from nntoolbox.model.cell import Cell
 from nntoolbox.releases import Release
 
 Wanted = Callable[[str], bool]

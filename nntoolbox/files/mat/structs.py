@@ -9,12 +9,12 @@ from typing import Any
 
 import numpy as np
 
+from nntoolbox.cells import Cell
 from nntoolbox.errors import ToolboxError, warn
 from nntoolbox.fields import Struct
 from nntoolbox.functions.division import POSITIONS
 from nntoolbox.functions.processing import gain_and_offset
-from nntoolbox.model.cell import Cell
-from nntoolbox.model.limits import CHECKS
+from nntoolbox.model.param_checks import CHECKS
 from nntoolbox.model.record import Record
 
 # A field that only one processing function's settings have. Few of them hold their own name.

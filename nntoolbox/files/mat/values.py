@@ -2,9 +2,9 @@
 
 from typing import Any, NoReturn
 
+from nntoolbox.cells import Cell
 from nntoolbox.errors import FieldError, FileError, suggestion
 from nntoolbox.fields import Struct
-from nntoolbox.model.cell import Cell
 
 
 class Workspace(Struct):

@@ -7,13 +7,13 @@ from typing import Any
 
 import numpy as np
 
+from nntoolbox.cells import Cell
 from nntoolbox.errors import DataError
 from nntoolbox.fields import Struct
 from nntoolbox.files.mat.elements import check_depth
 from nntoolbox.files.mat.network_writing import network_fields
 from nntoolbox.files.mat.structs import as_stored
 from nntoolbox.files.mat.values import StructArray, Unreadable
-from nntoolbox.model.cell import Cell
 from nntoolbox.model.net import Network
 
 _NAME = re.compile(r"[A-Za-z][A-Za-z0-9_]{0,62}")

@@ -5,13 +5,13 @@ from typing import Any
 
 import numpy as np
 
+from nntoolbox.cells import Cell
 from nntoolbox.fields import Struct
 from nntoolbox.files.source import Source
 from nntoolbox.files.tables.grid import MISSING, NUMBER, TEXT, Grid, count
 from nntoolbox.files.tables.readers import open_grid, trim_to_numbers, warn_of_lost_numbers
 from nntoolbox.files.tables.workbook import Workbook
 from nntoolbox.files.text import decode
-from nntoolbox.model.cell import Cell
 
 
 def import_table(source: Source, delimiter: str, headerlines: int | None) -> Any:

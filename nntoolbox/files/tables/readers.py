@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from nntoolbox.arrays import Array
+from nntoolbox.cells import Cell
 from nntoolbox.errors import CallError, warn
 from nntoolbox.files.source import FileName, Source
 from nntoolbox.files.tables.delimited import text_grid
@@ -24,8 +25,7 @@ from nntoolbox.files.tables.grid import (
 from nntoolbox.files.tables.notation import AmbiguousNumber, decimal_mark, number_or_text
 from nntoolbox.files.tables.workbook import EXTENSIONS, Workbook
 from nntoolbox.files.text import decode
-from nntoolbox.model.cell import Cell
-from nntoolbox.model.options import read_options
+from nntoolbox.options import read_options
 
 TEXT_EXTENSIONS = (".txt", ".csv", ".dat")
 _ALMOST_A_NUMBER = re.compile(r"(?!\d+\.\d\d?\.\d+$)\W{0,3}\d[\d.,' ]*[^\d\s]{0,3}")  # but no date

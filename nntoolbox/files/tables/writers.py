@@ -12,14 +12,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nntoolbox.arrays import shape_text
+from nntoolbox.cells import Cell
 from nntoolbox.errors import DataError, FileError, SettingError, TooBigError, import_extra
 from nntoolbox.files.atomic import replacing
 from nntoolbox.files.source import FileName, Source, as_path
 from nntoolbox.files.tables.delimited import delimiter_of
 from nntoolbox.files.tables.grid import area_of, check_cells, count
 from nntoolbox.files.tables.workbook import spreadsheet_errors
-from nntoolbox.model.cell import Cell
-from nntoolbox.model.options import read_options
+from nntoolbox.options import read_options
 
 _SHEET_ROWS, _SHEET_COLUMNS, _CELL_CHARACTERS, _MAX_SHEETS = 2**20, 2**14, 2**15 - 1, 255
 _FRAGILE_PARTS = re.compile(r"xl/(drawings/drawing|charts|media|pivot|slicer|vba|embed|ctrlProp)")

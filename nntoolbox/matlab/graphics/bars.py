@@ -4,24 +4,6 @@ from typing import Any
 
 import numpy as np
 
-from nntoolbox.matlab.base.categories import codes_of
-from nntoolbox.matlab.base.numerics import vector
-from nntoolbox.matlab.base.searching import histc, unique
-from nntoolbox.matlab.base.statistics import normpdf
-from nntoolbox.matlab.base.strings import string
-from nntoolbox.matlab.core.calls import Gives, builtin
-from nntoolbox.matlab.core.classes import (
-    Data,
-    flat,
-    floats,
-    is_text,
-    is_vector,
-    kind_of,
-    nd,
-    number,
-    text,
-    whole,
-)
 from nntoolbox.matlab.graphics.objects import (
     Graphic,
     axes_command,
@@ -36,6 +18,24 @@ from nntoolbox.matlab.graphics.recording import (
     series_of,
 )
 from nntoolbox.matlab.graphics.styles import OBLIQUE
+from nntoolbox.matlab.library.categories import codes_of
+from nntoolbox.matlab.library.numerics import vector
+from nntoolbox.matlab.library.searching import histc, unique
+from nntoolbox.matlab.library.strings import string
+from nntoolbox.matlab.runtime.registry import Gives, builtin
+from nntoolbox.matlab.toolboxes.stats import normpdf
+from nntoolbox.matlab.values.dtypes import (
+    Data,
+    flat,
+    floats,
+    is_text,
+    is_vector,
+    kind_of,
+    nd,
+    number,
+    text,
+    whole,
+)
 
 
 def _bars(axes: Graphic, *arguments: Any, **more: Any) -> list[Graphic]:

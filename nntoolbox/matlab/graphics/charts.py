@@ -5,19 +5,6 @@ from typing import Any
 
 import numpy as np
 
-from nntoolbox.matlab.base.numerics import vector
-from nntoolbox.matlab.base.searching import unique
-from nntoolbox.matlab.base.strings import string
-from nntoolbox.matlab.core.arithmetic import mismatch
-from nntoolbox.matlab.core.calls import callable_of
-from nntoolbox.matlab.core.classes import (
-    flat,
-    is_text,
-    kind_of,
-    nd,
-    number,
-    text,
-)
 from nntoolbox.matlab.graphics.objects import (
     Graphic,
     axes_command,
@@ -26,6 +13,19 @@ from nntoolbox.matlab.graphics.objects import (
 from nntoolbox.matlab.graphics.properties import value_of
 from nntoolbox.matlab.graphics.recording import add_lines, add_plot, data_and_style, prepared
 from nntoolbox.matlab.graphics.styles import COLOUR_ORDER, OBLIQUE, line_specification
+from nntoolbox.matlab.library.numerics import vector
+from nntoolbox.matlab.library.searching import unique
+from nntoolbox.matlab.library.strings import string
+from nntoolbox.matlab.runtime.registry import callable_of
+from nntoolbox.matlab.values.arithmetic import mismatch
+from nntoolbox.matlab.values.dtypes import (
+    flat,
+    is_text,
+    kind_of,
+    nd,
+    number,
+    text,
+)
 
 
 def _define_lines(name: str, kind: str = "line", count: int = 2, **setting: Any) -> None:

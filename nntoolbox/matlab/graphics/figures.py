@@ -10,11 +10,11 @@ from typing import Any
 from nntoolbox.errors import warn
 from nntoolbox.files.atomic import replacing
 from nntoolbox.files.source import as_path
-from nntoolbox.matlab.base.storage import path_of
-from nntoolbox.matlab.core.calls import Gives, builtin
-from nntoolbox.matlab.core.classes import is_text, number, text
 from nntoolbox.matlab.graphics import rendering
 from nntoolbox.matlab.graphics.objects import ROOT, Graphic, current_figure, graphics_of
+from nntoolbox.matlab.library.storage import path_of
+from nntoolbox.matlab.runtime.registry import Gives, builtin
+from nntoolbox.matlab.values.dtypes import is_text, number, text
 
 _FORMATS = {"jpeg": "jpg", "tiff": "tif", "epsc": "eps", "epsc2": "eps"}
 _WRITABLE = ("png", "jpg", "tif", "pdf", "eps", "svg")

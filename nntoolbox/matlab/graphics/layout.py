@@ -4,20 +4,6 @@ from typing import Any
 
 import numpy as np
 
-from nntoolbox.matlab.base.numerics import vector
-from nntoolbox.matlab.core.array import EMPTY, cell_of, struct_of
-from nntoolbox.matlab.core.calls import FUNCTIONS, Gives, builtin, define
-from nntoolbox.matlab.core.classes import (
-    Data,
-    MatlabError,
-    is_text,
-    kind_of,
-    nd,
-    number,
-    text,
-    texts,
-    whole,
-)
 from nntoolbox.matlab.graphics.objects import (
     PLACEMENT,
     ROOT,
@@ -35,6 +21,20 @@ from nntoolbox.matlab.graphics.objects import (
 )
 from nntoolbox.matlab.graphics.properties import value_of
 from nntoolbox.matlab.graphics.styles import OBLIQUE, OVERHEAD
+from nntoolbox.matlab.library.numerics import vector
+from nntoolbox.matlab.runtime.registry import FUNCTIONS, Gives, builtin, define
+from nntoolbox.matlab.values.array import EMPTY, cell_of, struct_of
+from nntoolbox.matlab.values.dtypes import (
+    Data,
+    MatlabError,
+    is_text,
+    kind_of,
+    nd,
+    number,
+    text,
+    texts,
+    whole,
+)
 
 # Figures and axes
 

@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from nntoolbox.matlab.core.array import own
-from nntoolbox.matlab.core.calls import Function, Gives, define, options_of
-from nntoolbox.matlab.core.classes import (
+from nntoolbox.matlab.runtime.registry import Function, Gives, define, options_of
+from nntoolbox.matlab.values.array import own
+from nntoolbox.matlab.values.dtypes import (
     Data,
     MatlabError,
     flat,

@@ -5,15 +5,24 @@ from typing import Any
 
 import numpy as np
 
-from nntoolbox.matlab.base.numerics import vector
-from nntoolbox.matlab.base.storage import delete_files
-from nntoolbox.matlab.base.types import equal
-from nntoolbox.matlab.core.array import EMPTY, Scalar, array, cell_of, own
-from nntoolbox.matlab.core.calls import Gives, builtin, define, options_of
-from nntoolbox.matlab.core.classes import Data, MatlabError, flat, is_text, kind_of, nd, text, texts
-from nntoolbox.matlab.core.paths import Step, assign
 from nntoolbox.matlab.graphics.objects import ROOT, Graphic, graphics_of, handles_of, lookup
 from nntoolbox.matlab.graphics.rendering import automatic
+from nntoolbox.matlab.library.numerics import vector
+from nntoolbox.matlab.library.storage import delete_files
+from nntoolbox.matlab.library.types import equal
+from nntoolbox.matlab.runtime.registry import Gives, builtin, define, options_of
+from nntoolbox.matlab.values.array import EMPTY, Scalar, array, cell_of, own
+from nntoolbox.matlab.values.dtypes import (
+    Data,
+    MatlabError,
+    flat,
+    is_text,
+    kind_of,
+    nd,
+    text,
+    texts,
+)
+from nntoolbox.matlab.values.nested_assignment import Step, assign
 
 _PARTS = ("title", "xlabel", "ylabel", "zlabel", "label", "xaxis", "yaxis", "zaxis", "legend")
 _DEFAULTS: dict[str, Any] = {

@@ -5,10 +5,16 @@ from typing import Any
 
 import numpy as np
 
-from nntoolbox.matlab.base.categories import codes_of
-from nntoolbox.matlab.core.arithmetic import mismatch
-from nntoolbox.matlab.core.calls import options_of
-from nntoolbox.matlab.core.classes import (
+from nntoolbox.matlab.graphics import painters
+from nntoolbox.matlab.graphics.objects import (
+    Graphic,
+    made_ready,
+)
+from nntoolbox.matlab.graphics.styles import COLOUR_ORDER, line_specification
+from nntoolbox.matlab.library.categories import codes_of
+from nntoolbox.matlab.runtime.registry import options_of
+from nntoolbox.matlab.values.arithmetic import mismatch
+from nntoolbox.matlab.values.dtypes import (
     Data,
     floats,
     is_text,
@@ -16,12 +22,6 @@ from nntoolbox.matlab.core.classes import (
     nd,
     text,
 )
-from nntoolbox.matlab.graphics import painters
-from nntoolbox.matlab.graphics.objects import (
-    Graphic,
-    made_ready,
-)
-from nntoolbox.matlab.graphics.styles import COLOUR_ORDER, line_specification
 
 _FLAGS = {"filled", "fill", "stacked", "grouped", "group", "stack", "hist", "histc"}
 _COLOURED = ("line", "stair", "stem", "errorbar", "scatter", "bar", "area")

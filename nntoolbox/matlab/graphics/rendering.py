@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 
 from nntoolbox.errors import warn
-from nntoolbox.matlab.core.classes import Data
 from nntoolbox.matlab.graphics.objects import TAKEN, Graphic
 from nntoolbox.matlab.graphics.styles import colour, text_style, wording
+from nntoolbox.matlab.values.dtypes import Data
 from nntoolbox.plots.canvas import chinese_fonts
 
 _LOCATIONS = {

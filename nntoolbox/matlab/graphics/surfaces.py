@@ -5,15 +5,6 @@ from typing import Any
 
 import numpy as np
 
-from nntoolbox.matlab.base.categories import codes_of
-from nntoolbox.matlab.base.statistics import confusionmat
-from nntoolbox.matlab.base.strings import string
-from nntoolbox.matlab.core.classes import (
-    Data,
-    floats,
-    is_text,
-    nd,
-)
 from nntoolbox.matlab.graphics.charts import text_
 from nntoolbox.matlab.graphics.objects import (
     Graphic,
@@ -23,6 +14,15 @@ from nntoolbox.matlab.graphics.objects import (
 )
 from nntoolbox.matlab.graphics.recording import Style, add_plot, data_and_style, prepared
 from nntoolbox.matlab.graphics.styles import OBLIQUE
+from nntoolbox.matlab.library.categories import codes_of
+from nntoolbox.matlab.library.strings import string
+from nntoolbox.matlab.toolboxes.stats import confusionmat
+from nntoolbox.matlab.values.dtypes import (
+    Data,
+    floats,
+    is_text,
+    nd,
+)
 
 
 def _gridded(data: Sequence[Any]) -> tuple[Style, Sequence[Any]]:

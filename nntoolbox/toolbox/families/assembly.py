@@ -15,10 +15,10 @@ from nntoolbox.model.choices import ADAPT, LEARN, PERFORM, TRAIN, Choice
 from nntoolbox.model.data import TRANSPOSE, as_ranges, refuse_infinity
 from nntoolbox.model.design import BIAS, INPUT, LAYER, Design, Layer, Place, Weight
 from nntoolbox.model.net import Network, Setup
-from nntoolbox.model.options import split_pairs
 from nntoolbox.model.ports import Port, unbounded
 from nntoolbox.model.problem import require_pairs
 from nntoolbox.model.signals import read_signals
+from nntoolbox.options import split_pairs
 from nntoolbox.toolbox.building import TRAINING_PLOTS
 
 IW, LW, B1, B2 = Place(0, INPUT), Place(1, LAYER), Place(0, BIAS), Place(1, BIAS)

@@ -10,13 +10,13 @@ from nntoolbox.errors import DataError
 from nntoolbox.functions.initialisation import INITIALISERS, Blank
 from nntoolbox.functions.topology import DISTANCES, TOPOLOGIES
 from nntoolbox.model.choices import Choice
+from nntoolbox.model.configuration import configured, initialised
 from nntoolbox.model.data import as_array, as_ranges, whole_number, whole_numbers
 from nntoolbox.model.design import Layer, Weight
-from nntoolbox.model.limits import finite
 from nntoolbox.model.net import Network
+from nntoolbox.model.param_checks import finite
 from nntoolbox.model.ports import unbounded
 from nntoolbox.model.signals import read_signals
-from nntoolbox.model.starting import configured, initialised
 from nntoolbox.toolbox.calls import by_slot, given_or
 from nntoolbox.toolbox.families.assembly import (
     B1,

@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
+from nntoolbox.cells import Cell
 from nntoolbox.errors import CallError, DataError
-from nntoolbox.model.cell import Cell
+from nntoolbox.model.configuration import initialised
 from nntoolbox.model.data import as_ranges
 from nntoolbox.model.design import INPUT, LAYER, Place, Weight
-from nntoolbox.model.limits import one_of
 from nntoolbox.model.net import Network
+from nntoolbox.model.param_checks import one_of
 from nntoolbox.model.parts import as_delays
-from nntoolbox.model.starting import initialised
 from nntoolbox.toolbox.calls import given_or
 from nntoolbox.toolbox.families.assembly import IW, with_pairs
 from nntoolbox.toolbox.families.feedback import closeloop, openloop

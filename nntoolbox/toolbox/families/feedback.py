@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 
 from nntoolbox.arrays import Array
+from nntoolbox.cells import Cell
 from nntoolbox.errors import SettingError
-from nntoolbox.model.cell import Cell
 from nntoolbox.model.data import first_outputs, is_empty, whole_number
 from nntoolbox.model.design import INPUT, LAYER, Design, Place, Weight
 from nntoolbox.model.net import Network, require_network
@@ -43,7 +43,7 @@ def _rewired(
         return result
 
     initial = net.initial and (design, moved(net.starting_weights()))
-    return net.holding(moved(net.flat), design=design, initial=initial)
+    return net.with_weights(moved(net.flat), design=design, initial=initial)
 
 
 def _require_equal_scaling(design: Design, j: int, i: int) -> None:

@@ -8,11 +8,11 @@ from typing import Any
 import numpy as np
 
 from nntoolbox.arrays import Array, shape_text
+from nntoolbox.cells import Cell
 from nntoolbox.errors import CallError, DataError
 from nntoolbox.functions.initialisation import INITIALISERS, Blank
 from nntoolbox.functions.topology import DISTANCES, TOPOLOGIES
 from nntoolbox.functions.weighting import NET_INPUTS, WEIGHTINGS
-from nntoolbox.model.cell import Cell
 from nntoolbox.model.data import (
     as_array,
     as_matrix,

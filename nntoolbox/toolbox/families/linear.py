@@ -6,14 +6,14 @@ import numpy as np
 
 from nntoolbox import releases
 from nntoolbox.arrays import Array, row_ranges
+from nntoolbox.cells import Cell
 from nntoolbox.errors import DataError
 from nntoolbox.functions.transfer import TRANSFERS
-from nntoolbox.model.cell import Cell
 from nntoolbox.model.choices import Choice
 from nntoolbox.model.data import as_array, is_empty, refuse_infinity, require_rows, whole_number
 from nntoolbox.model.design import Layer, Weight
-from nntoolbox.model.limits import one_of
 from nntoolbox.model.net import Network
+from nntoolbox.model.param_checks import one_of
 from nntoolbox.model.parts import as_delays
 from nntoolbox.model.problem import require_pairs
 from nntoolbox.model.signals import read_signals, read_states

@@ -5,13 +5,13 @@ from typing import Any
 import numpy as np
 
 from nntoolbox.arrays import Array
+from nntoolbox.cells import Cell
 from nntoolbox.errors import CallError, DataError
-from nntoolbox.model.cell import Cell
+from nntoolbox.model.configuration import configured
 from nntoolbox.model.data import first_outputs, is_empty
 from nntoolbox.model.design import Design
 from nntoolbox.model.net import Network, require_network
 from nntoolbox.model.signals import read_signals, to_cell
-from nntoolbox.model.starting import configured
 
 __all__ = ["preparets"]
 

@@ -16,8 +16,8 @@ from nntoolbox.functions.transfer import TRANSFERS
 from nntoolbox.functions.weighting import euclidean
 from nntoolbox.model.data import first_outputs
 from nntoolbox.model.design import Layer, Weight
-from nntoolbox.model.limits import CHECKS, positive
 from nntoolbox.model.net import Network, Trained
+from nntoolbox.model.param_checks import CHECKS, positive
 from nntoolbox.model.record import Record
 from nntoolbox.toolbox.calls import given_or
 from nntoolbox.toolbox.families.assembly import B1, B2, IW, LW, assemble, complete_samples, filled

@@ -5,10 +5,10 @@ from typing import Any
 import numpy as np
 
 from nntoolbox.arrays import Array
+from nntoolbox.cells import Cell
 from nntoolbox.errors import DataError
-from nntoolbox.model.cell import Cell
 from nntoolbox.model.data import as_array, as_matrix, first_outputs, whole_number
-from nntoolbox.model.limits import flag
+from nntoolbox.model.param_checks import flag
 from nntoolbox.model.signals import Signals, read_signals, to_cell
 
 __all__ = ["con2seq", "seq2con", "tonndata", "fromnndata", "cell2mat", "num2cell"]

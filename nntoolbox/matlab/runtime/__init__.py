@@ -1,0 +1,1 @@
+"""Running MATLAB code: the session, its workspaces, and the functions that it can call."""

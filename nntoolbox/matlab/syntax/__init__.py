@@ -1,0 +1,1 @@
+"""MATLAB source to a syntax tree."""

@@ -1,0 +1,116 @@
+"""Every function that `nntoolbox` exports, entered in the table for scripts."""
+
+import functools
+import inspect
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+
+import nntoolbox
+from nntoolbox.matlab.bridge import from_python
+from nntoolbox.matlab.library.categories import Categorical
+from nntoolbox.matlab.runtime.registry import FUNCTIONS, Function, Gives, define
+from nntoolbox.matlab.toolboxes.nnet import plotting
+from nntoolbox.matlab.toolboxes.nnet.positions import moved, to_toolbox
+from nntoolbox.matlab.values.array import own
+from nntoolbox.matlab.values.dtypes import class_of, texts
+from nntoolbox.model.net import Network
+
+_GIVES = {Network: Gives.NETWORK, None: Gives.NOTHING}
+_ALSO_GIVE_NETWORKS = ("train", "adapt", "newrb", "closeloop", "openloop")
+
+
+@functools.cache
+def signature(name: str) -> inspect.Signature:
+    return inspect.signature(getattr(nntoolbox, name))
+
+
+def called(name: str, arguments: Sequence[Any], nargout: int) -> tuple[Any, ...]:
+    """Return a toolbox function's outputs, given arguments that are already the toolbox's."""
+    counted = {"nargout": max(nargout, 1)} if "nargout" in signature(name).parameters else {}
+    result = getattr(nntoolbox, name)(*arguments, **counted)
+    return tuple(result) if isinstance(result, tuple) else (result,)
+
+
+def _divide(name: str, arguments: list[Any], nargout: int) -> tuple[Any, ...]:
+    """Given a count, these give three sets of positions. Given data, three parts come first."""
+    if name == "divideind":
+        arguments[1:] = [moved(positions, -1) for positions in arguments[1:]]
+    outputs = called(name, arguments, nargout)
+    first = 0 if isinstance(arguments[0], int) or name == "dividevec" else 3
+    return *outputs[:first], *(moved(positions, 1) for positions in outputs[first:])
+
+
+def _confusion(name: str, arguments: list[Any], nargout: int) -> tuple[Any, ...]:
+    outputs = called(name, arguments, nargout)
+    return tuple(moved(x, 1) if k == 2 else x for k, x in enumerate(outputs))
+
+
+def _column(name: str, arguments: list[Any], nargout: int) -> tuple[Any, ...]:
+    return (called(name, arguments, nargout)[0].reshape(-1, 1),)
+
+
+def _removerows(name: str, arguments: list[Any], nargout: int) -> tuple[Any, ...]:
+    if len(arguments) > 1 and not isinstance(arguments[0], str):
+        arguments[-1] = moved(arguments[-1], -1)
+    return called(name, arguments, nargout)
+
+
+def _postreg(name: str, arguments: list[Any], nargout: int) -> tuple[Any, ...]:
+    outputs = called(name, [*arguments[:2], "hide"], nargout)
+    if len(arguments) < 3:
+        plotting.on_axes(getattr(nntoolbox, name), arguments)
+    return outputs
+
+
+_SPECIAL: dict[str, Function] = {
+    "confusion": _confusion,
+    "removerows": _removerows,
+    "postreg": _postreg,
+}
+_SPECIAL |= dict.fromkeys(["getwb", "getx", "formwb"], _column)
+
+
+def _enter(name: str) -> None:
+    call = _divide if name.startswith("divide") else _SPECIAL.get(name, called)
+
+    def body(*arguments: Any, nargout: int = 1) -> tuple[Any, ...]:
+        outputs = call(name, [*map(to_toolbox, arguments)], nargout)[: max(nargout, 1)]
+        return tuple(map(from_python, outputs))
+
+    returned = signature(name).return_annotation
+    gives = _GIVES.get(Network if name in _ALSO_GIVE_NETWORKS else returned, Gives.VALUE)
+    define(name, body, gives)
+
+
+def _one_hot(arguments: Sequence[Any]) -> list[Any]:
+    """Give categorical labels as targets, with a row for each category that any of them has."""
+    labelled = [x for x in arguments if isinstance(x, Categorical)]
+    names = np.array([*dict.fromkeys(name for x in labelled for name in x._categories)])
+    return [
+        1.0 * (names[:, np.newaxis] == texts(x._labels())) if isinstance(x, Categorical) else x
+        for x in arguments
+    ]
+
+
+def _enter_plot(name: str, record: Callable[..., float]) -> None:
+    namesake = FUNCTIONS.get(name)  # view(net) is the toolbox's, and view(3) is not
+
+    def body(*arguments: Any, nargout: int = 1) -> Any:
+        if namesake and not (arguments and class_of(arguments[0]) == "network"):
+            return namesake.call(*arguments, nargout=nargout)
+        given = [to_toolbox(own(argument)) for argument in _one_hot(arguments)]
+        return record(getattr(nntoolbox, name), given)
+
+    define(name, body, Gives.NOTHING)
+
+
+for _name in sorted({*nntoolbox.__all__} - {*nntoolbox.study.__all__, "release"}):
+    if _name[0].isupper():
+        continue
+    _takes = signature(_name).parameters
+    if _name not in _SPECIAL and ("fig" in _takes or "ax" in _takes):
+        _enter_plot(_name, plotting.on_figure if "fig" in _takes else plotting.on_axes)
+    elif _name not in FUNCTIONS:
+        _enter(_name)

@@ -1,0 +1,42 @@
+"""Positions in data, which count from 0 in `nntoolbox` and from 1 in a script.
+
+Those within a training record or processing settings are moved by the `bridge`, as in a MAT-file.
+"""
+
+from typing import Any
+
+import numpy as np
+
+from nntoolbox.cells import Cell
+from nntoolbox.fields import Struct, spelling
+from nntoolbox.functions.division import POSITIONS
+from nntoolbox.matlab.bridge import from_python, to_python
+
+# The toolbox's fields that are positions, and a network's parameters that may have such fields.
+_FIELDS = (*POSITIONS, "ind", "indices")
+_PARAMETERS = ("divideParam", "processParams")
+
+
+def moved(value: Any, by: int) -> Any:
+    """Add to positions, or to all those in a cell or among a struct's parameters."""
+    if isinstance(value, Struct):
+        return Struct(
+            {n: moved(x, by) if spelling(n, _FIELDS) else x for n, x in dict(value).items()}
+        )
+    if isinstance(value, list):
+        return [moved(item, by) for item in value]
+    if isinstance(value, Cell):
+        items = np.fromiter((moved(item, by) for item in value.elements.flat), object)
+        return Cell(items.reshape(value.shape))
+    return np.ravel(value) + by
+
+
+def from_field(value: Any, name: str) -> Any:
+    """Return the value of a network's field as a script's."""
+    return from_python(moved(value, 1) if spelling(name, _FIELDS + _PARAMETERS) else value)
+
+
+def to_toolbox(value: Any, field: str = "") -> Any:
+    """Return an argument, or the value for a network's field, as the toolbox takes it."""
+    plain = to_python(value, whole_numbers=True)
+    return moved(plain, -1) if spelling(field, _FIELDS + _PARAMETERS) else plain

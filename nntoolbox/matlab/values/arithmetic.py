@@ -1,0 +1,161 @@
+"""MATLAB's operators on NumPy arrays of any class."""
+
+import sys
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from nntoolbox.arrays import shape_text
+from nntoolbox.matlab.values.dtypes import (
+    DOUBLE,
+    STRING,
+    Data,
+    MatlabError,
+    cast,
+    checked,
+    common_dtype,
+    floats,
+    nd,
+    num,
+    padded,
+    truth,
+)
+
+Operation = Callable[[Any, Any], Any]
+
+
+def mismatch(a: Data, b: Data, purpose: str = "this operation") -> MatlabError:
+    return MatlabError(
+        f"Sizes {shape_text(a.shape)} and {shape_text(b.shape)} do not agree for {purpose}."
+    )
+
+
+def expanded(operation: Operation, a: Data, b: Data) -> Data:
+    """Apply an operation with MATLAB's implicit expansion, which aligns the first dimensions."""
+    if a.shape != b.shape and a.size != 1 and b.size != 1:
+        a, b = padded(a, b.ndim), padded(b, a.ndim)
+        if any(m != n and m != 1 and n != 1 for m, n in zip(a.shape, b.shape)):
+            raise mismatch(a, b)
+        checked(list(map(max, a.shape, b.shape)))
+    return operation(a, b)
+
+
+def narrowed(data: Data) -> Data:
+    """Drop an imaginary part that is zero throughout."""
+    return data.real if data.dtype.kind == "c" and not data.imag.any() else data
+
+
+def elementwise(operation: Operation, left: Any, right: Any) -> Data:
+    """Compute in floating point, and give the result the class that MATLAB would."""
+    a, b = nd(left), nd(right)
+    if a.dtype == DOUBLE == b.dtype:
+        return expanded(operation, a, b)
+    if operation is np.add and STRING in (a.dtype, b.dtype):
+        return expanded(operation, cast(a, STRING), cast(b, STRING))
+    a, b = num(a), num(b)
+    result = narrowed(expanded(operation, floats(a), floats(b)))
+    dtype = common_dtype([a.dtype, b.dtype])
+    return result if "c" in (dtype.kind, result.dtype.kind) else cast(result, dtype)
+
+
+def compared(comparison: Operation, left: Any, right: Any) -> Data:
+    a, b = nd(left), nd(right)
+    if "T" in (a.dtype.kind, b.dtype.kind):
+        return expanded(comparison, cast(a, STRING), cast(b, STRING))
+    a, b = num(a), num(b)
+    if comparison in (np.equal, np.not_equal):
+        return expanded(comparison, a, b)
+    return expanded(comparison, a.real, b.real)
+
+
+def logical(value: Any) -> Data:
+    if nd(value).dtype.kind == "f" and np.isnan(nd(value)).any():
+        raise MatlabError("NaN cannot be converted to a logical value.")
+    return truth(value)
+
+
+def combined(connective: Operation, left: Any, right: Any) -> Data:
+    return expanded(connective, logical(left), logical(right))
+
+
+def raised(base: Data, exponent: Data) -> Data:
+    """Raise to a power, which is complex for a negative base and a fractional exponent."""
+    if base.dtype.kind == exponent.dtype.kind == "f":
+        fractional = exponent % 1 > 0
+        if fractional.any() and (fractional & (base < 0)).any():
+            base = base.astype(complex)
+    return base**exponent
+
+
+def product(left: Any, right: Any) -> Data:
+    """``left * right``."""
+    a, b = num(left), num(right)
+    if a.size == 1 or b.size == 1:
+        return elementwise(np.multiply, a, b)
+    if a.ndim > 2 or b.ndim > 2 or a.shape[1] != len(b):
+        raise mismatch(a, b, "a matrix product. For a product of elements, use .*")
+    checked([len(a), b.shape[1]])
+    return narrowed(floats(a) @ floats(b))
+
+
+def warn_singular() -> None:
+    print("Warning: Matrix is singular to working precision.", file=sys.stderr)
+
+
+def solved(left: Any, right: Any) -> Data:
+    """``left \\ right``: by elimination if square, and otherwise by least squares."""
+    if nd(left).size == 1:
+        return elementwise(np.divide, right, left)
+    a, b = floats(left), floats(right)
+    if a.ndim > 2 or b.ndim > 2 or len(a) != len(b):
+        raise mismatch(a, b, "a matrix division. For a division of elements, use ./")
+    if len(a) != a.shape[1]:
+        return _basic_solution(a, b)
+    try:
+        return narrowed(np.linalg.solve(a, b))
+    except np.linalg.LinAlgError:
+        warn_singular()
+        return np.full(b.shape, np.inf)
+
+
+def _basic_solution(a: Data, b: Data) -> Data:
+    """MATLAB's least-squares answer, with at most rank(a) nonzeros: not that of least norm."""
+    from scipy.linalg import qr, solve_triangular
+
+    solution = np.zeros((a.shape[1], b.shape[1]), np.result_type(a, b))
+    if not a.size or not np.isfinite(a).all():
+        return solution + (np.nan if a.size else 0)
+    q, r, order = qr(a, mode="economic", pivoting=True)
+    pivots = np.abs(r.diagonal())
+    rank = int((pivots > max(a.shape) * np.spacing(pivots[0])).sum())
+    if rank:
+        projected = q[:, :rank].conj().T @ b
+        solution[order[:rank]] = solve_triangular(r[:rank, :rank], projected, check_finite=False)
+    return solution
+
+
+def quotient(left: Any, right: Any) -> Data:
+    """``left / right``."""
+    if nd(right).size == 1:
+        return elementwise(np.divide, left, right)
+    a, b = num(left), num(right)
+    if a.shape[1] != b.shape[1]:
+        raise mismatch(a, b, "a matrix division. For a division of elements, use ./")
+    return solved(b.T, a.T).T
+
+
+def matrix_power(left: Any, right: Any) -> Data:
+    """``left ^ right``."""
+    a, b = num(left), num(right)
+    if a.size == 1 == b.size:
+        return elementwise(raised, a, b)
+    square = a if b.size == 1 else b
+    if 1 not in (a.size, b.size) or square.shape != square.shape[:1] * 2:
+        raise mismatch(a, b, "a matrix power. For powers of elements, use .^")
+    if b.size == 1 and b.item() % 1 == 0:
+        base = floats(a) if b.item() >= 0 else solved(a, np.eye(len(a)))
+        return np.linalg.matrix_power(base, abs(int(b.item())))
+    values, vectors = np.linalg.eig(square)
+    powers = raised(values, b[0]) if b.size == 1 else raised(a[0], values)
+    return np.real_if_close((vectors * powers) @ np.linalg.inv(vectors))

@@ -1,0 +1,382 @@
+"""`Array` and `Struct`: MATLAB's values, each a thin handle on a NumPy array.
+
+Handles may share one NumPy array, so a copy costs nothing. A handle that is written to first
+takes an array of its own, unless Python's reference count shows that it has one already.
+"""
+
+import contextlib
+import keyword
+import math
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from sys import getrefcount
+from typing import Any, ClassVar
+
+import numpy as np
+
+from nntoolbox.errors import suggestion
+from nntoolbox.matlab.values import arithmetic, subscripts
+from nntoolbox.matlab.values.dtypes import (
+    CELL,
+    DOUBLE,
+    CommaList,
+    Data,
+    MatlabError,
+    Opaque,
+    Value,
+    cast,
+    class_of,
+    flat,
+    nd,
+    num,
+    number,
+    objects,
+    record,
+    text,
+    truth,
+    whole,
+)
+from nntoolbox.matlab.values.fast_paths import UNSHARED, Method, Shortcuts
+
+_retype = object.__setattr__
+
+
+def _operator(apply: Callable[..., Data], *operation: Any) -> tuple[Method, Method]:
+    """Make an operator's method and its reflection."""
+
+    def forward(self: Any, other: Any) -> Any:
+        return held(apply(*operation, self, other))
+
+    def backward(self: Any, other: Any) -> Any:
+        return held(apply(*operation, other, self))
+
+    return forward, backward
+
+
+class Indexed(Value):
+    """What arrays and structs share: subscripts in parentheses."""
+
+    __slots__ = ()
+
+    def __getitem__(self, key: Any) -> Any:
+        picked = subscripts.read(self._data, key)
+        if picked.size != 1 or _has_range(key):
+            return held(picked)
+        return picked.item() if picked.dtype == bool else wrap(picked)
+
+    def __call__(self, *key: Any, nargout: int = 1) -> Any:
+        return self[key]
+
+    def __setitem__(self, key: Any, value: Any) -> None:
+        is_cell = self._data.dtype == CELL
+        if isinstance(value, Opaque) and not is_cell:
+            raise MatlabError(f"An array cannot hold a {value._class}. Use a cell: c{{k}} = ...")
+        is_bare = is_cell and (isinstance(value, Opaque) or nd(value).dtype != CELL)
+        values = objects([own(value)]) if is_bare else nd(value)
+        dtype = _assigned_dtype(self._data, values)
+        if dtype != self._data.dtype:
+            hold(self, converted(self._data, dtype))
+        hold(self, subscripts.write(writable(self), key, converted(values, dtype), blank))
+
+    def __delitem__(self, key: Any) -> None:
+        hold(self, subscripts.delete(self._data, key))
+
+    def __iter__(self) -> Iterator[Any]:
+        """Give the columns, as MATLAB's ``for`` does."""
+        table = subscripts.folded(self._data, 2)
+        if len(table) == 1 and table.dtype == DOUBLE:
+            return map(Scalar, table[0].tolist())
+        return (held(table[:, k : k + 1].copy()) for k in range(table.shape[1]))
+
+    def __repr__(self) -> str:
+        from nntoolbox.matlab.values.display import described
+
+        return described(self)
+
+
+class Array(Indexed):
+    """An array with MATLAB's semantics, of numbers, logicals, characters, strings or cells.
+
+    It has two or more dimensions. Subscripts count from 1, ranges include their end, and
+    assignment past the end makes it grow. ``*``, ``/`` and ``**`` are MATLAB's ``*``, ``/``
+    and ``^``. ``np.asarray`` converts it, and `array` makes one.
+
+    Examples
+    --------
+    >>> from nntoolbox.matlab import end, matrix
+    >>> x = matrix([1, 2], [3, 4])
+    >>> x[end + 1, :] = x[1, :] * x
+    >>> np.asarray(x[2:3, :])
+    array([[ 3.,  4.],
+           [ 7., 10.]])
+    """
+
+    __slots__ = ()
+
+    __add__, __radd__ = _operator(arithmetic.elementwise, np.add)
+    __sub__, __rsub__ = _operator(arithmetic.elementwise, np.subtract)
+    __mul__, __rmul__ = _operator(arithmetic.product)
+    __truediv__, __rtruediv__ = _operator(arithmetic.quotient)
+    _times = _operator(arithmetic.elementwise, np.multiply)[0]
+    _over, _under = _operator(arithmetic.elementwise, np.divide)
+    __pow__, __rpow__ = _operator(arithmetic.matrix_power)
+    __and__, __rand__ = _operator(arithmetic.combined, np.logical_and)
+    __or__, __ror__ = _operator(arithmetic.combined, np.logical_or)
+    __lt__, __gt__ = _operator(arithmetic.compared, np.less)
+    __le__, __ge__ = _operator(arithmetic.compared, np.less_equal)
+    __eq__ = _operator(arithmetic.compared, np.equal)[0]
+    __ne__ = _operator(arithmetic.compared, np.not_equal)[0]
+
+    def __neg__(self) -> Any:
+        return self * -1
+
+    def __pos__(self) -> Any:
+        return held(num(self))
+
+    def __bool__(self) -> bool:
+        return bool(self._data.size and truth(self).all())
+
+    def __float__(self) -> float:
+        return number(self)
+
+    def __int__(self) -> int:
+        return whole(self)
+
+    def __array__(self, dtype: Any = None, copy: bool | None = None) -> Data:
+        return np.array(self._data, dtype, copy=copy is not False)
+
+    @property
+    def T(self) -> Any:
+        """MATLAB's ``x'``."""
+        if self._data.ndim > 2:
+            raise MatlabError("An array of more than two dimensions has no transpose.")
+        return held(self._data.T.conj() if self._data.dtype.kind == "c" else self._data.T)
+
+    @property
+    def at(self) -> "Contents":
+        """MATLAB's braces: ``c.at[k]`` is ``c{k}``."""
+        return Contents(self)
+
+
+def _has_range(key: Any) -> bool:
+    return type(key) is slice or (type(key) is tuple and slice in map(type, key))
+
+
+class Scalar(float):
+    """A float that also takes subscripts, for a result that might have been an array."""
+
+    __slots__ = ()
+
+    # Graphics handles are numbers, so the graphics package says what a number's fields are.
+    read_field: ClassVar[Any]
+    write_field: ClassVar[Any]
+
+    def __getitem__(self, key: Any) -> Any:
+        return array(self)[key]
+
+    # Python would raise where MATLAB gives Inf, NaN or a complex number.
+
+    def __truediv__(self, other: Any) -> Any:
+        return float(self) / other if type(other) in REAL and other else array(self) / other
+
+    def __rtruediv__(self, other: Any) -> Any:
+        return other / (float(self) or array(self))
+
+    def __pow__(self, other: Any) -> Any:  # type: ignore[override]
+        if type(other) in REAL:
+            with contextlib.suppress(ValueError, OverflowError):
+                return math.pow(self, other)
+        return array(self) ** other
+
+    @property
+    def T(self) -> "Scalar":
+        return self
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("_"):
+            raise AttributeError(name)
+        return self.read_field(self, name)
+
+
+class Matrix(Shortcuts, Array):
+    """An `Array` of real doubles in two dimensions, which is the usual case and the fast one."""
+
+    __slots__ = ()
+    _number = Scalar
+
+
+class Struct(Indexed):
+    """MATLAB's struct or struct array, whose fields are attributes."""
+
+    __slots__ = ()
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("_"):
+            raise AttributeError(name)
+        names = self._data.dtype.names or ()
+        if name not in names:
+            name = name.removesuffix("_")  # as in lambda_
+            if name not in names:
+                raise MatlabError(f"There is no field {name!r}.{suggestion(name, names)}")
+        return one_or_list(self._data[name])
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        if not self._data.size:
+            hold(self, blank((1, 1), self._data.dtype))
+        if self._data.size != 1:
+            raise MatlabError("A field of a struct array is assigned one element at a time.")
+        stored = own(value)
+        field_data(self, name)[0, 0] = stored
+
+
+class Contents:
+    """The contents of a cell's elements, to read or to assign."""
+
+    def __init__(self, cell: Array) -> None:
+        self._cell = cell
+
+    def __getitem__(self, key: Any) -> Any:
+        data = self._cell._data
+        if data.dtype.kind not in "OT":
+            raise MatlabError(f"Braces need a cell, but got a {class_of(data)} array.")
+        if type(key) is int and 0 < key <= data.size and data.dtype == CELL:
+            return data.T.item(key - 1)
+        picked = subscripts.read(data, key)
+        return one_or_list(picked) if data.dtype == CELL else own(text(picked))
+
+    def __setitem__(self, key: Any, value: Any) -> None:
+        if self._cell._data.size and self._cell._data.dtype != CELL:
+            raise MatlabError(f"Braces need a cell, but got a {class_of(self._cell)} array.")
+        self._cell[key] = objects([own(value)])
+
+
+REAL = frozenset({float, int, Scalar})
+
+
+def hold(handle: Any, data: Data) -> None:
+    """Put other data in a handle, whose class follows the data's."""
+    _retype(handle, "__class__", _class_for(data))
+    _retype(handle, "_data", data)
+
+
+def _class_for(data: Data) -> type:
+    if data.dtype == DOUBLE and data.ndim == 2:
+        return Matrix
+    return Struct if data.dtype.kind == "V" else Array
+
+
+def held(data: Data) -> Any:
+    """Return a new handle on data of two or more dimensions."""
+    handle: Any = _class_for(data)()
+    _retype(handle, "_data", data)
+    return handle
+
+
+def writable(handle: Value) -> Data:
+    """Return a handle's data, first copying them if anything else can see them."""
+    if getrefcount(handle._data) > UNSHARED or handle._data.base is not None:
+        _retype(handle, "_data", handle._data.copy())
+    return handle._data
+
+
+def wrap(value: Any) -> Any:
+    """Return a result as a script's value: a `Scalar` if it is one double, or a new handle."""
+    if type(value) in REAL:
+        return Scalar(value)
+    if isinstance(value, Opaque):
+        return value._copy()
+    data = nd(value)
+    return Scalar(data.item()) if data.size == 1 and data.dtype == DOUBLE else held(data)
+
+
+def own(value: Any) -> Any:
+    """Return a value that takes subscripts, and that later changes to `value` do not reach."""
+    return held(value._data) if isinstance(value, Value) else wrap(value)
+
+
+def copy(value: Any) -> Any:
+    """MATLAB's ``b = a``, after which either can be changed alone."""
+    return value if isinstance(value, int | float) else own(value)
+
+
+def array(*given: Any) -> Any:
+    """Return a copy of a value that can be assigned by subscript, even if it is one number.
+
+    ``array()`` is a new variable, which takes the class of what is first assigned into it.
+    """
+    [value] = given or [EMPTY]
+    return value._copy() if isinstance(value, Opaque) else held(nd(value))
+
+
+def one_or_list(elements: Data) -> Any:
+    return elements.item() if elements.size == 1 else CommaList(flat(elements).tolist())
+
+
+def spread(values: Sequence[Any]) -> list[Any]:
+    """Put the members of each comma-separated list in its place."""
+    return [x for v in values for x in (v.values if type(v) is CommaList else (v,))]
+
+
+def blank(shape: tuple[int, ...], dtype: np.dtype[Any]) -> Data:
+    """Return an array of what MATLAB pads with: zeros, or ``[]`` in cells and fields."""
+    data = np.zeros(shape, dtype)
+    for part in [data] if dtype == CELL else [data[name] for name in dtype.names or ()]:
+        part.fill(EMPTY)
+    return data
+
+
+def converted(data: Data, dtype: np.dtype[Any]) -> Data:
+    """As `cast`, and a struct gains the fields that it lacks."""
+    if data.dtype == dtype:
+        return data
+    if dtype.kind not in "OV":
+        return cast(data, dtype)
+    result = blank(data.shape, dtype)
+    for name in data.dtype.names or ():
+        result[name] = data[name]
+    return result
+
+
+def _assigned_dtype(data: Data, values: Data) -> np.dtype[Any]:
+    """The class of an array after `values` are assigned into it."""
+    kinds = data.dtype.kind + values.dtype.kind
+    if data.dtype == values.dtype or data is EMPTY._data:
+        return values.dtype
+    if kinds == "VV":
+        return record(list(dict.fromkeys([*fields_of(data), *fields_of(values)])))
+    if "O" in kinds or "V" in kinds:
+        if not data.size:
+            return values.dtype
+        raise MatlabError(f"A {class_of(values)} cannot be put in a {class_of(data)} array.")
+    return values.dtype if kinds[1] in "cT" else data.dtype
+
+
+def fields_of(data: Data) -> tuple[str, ...]:
+    if data.dtype.kind != "V":
+        raise MatlabError(f"Expected a struct, but got a {class_of(data)} array.")
+    return data.dtype.names or ()
+
+
+def field_data(handle: Value, name: str) -> Data:
+    """Return one field of all of a struct's elements for writing, adding it if it is new."""
+    names = fields_of(handle._data)
+    if name not in names and name.endswith("_") and keyword.iskeyword(name[:-1]):
+        name = name[:-1]
+    if name not in names:
+        hold(handle, converted(handle._data, record([*names, name])))
+    return writable(handle)[name]
+
+
+def struct_of(fields: Mapping[str, Any]) -> Any:
+    """Return one struct with these fields."""
+    data = np.empty((1, 1), record(list(fields)))
+    for name, value in fields.items():
+        data[name][0, 0] = own(value)
+    return held(data)
+
+
+def cell_of(values: Sequence[Any], shape: Sequence[int] | None = None) -> Any:
+    """Return a cell of these values: a row, or filling `shape` down the columns."""
+    return held(objects([own(value) for value in values], shape))
+
+
+EMPTY = held(np.zeros((0, 0)))

@@ -1,0 +1,109 @@
+"""MATLAB's brackets and braces: building arrays from parts."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from nntoolbox.matlab.values.arithmetic import mismatch
+from nntoolbox.matlab.values.array import REAL, Matrix, converted, fields_of, held, own, spread
+from nntoolbox.matlab.values.dtypes import (
+    CELL,
+    Data,
+    MatlabError,
+    Opaque,
+    checked,
+    common_dtype,
+    kind_of,
+    nd,
+    objects,
+    padded,
+    shape_of,
+)
+
+_DOUBLES = REAL | {Matrix}
+
+
+def joined(values: Sequence[Any], axis: int) -> Any:
+    """Join values along an axis that counts from 0, in the class that MATLAB would choose."""
+    if values and axis < 2 and _DOUBLES.issuperset(map(type, values)):
+        blocks = [value._data if type(value) is Matrix else [[float(value)]] for value in values]
+        checked([sum([value._data.size for value in values if type(value) is Matrix])])
+        try:
+            return held(np.concatenate(blocks, axis))
+        except ValueError:
+            pass  # an empty part, or an error
+    values = spread(values)
+    kinds = [kind_of(value) for value in values]
+    if "O" in kinds:
+        parts = [
+            nd(value) if kind == "O" else objects([own(value)])
+            for value, kind in zip(values, kinds)
+            if kind in "OU" or shape_of(value) != (0, 0)
+        ]
+        return held(_stacked(parts, axis, CELL))
+    if "?" in kinds:
+        return _joined_objects(values, axis)
+    parts = [nd(value) for value in values]
+    if not parts:
+        return held(np.zeros((0, 0)))
+    if "V" in kinds:
+        parts = [part for part in parts if part.size or part.dtype.kind == "V"]
+        if len({frozenset(fields_of(part)) for part in parts}) > 1:
+            raise MatlabError("Structs can be joined only if they have the same fields.")
+        return held(_stacked(parts, axis, parts[0].dtype))
+    return held(_stacked(parts, axis, common_dtype([part.dtype for part in parts])))
+
+
+def _joined_objects(values: Sequence[Any], axis: int) -> Any:
+    values = [value for value in values if shape_of(value) != (0, 0)]
+    first = next(value for value in values if isinstance(value, Opaque))
+    if len(values) == 1:
+        return first._copy()
+    if not hasattr(type(first), "_joined"):
+        raise MatlabError(f"An array cannot hold a {first._class}. Use a cell, with {{ }}.")
+    return first._joined(values, axis)  # type: ignore[attr-defined]
+
+
+def _stacked(parts: Sequence[Data], axis: int, dtype: np.dtype[Any]) -> Data:
+    parts = [converted(part, dtype) for part in parts]
+    parts = [part for part in parts if part.shape != (0, 0)] or parts[:1]
+    ndim = max(axis + 1, *(part.ndim for part in parts))
+    parts = [padded(part, ndim) for part in parts]
+    checked([sum(part.size for part in parts)])
+    try:
+        return nd(np.concatenate(parts, axis))
+    except ValueError:
+        filled = [part for part in parts if part.size]
+    if len(filled) < len(parts):  # MATLAB forgives an empty part of the wrong size
+        return _stacked(filled or [np.zeros((0, 0))], axis, dtype)
+    across = [np.delete(part.shape, axis).tolist() for part in parts]
+    odd = next(part for part, shape in zip(parts, across) if shape != across[0])
+    raise mismatch(parts[0], odd, "concatenation")
+
+
+def horzcat(*values: Any, nargout: int = 1) -> Any:
+    """MATLAB's ``[a, b]``."""
+    return joined(values, 1) if Matrix in map(type, values) else matrix(values)
+
+
+def vertcat(*values: Any, nargout: int = 1) -> Any:
+    """MATLAB's ``[a; b]``."""
+    return joined(values, 0)
+
+
+def matrix(*rows: Sequence[Any]) -> Any:
+    """MATLAB's brackets: ``matrix([a, b], [c, d])`` is ``[a b; c d]``."""
+    if (
+        len(set(map(len, rows))) == 1
+        and rows[0]
+        and all(REAL.issuperset(map(type, r)) for r in rows)
+    ):
+        return held(np.array(rows, float))
+    return joined(rows[0], 1) if len(rows) == 1 else joined([joined(row, 1) for row in rows], 0)
+
+
+def cells(*rows: Sequence[Any]) -> Any:
+    """MATLAB's braces: ``cells([a, b], [c, d])`` is ``{a b; c d}``."""
+    parts = [objects([own(value) for value in spread(row)]) for row in rows]
+    return held(_stacked(parts, 0, CELL) if parts else np.empty((0, 0), CELL))

@@ -1,0 +1,157 @@
+"""Assignment deep inside a value, as in ``runs(k).loss(n) = x``, which creates what is missing."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+
+from nntoolbox.matlab.values import subscripts
+from nntoolbox.matlab.values.array import (
+    EMPTY,
+    Scalar,
+    array,
+    blank,
+    field_data,
+    hold,
+    own,
+    wrap,
+    writable,
+)
+from nntoolbox.matlab.values.dtypes import (
+    CELL,
+    DOUBLE,
+    Data,
+    MatlabError,
+    Opaque,
+    class_of,
+    flat,
+    kind_of,
+    nd,
+    record,
+    text,
+)
+
+# A step is "(" or "{" with subscripts, or "." with a field's name.
+Step = tuple[str, Any]
+DELETE = object()
+
+
+class into:
+    """Assign deep inside a value: ``into(s).runs[k].loss = x`` is ``s.runs(k).loss = x``."""
+
+    __slots__ = ("_bracket", "_root", "_steps")
+    _bracket: str
+    _root: Any
+    _steps: tuple[Step, ...]
+
+    def __init__(self, root: Any, steps: tuple[Step, ...] = (), bracket: str = "(") -> None:
+        object.__setattr__(self, "_root", root)
+        object.__setattr__(self, "_steps", steps)
+        object.__setattr__(self, "_bracket", bracket)
+
+    def __getattr__(self, name: str) -> "into":
+        if name == "at":
+            return into(self._root, self._steps, "{")
+        if name == "field_":
+            return into(self._root, self._steps, ".")
+        return into(self._root, (*self._steps, (".", name)))
+
+    def _step(self, key: Any) -> Step:
+        return self._bracket, text(key) if self._bracket == "." else key
+
+    def __getitem__(self, key: Any) -> "into":
+        return into(self._root, (*self._steps, self._step(key)))
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        assign(self._root, (*self._steps, (".", name)), own(value))
+
+    def __setitem__(self, key: Any, value: Any) -> None:
+        assign(self._root, (*self._steps, self._step(key)), own(value))
+
+    def __delitem__(self, key: Any) -> None:
+        assign(self._root, (*self._steps, ("(", key)), DELETE)
+
+
+def assign(target: Any, steps: Sequence[Step], value: Any) -> None:
+    """Change `target` in place, at the end of a path."""
+    if isinstance(target, Opaque):
+        return target._assign(steps, value)
+    (bracket, key), rest = steps[0], steps[1:]
+    if bracket == "(" and not rest:
+        return target.__delitem__(key) if value is DELETE else target.__setitem__(key, value)
+    if bracket == "{":
+        if not rest:
+            return target.at.__setitem__(key, value)
+        _become(target, CELL)
+        place = _slot(target, key)
+        return _assign_element(writable(target), place, rest, value)
+    if bracket == ".":
+        key, rest = None, steps
+    if rest[0][0] != ".":
+        raise MatlabError("In an assignment, only a field can follow ( ).")
+    if nd(target).dtype == DOUBLE and nd(target).size:
+        return Scalar.write_field(nd(target if key is None else target[key]), rest, value)
+    _become(target, record([]))
+    if key is None and nd(target).size > 1:
+        raise MatlabError("A field of a struct array is assigned one element at a time.")
+    place = _slot(target, 1 if key is None else key)
+    return _assign_element(field_data(target, rest[0][1]), place, rest[1:], value)
+
+
+def assign_each(places: into, outputs: Callable[[int], Any]) -> None:
+    """MATLAB's ``[c{:}] = f(x)`` and ``[s.a] = f(x)``, where ``outputs(n)`` asks `f` for n."""
+    target, ((bracket, key), *rest) = places._root, places._steps
+    paths: list[Sequence[Step]] = [places._steps]
+    if bracket == "." and kind_of(target) == "V":
+        bracket, key, rest = "(", subscripts.ALL, [(bracket, key)]
+    if bracket != ".":
+        marks = _marked(target, key)
+        numbers = np.arange(marks.size).reshape(marks.shape, order="F")
+        chosen = np.unravel_index(flat(subscripts.read(numbers, key)), marks.shape, order="F")
+        paths = [[(bracket, tuple(k)), *rest] for k in (np.transpose(chosen) + 1).tolist()]
+    values = outputs(len(paths))
+    values = values if isinstance(values, tuple | list) else [values]
+    if len(values) < len(paths):
+        raise MatlabError(f"The left side needs {len(paths)} values, but got {len(values)}.")
+    for steps, value in zip(paths, values):
+        assign(target, steps, own(value))
+
+
+def _marked(target: Any, key: Any) -> Data:
+    """Return where subscripts point, in an array that has grown to reach them."""
+    return subscripts.write(np.zeros(nd(target).shape, bool), key, np.ones((1, 1), bool), blank)
+
+
+def _become(target: Any, dtype: np.dtype[Any]) -> None:
+    """Turn ``[]`` into an empty cell or struct."""
+    if nd(target).dtype.kind != dtype.kind:
+        if nd(target).size:
+            wanted = class_of(np.zeros(0, dtype))
+            raise MatlabError(f"This assignment needs a {wanted}, but got a {class_of(target)}.")
+        hold(target, np.zeros((0, 0), dtype))
+
+
+def _slot(target: Any, key: Any) -> int:
+    """Return the position from 0 of one element, growing the array to reach it."""
+    if type(key) is int and 0 < key <= nd(target).size:
+        return key - 1
+    marks = _marked(target, key)
+    if marks.sum() != 1:
+        raise MatlabError("This assignment needs subscripts that name one element.")
+    if marks.shape != nd(target).shape:
+        target[marks.shape] = blank((1, 1), nd(target).dtype)
+    return int(marks.T.argmax())
+
+
+def _assign_element(elements: Data, place: int, steps: Sequence[Step], value: Any) -> None:
+    slots = elements.T
+    index = np.unravel_index(place, slots.shape) if place else (0,) * slots.ndim
+    if not steps:
+        slots[index] = value
+        return
+    # With the old handle out of the slot, data that nothing else shares are not copied.
+    part, slots[index] = array(slots[index]), EMPTY
+    try:
+        assign(part, steps, value)
+    finally:
+        slots[index] = wrap(part)

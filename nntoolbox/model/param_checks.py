@@ -1,0 +1,102 @@
+"""The values that each parameter may take."""
+
+import math
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from nntoolbox.arrays import Indices
+from nntoolbox.errors import DataError, SettingError
+from nntoolbox.model.data import as_array, whole_number, whole_numbers
+from nntoolbox.training.line_search import SEARCHES
+
+Check = Callable[[Any, str], Any]
+"""``check(value, name)`` returns the value as it is stored, or raises."""
+
+
+def _number(wanted: str, allows: Callable[[float], bool], value: Any, name: str) -> float:
+    try:
+        number = as_array(value, name).item()
+    except (DataError, ValueError):
+        number = None
+    if number is None or not allows(number):
+        raise SettingError(f"{name} must be {wanted}, but got {value!r}.")
+    return float(number)
+
+
+def _count(value: Any, name: str) -> float:
+    number = _number("a whole number from 0 up", lambda x: x >= 0 and not x % 1 > 0, value, name)
+    return int(number) if number < math.inf else number
+
+
+def _interval(value: Any, name: str) -> float:
+    """NaN, like Inf, means never."""
+    number = _number("a number", lambda x: True, value, name)
+    return number if math.isnan(number) else _count(value, name)
+
+
+def flag(value: Any, name: str) -> bool:
+    """Accept True, False, 1 and 0."""
+    return bool(_number("True or False", lambda x: x in (0, 1), value, name))
+
+
+def one_of(*words: str) -> Check:
+    """Return the check for a word from a list, in any letter case, or the function so named."""
+
+    def check(value: Any, name: str) -> str:
+        value = getattr(value, "__name__", value)
+        if not isinstance(value, str) or value.lower() not in words:
+            raise SettingError(
+                f"{name} must be one of {', '.join(map(repr, words))}, not {value!r}."
+            )
+        return value.lower()
+
+    return check
+
+
+def text(value: Any, name: str) -> str:
+    """Accept any text."""
+    if not isinstance(value, str):
+        raise SettingError(f"{name} must be text, but got {value!r}.")
+    return value
+
+
+def positions(value: Any, name: str) -> Indices:
+    """Accept positions from 0, or a mask of booleans."""
+    is_mask = np.asarray(value).dtype == bool
+    found = np.array(np.flatnonzero(value) if is_mask else whole_numbers(value, name), np.intp)
+    found.flags.writeable = False  # networks share it
+    return found
+
+
+layer_initialiser = one_of("initnw", "initwb", "")
+finite = partial(_number, "a finite number", math.isfinite)
+positive = partial(_number, "a positive number", lambda x: 0 < x < math.inf)
+_size = partial(_number, "a finite number from 0 up", lambda x: 0 <= x < math.inf)
+_bound = partial(_number, "a number from 0 up", lambda x: x >= 0)
+fraction = partial(_number, "a number from 0 to 1", lambda x: 0 <= x <= 1)
+_growth = partial(_number, "a number from 1 up", lambda x: x >= 1)
+_strict_growth = partial(_number, "a number above 1", lambda x: x > 1)
+
+_NAMES_BY_CHECK: dict[Check, str] = {
+    _count: "epochs max_fail order_steps",
+    whole_number: "passes",
+    _interval: "show",
+    flag: "showWindow showCommandLine",
+    _bound: "goal time min_grad mu_max deltamax max_step bmax",
+    _size: "lr lambda min_step trainRatio valRatio testRatio max_range order_lr tune_lr tune_nd "
+    "init_neighborhood",
+    positive: "mu delta0 sigma delta scale_tol steps ystd",
+    fraction: "mc lr_dec mu_dec delt_dec alpha beta gama low_lim up_lim regularization ratio "
+    "maxfrac window",
+    _growth: "lr_inc max_perf_inc delt_inc",
+    _strict_growth: "mu_inc",
+    finite: "ymin ymax ymean",
+    positions: "trainInd valInd testInd ind",
+    one_of("none", "standard", "percent"): "normalization",
+    lambda value, name: SEARCHES.choose(value): "searchFcn",
+}
+
+CHECKS = {name: check for check, names in _NAMES_BY_CHECK.items() for name in names.split()}
