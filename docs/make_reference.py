@@ -10,8 +10,8 @@ import nntoolbox
 # Each task, with the modules or packages that serve it.
 TASKS = {
     "Feed-forward networks": "toolbox.feedforward",
-    "Training and simulating": "toolbox.running",
-    "Networks, cells and structs": "model fields",
+    "Training and simulating": "toolbox.train_sim",
+    "Networks, cells and structs": "model cells fields",
     "Configuring and weights": "toolbox.weights toolbox.initialisers",
     "Trainers": "toolbox.trainers training",
     "Transfer functions": "toolbox.transfers functions.transfer",

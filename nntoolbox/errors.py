@@ -35,6 +35,10 @@ class PositionError(SettingError, IndexError):
     """A subscript is out of range."""
 
 
+class UnsupportedError(ToolboxError):
+    """Something that MATLAB can do and we cannot. A script's ``catch`` does not hide it."""
+
+
 class TooBigError(ToolboxError, ValueError):
     """A job or a file is refused because of its size."""
 

@@ -1,15 +1,165 @@
-"""Name-value pairs, which MATLAB puts at the end of a call and Python as keywords."""
+"""Options: the words and name-value pairs at the end of a call, which may be keywords too.
 
-from collections.abc import Mapping, Sequence
-from typing import Any
+A function declares them in its signature, and `Declaration` reads them, in any letter case and
+by any start that fits only one::
 
-from nntoolbox.errors import CallError, suggestion
+    def sort(x, dimension=None, *,
+             direction: Word[Literal["ascend", "descend"]] = "ascend",   # a word on its own
+             stable: Word[bool] = False,                                 # the word 'stable'
+             MissingPlacement: Literal["auto", "first", "last"] = "auto",  # a name and a value
+             Delimiter: str = ","): ...
+
+A value declared as ``str``, ``int``, ``float`` or ``bool`` arrives as one, and any other as it
+was given. In a function with options, text begins them, unless it falls on a required argument,
+or on one that is declared as `Text`, ``str`` or a ``Literal``.
+"""
+
+import inspect
+import math
+from collections.abc import Callable, Collection, Mapping, Sequence
+from types import NoneType, UnionType
+from typing import Annotated, Any, Literal, NamedTuple, TypeVar, Union, get_args, get_origin
+
+from nntoolbox.errors import CallError, UnsupportedError, suggestion
 from nntoolbox.fields import spelling
+
+T = TypeVar("T")
+Word = Annotated[T, "word"]
+Text = Annotated[Any, "text"]
+
+_NOT_OPTIONS = ("nargout", "names")
 
 # These choose where MATLAB computes, and have no effect on the result.
 COMPUTING = dict.fromkeys(
     ["useParallel", "useGPU", "showResources", "reduction", "CheckpointFile", "CheckpointDelay"]
 )
+
+
+def choose(function: str, given: str, known: Collection[str], refused: Collection[str] = ()) -> str:
+    """Return the one of `known` that `given` is, or is the start of, in any letter case."""
+    start, names = given.lower(), [*known, *refused]
+    exact = [name for name in names if name.lower() == start]
+    fitting = exact[:1] or [name for name in names if start and name.lower().startswith(start)]
+    if len(fitting) > 1:
+        raise CallError(f"{function}: {given!r} could be any of {', '.join(fitting)}.")
+    takes = f"It takes: {', '.join(known)}." if known else "It takes none."
+    if not fitting:
+        raise CallError(f"{function} has no option {given!r}.{suggestion(given, known)} {takes}")
+    if fitting[0] not in known:
+        raise UnsupportedError(f"{function}: the option {fitting[0]!r} is not supported. {takes}")
+    return fitting[0]
+
+
+class Readers(NamedTuple):
+    """How one interface tells text from other values, and converts a value to a Python type."""
+
+    is_text: Callable[[Any], bool]
+    convert: Mapping[Any, Callable[[Any], Any]]
+
+
+def _required(annotation: Any) -> Any:
+    """Drop the ``| None`` of an annotation."""
+    is_union = get_origin(annotation) in (Union, UnionType)
+    others = [x for x in get_args(annotation) if x is not NoneType] if is_union else []
+    return others[0] if len(others) == 1 else annotation
+
+
+class Declaration:
+    """The arguments and options that one function's signature declares."""
+
+    def __init__(self, function: str, body: Callable[..., Any], refuses: str = "") -> None:
+        self.function, self.refused = function, refuses.split()
+        self.slots: list[Any] = []  # the annotation of each positional argument
+        self.rest: Any = None  # that of *arguments
+        self.words: dict[str, tuple[str, Any]] = {}  # to the keyword that it sets, and the value
+        self.names: dict[str, tuple[str, Any]] = {}  # to the keyword, and its annotation
+        self.least = 0
+        for parameter in inspect.signature(body, eval_str=True).parameters.values():
+            self._declare(parameter)
+        self.has_options = bool(self.words or self.names or self.refused)
+        self.most = math.inf if self.rest else len(self.slots)
+        # Up to this many arguments are passed on as they are, so that usual calls are quick.
+        plain = next((k for k, kind in enumerate(self.slots) if _is_converted(kind)), math.inf)
+        if _is_converted(self.rest):
+            plain = min(plain, len(self.slots))
+        self.unchecked = min(plain, self.least if self.has_options else self.most)
+
+    def _declare(self, parameter: inspect.Parameter) -> None:
+        keyword, kind = parameter.name, _required(parameter.annotation)
+        if parameter.kind is parameter.VAR_POSITIONAL:
+            self.rest = kind
+        elif parameter.kind is parameter.VAR_KEYWORD or keyword in _NOT_OPTIONS:
+            if parameter.kind is parameter.POSITIONAL_OR_KEYWORD and keyword != "nargout":
+                self._declare_slot(parameter, kind)
+        elif parameter.kind is not parameter.KEYWORD_ONLY:
+            self._declare_slot(parameter, kind)
+        elif getattr(kind, "__metadata__", ()) != ("word",):
+            self.names[keyword.removesuffix("_")] = keyword, kind
+        elif (inner := _required(kind.__origin__)) is bool:
+            self.words[keyword.removesuffix("_")] = keyword, True
+        else:
+            self.words |= {word: (keyword, word) for word in get_args(inner)}
+
+    def _declare_slot(self, parameter: inspect.Parameter, kind: Any) -> None:
+        self.slots.append(kind)
+        self.least += parameter.default is parameter.empty
+
+    def read(
+        self, arguments: Sequence[Any], keywords: Mapping[str, Any], readers: Readers
+    ) -> tuple[tuple[Any, ...], dict[str, Any]]:
+        """Return a call's positional arguments and its keywords, as the function takes them."""
+        count = self._positional_count(arguments, readers)
+        if not self.least <= count <= self.most:
+            enough, limit = (
+                ("Not enough", self.least) if count < self.least else ("Too many", self.most)
+            )
+            raise CallError(f"{enough} inputs: {self.function} takes {limit}, but got {count}.")
+        given = [
+            self._converted(x, self._slot(k), readers) for k, x in enumerate(arguments[:count])
+        ]
+        options, rest = dict(keywords), iter(arguments[count:])
+        for item in rest:
+            if not readers.is_text(item):
+                raise CallError(f"{self.function} expects the name of an option after its data.")
+            word = readers.convert[str](item)
+            name = choose(self.function, word, [*self.words, *self.names], self.refused)
+            if name in self.words:
+                keyword, value = self.words[name]
+                if options.setdefault(keyword, value) != value:
+                    raise CallError(
+                        f"{self.function} takes {options[keyword]!r} or {name!r}, not both."
+                    )
+            elif (value := next(rest, None)) is None:
+                raise CallError(f"{self.function} needs a value after {name!r}.")
+            else:
+                keyword, kind = self.names[name]
+                options[keyword] = self._converted(value, kind, readers)
+        return tuple(given), options
+
+    def _slot(self, position: int) -> Any:
+        return self.slots[position] if position < len(self.slots) else self.rest
+
+    def _positional_count(self, arguments: Sequence[Any], readers: Readers) -> int:
+        for position in range(self.least, len(arguments)) if self.has_options else ():
+            if readers.is_text(arguments[position]):
+                kind = self._slot(position)
+                if not (kind in (Text, str) or get_origin(kind) is Literal):
+                    return position
+                if spelling(
+                    readers.convert[str](arguments[position]),
+                    [*self.words, *self.names, *self.refused],
+                ):
+                    return position
+        return len(arguments)
+
+    def _converted(self, value: Any, kind: Any, readers: Readers) -> Any:
+        if get_origin(kind) is Literal:
+            return choose(self.function, readers.convert[str](value), get_args(kind), self.refused)
+        return readers.convert[kind](value) if _is_converted(kind) else value
+
+
+def _is_converted(kind: Any) -> bool:
+    return kind in (str, int, float, bool) or get_origin(kind) is Literal
 
 
 def split_pairs(

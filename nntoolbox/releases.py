@@ -8,6 +8,7 @@ from typing import Any
 
 from nntoolbox import streams
 from nntoolbox.errors import CallError, SettingError, warn
+from nntoolbox.state import owned
 
 TODAY = "R2026b"
 
@@ -206,12 +207,13 @@ def named(name: str) -> Release:
     return row
 
 
-_current = named(TODAY)
+class _InUse:
+    row = named(TODAY)
 
 
 def current() -> Release:
     """Return the release in use."""
-    return _current
+    return owned(_InUse).row
 
 
 class release:
@@ -236,23 +238,21 @@ class release:
     """
 
     def __init__(self, name: str | None = None) -> None:
-        global _current
-        self._before = _current, streams.current()
+        self._before = current(), streams.current()
         if name is not None:
             row = named(str(name))
             fresh = streams.Stream(row.generator)
             if streams.current().just_seeded and streams.current().seeds != fresh.seeds:
                 warn("release() restarts the random stream. Set the seed after it, not before.")
-            _current = row
+            owned(_InUse).row = row
             streams.use(fresh)
-        self.name = _current.name
+        self.name = current().name
 
     def __enter__(self) -> "release":
         return self
 
     def __exit__(self, *_: object) -> None:
-        global _current
-        _current, stream = self._before
+        owned(_InUse).row, stream = self._before
         streams.use(stream)
 
     def __repr__(self) -> str:

@@ -4,18 +4,12 @@
 For new code, use `nntoolbox` itself, which works on plain NumPy arrays.
 """
 
-from nntoolbox.matlab import graphics, library, toolboxes
+from nntoolbox.errors import UnsupportedError
 from nntoolbox.matlab.library.elementary import logistic
 from nntoolbox.matlab.library.operators import divisor, either
-from nntoolbox.matlab.library.storage import load_into, load_variables
-from nntoolbox.matlab.runtime.registry import (
-    FUNCTIONS,
-    contents,
-    count_given,
-    each,
-    function,
-    handle,
-)
+from nntoolbox.matlab.library.workspace import load_into, load_variables
+from nntoolbox.matlab.runtime.functions import count_given, function
+from nntoolbox.matlab.runtime.registry import FUNCTIONS
 from nntoolbox.matlab.runtime.statements import (
     CONSTANTS,
     GLOBAL,
@@ -32,9 +26,10 @@ from nntoolbox.matlab.runtime.statements import (
     variables,
 )
 from nntoolbox.matlab.script import begin_script, end_script, stop_script
-from nntoolbox.matlab.values.array import Array, array, copy
+from nntoolbox.matlab.values.array import Array, array, contents, copy, each
 from nntoolbox.matlab.values.display import show
-from nntoolbox.matlab.values.dtypes import MatlabError, UnsupportedError
+from nntoolbox.matlab.values.dtypes import MatlabError
+from nntoolbox.matlab.values.handles import handle
 from nntoolbox.matlab.values.joining import cells, matrix
 from nntoolbox.matlab.values.nested_assignment import assign_each, into
 from nntoolbox.matlab.values.subscripts import end

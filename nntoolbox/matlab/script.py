@@ -12,7 +12,9 @@ from nntoolbox import releases
 from nntoolbox.matlab.graphics import figures
 from nntoolbox.matlab.library import commands, text_files
 from nntoolbox.matlab.runtime import registry, statements
+from nntoolbox.matlab.runtime.session import ScriptFunctions
 from nntoolbox.matlab.values import display
+from nntoolbox.state import owned
 
 
 class ScriptStopped(SystemExit):
@@ -50,10 +52,10 @@ def hosted(pictures: Path | None) -> Iterator[None]:
             yield
         finally:
             text_files.close_all()
-            registry.forget_script_functions()
+            owned(ScriptFunctions).clear()
             vars(statements.GLOBAL).clear()
             statements.PERSISTENT.clear()
-            vars(display.chosen).clear()
+            vars(owned(display.Format)).clear()
             vars(commands.state).clear()
 
 

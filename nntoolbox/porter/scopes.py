@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from nntoolbox.errors import ToolboxError
-from nntoolbox.matlab.library.storage import names_in
+from nntoolbox.matlab.library.workspace import names_in
 from nntoolbox.matlab.runtime.statements import is_name
 from nntoolbox.matlab.syntax import tree
 from nntoolbox.matlab.syntax.parsing import parse, parse_expression

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from nntoolbox.arrays import Array
+from nntoolbox.state import owned
 from nntoolbox.streams import ziggurat
 from nntoolbox.streams.uniform import Congruential, SubtractWithBorrow, Twister, Uniform
 
@@ -60,21 +61,21 @@ class Stream:
         return f"Stream(Type={self.Type!r}, Seed={self.Seed})"
 
 
-_current: Stream | None = None
+class _InUse:
+    stream: Stream | None = None  # made late, since importing numpy.random takes time
 
 
 def current() -> Stream:
     """Return the stream in use."""
-    global _current
-    if _current is None:  # made late, since importing numpy.random takes time
-        _current = Stream()
-    return _current
+    in_use = owned(_InUse)
+    if in_use.stream is None:
+        in_use.stream = Stream()
+    return in_use.stream
 
 
 def use(stream: Stream) -> None:
     """Draw from `stream` from now on."""
-    global _current
-    _current = stream
+    owned(_InUse).stream = stream
 
 
 @contextmanager

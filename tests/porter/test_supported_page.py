@@ -34,6 +34,9 @@ TITLES = {
     "images": "Pictures",
     "storage": "Data files and folders",
     "text_files": "Text files",
+    "workspace": "The workspace and the path",
+    "evaluation": "Code in text",
+    "dates": "Dates",
     "commands": "Display, errors and the clock",
 }
 

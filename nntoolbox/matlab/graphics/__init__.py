@@ -3,5 +3,3 @@
 A command only records what it was given, in a tree of `objects`. Matplotlib draws a figure when
 it is shown or saved, so a script that replots in every epoch does not wait for each picture.
 """
-
-from nntoolbox.matlab.graphics import bars, charts, figures, layout, properties, surfaces

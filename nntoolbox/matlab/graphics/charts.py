@@ -16,7 +16,7 @@ from nntoolbox.matlab.graphics.styles import COLOUR_ORDER, OBLIQUE, line_specifi
 from nntoolbox.matlab.library.numerics import vector
 from nntoolbox.matlab.library.searching import unique
 from nntoolbox.matlab.library.strings import string
-from nntoolbox.matlab.runtime.registry import callable_of
+from nntoolbox.matlab.runtime.session import callable_of
 from nntoolbox.matlab.values.arithmetic import mismatch
 from nntoolbox.matlab.values.dtypes import (
     flat,

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from nntoolbox.matlab.runtime.registry import Function, Gives, define, options_of
+from nntoolbox.matlab.runtime.registry import Gives, define, options_of
 from nntoolbox.matlab.values.array import own
 from nntoolbox.matlab.values.dtypes import (
     Data,
@@ -19,6 +19,7 @@ from nntoolbox.matlab.values.dtypes import (
     text,
     texts,
 )
+from nntoolbox.matlab.values.handles import Function
 
 Painter = Callable[[Any, "Graphic"], Any]
 

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from nntoolbox.errors import UnsupportedError
 from nntoolbox.matlab.library.searching import ismember, unique
 from nntoolbox.matlab.library.strings import string
 from nntoolbox.matlab.runtime.registry import Gives, builtin, define
@@ -12,7 +13,6 @@ from nntoolbox.matlab.values.array import array, cell_of, held
 from nntoolbox.matlab.values.dtypes import (
     Data,
     Opaque,
-    UnsupportedError,
     checked,
     flat,
     floats,

@@ -1,33 +1,20 @@
 """The command window: display, errors, warnings, input and the clock."""
 
-import datetime
 import re
 import sys
 import time
 import warnings
 from typing import Any
 
-import numpy as np
-
 from nntoolbox import releases
 from nntoolbox.errors import ToolboxWarning
-from nntoolbox.matlab.library.formatting import formatted, str2num, unescaped
+from nntoolbox.matlab.library.evaluation import str2num
+from nntoolbox.matlab.library.formatting import formatted, unescaped
 from nntoolbox.matlab.runtime.registry import Gives, builtin, define
 from nntoolbox.matlab.values import display
 from nntoolbox.matlab.values.array import EMPTY, struct_of
-from nntoolbox.matlab.values.dtypes import (
-    MatlabError,
-    UnsupportedError,
-    flat,
-    floats,
-    is_text,
-    kind_of,
-    nd,
-    number,
-    text,
-)
-
-_DAYS_BEFORE_YEAR_1 = 366  # MATLAB counts days from the year 0
+from nntoolbox.matlab.values.dtypes import MatlabError, is_text, kind_of, nd, number, text
+from nntoolbox.state import owned
 
 
 class State:
@@ -41,7 +28,7 @@ state = State()
 @builtin(Gives.NOTHING, also="display")
 def disp(x: Any) -> None:
     if lines := display.described(x):
-        print(lines + "\n" * (kind_of(x) not in "UT" and not display.chosen.compact))
+        print(lines + "\n" * (kind_of(x) not in "UT" and not owned(display.Format).compact))
     elif is_text(x) and len(nd(x)):
         print()
 
@@ -50,10 +37,10 @@ def disp(x: Any) -> None:
 def format_(*words: Any) -> None:
     word = "".join(map(text, words)).lower()
     if word in ("compact", "loose"):
-        display.chosen.compact = word == "compact"
+        owned(display.Format).compact = word == "compact"
     else:
-        display.chosen.long = word.startswith("long")
-        display.chosen.style = re.sub("^(long|short)", "", word)[:1]
+        owned(display.Format).long = word.startswith("long")
+        owned(display.Format).style = re.sub("^(long|short)", "", word)[:1]
 
 
 def _message(first: Any, rest: tuple[Any, ...]) -> tuple[str, str]:
@@ -151,62 +138,6 @@ def toc(started: Any = None, *, nargout: int) -> float | None:
     return elapsed if nargout else print(f"Elapsed time is {elapsed:.6f} seconds.")
 
 
-@builtin(Gives.ARRAY)
-def clock() -> Any:
-    moment = datetime.datetime.now()
-    return np.array([*moment.timetuple()[:5], moment.second + moment.microsecond / 1e6])
-
-
-def _moment(x: Any) -> datetime.datetime:
-    """Read a date vector or a date number."""
-    parts = flat(floats(x)).tolist()
-    if len(parts) == 1:
-        return datetime.datetime.min + datetime.timedelta(parts[0] - _DAYS_BEFORE_YEAR_1 - 1)
-    year, month, day, hours, minutes, seconds = [*parts, 0, 0, 0][:6]
-    since = datetime.timedelta(day - 1, seconds, minutes=minutes, hours=hours)
-    return datetime.datetime(int(year), int(month), 1) + since
-
-
-@builtin()
-def datenum(*parts: Any) -> float:
-    if any(map(is_text, parts)):
-        raise UnsupportedError("datenum of text is not supported.")
-    since = _moment(np.hstack([floats(part) for part in parts])) - datetime.datetime.min
-    return since / datetime.timedelta(1) + _DAYS_BEFORE_YEAR_1 + 1
-
-
-_DATE_FIELDS = {
-    "yyyy": "%Y",
-    "yy": "%y",
-    "mmm": "%b",
-    "mm": "%m",
-    "dd": "%d",
-    "HH": "%H",
-    "MM": "%M",
-    "SS": "%S",
-}
-_DATE_FORMS = {
-    0: "dd-mmm-yyyy HH:MM:SS",
-    1: "dd-mmm-yyyy",
-    13: "HH:MM:SS",
-    29: "yyyy-mm-dd",
-    30: "yyyymmddTHHMMSS",
-    31: "yyyy-mm-dd HH:MM:SS",
-}
-
-
-@builtin()
-def datestr(x: Any, form: Any = 0) -> str:
-    template = text(form) if is_text(form) else _DATE_FORMS[int(number(form))]
-    moment = _moment(x) + datetime.timedelta(milliseconds=0.5)
-    return re.sub(
-        "|".join(_DATE_FIELDS), lambda found: moment.strftime(_DATE_FIELDS[found[0]]), template
-    )
-
-
-define("now", lambda: datenum(clock()))
-define("date", lambda: datestr(clock(), 1))
-define("etime", lambda later, earlier: (_moment(later) - _moment(earlier)).total_seconds())
 define("cputime", lambda: time.process_time())
 define("message", lambda identifier, *_: identifier)
 define("getReport", lambda problem, *_: problem.message)

@@ -6,12 +6,15 @@ from typing import Any
 
 import numpy as np
 
-from nntoolbox.matlab.runtime.registry import Gives, builtin, callable_of, contents, define, handle
+from nntoolbox.errors import UnsupportedError
+from nntoolbox.matlab.runtime.registry import Gives, builtin, define
+from nntoolbox.matlab.runtime.session import callable_of
 from nntoolbox.matlab.values.array import (
     EMPTY,
     array,
     blank,
     cell_of,
+    contents,
     converted,
     fields_of,
     held,
@@ -24,7 +27,6 @@ from nntoolbox.matlab.values.dtypes import (
     Data,
     MatlabError,
     Opaque,
-    UnsupportedError,
     flat,
     is_text,
     kind_of,
@@ -224,15 +226,8 @@ def structfun(function: Any, x: Any, *options: Any, nargout: int) -> Any:
 
 
 @builtin()
-def feval(function: Any, *arguments: Any, nargout: int) -> Any:
-    return callable_of(function)(*arguments, nargout=nargout)
-
-
-@builtin()
 def deal(*values: Any, nargout: int) -> tuple[Any, ...]:
     return values * max(nargout, 1) if len(values) == 1 else values
 
 
 define("bsxfun", lambda function, a, b: callable_of(function)(a, b))
-define("str2func", lambda name: handle(callable_of(name)))
-define("func2str", lambda function: function._source or repr(function)[1:])

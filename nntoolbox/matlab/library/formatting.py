@@ -14,7 +14,6 @@ from nntoolbox.matlab.values.dtypes import (
     STRING,
     Data,
     MatlabError,
-    UnsupportedError,
     char_rows,
     checked,
     flat,
@@ -205,23 +204,6 @@ def str2double(x: Any) -> Any:
     if kind_of(x) not in "OT":
         return np.array([[read(row)] for row in texts(x)]) if kind_of(x) == "U" else math.nan
     return np.vectorize(read, [float])(nd(x))
-
-
-@builtin()
-def str2num(x: Any) -> Data:
-    """MATLAB's ``str2num``, for text that holds numbers only."""
-    lines = re.split(r"[;\n]", ";".join(texts(x)).strip().removeprefix("[").removesuffix("]"))
-    rows = [words for line in lines if (words := line.replace(",", " ").split())]
-    if not all(re.fullmatch(NUMBER, word) for row in rows for word in row):
-        if re.search(r"[-+*/^:(]", text(x)):
-            raise UnsupportedError(f"str2num does not work out expressions, such as {text(x)!r}.")
-        rows = []
-    is_table = len({len(row) for row in rows}) == 1
-    return (
-        np.array([[as_float(word) for word in row] for row in rows])
-        if is_table
-        else np.zeros((0, 0))
-    )
 
 
 _SCAN = re.compile(r"%(\*?)(\d*)(?:\.\d+)?l?([difgecsuq]|\[[^]]+\])|(\s+)|(%%|.)", re.DOTALL)

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from nntoolbox.errors import UnsupportedError
 from nntoolbox.matlab.library.shapes import along
 from nntoolbox.matlab.runtime.registry import builtin, define
 from nntoolbox.matlab.values.arithmetic import narrowed, solved
@@ -13,7 +14,6 @@ from nntoolbox.matlab.values.array import struct_of
 from nntoolbox.matlab.values.dtypes import (
     Data,
     MatlabError,
-    UnsupportedError,
     checked,
     flat,
     floats,

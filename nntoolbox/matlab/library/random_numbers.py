@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from nntoolbox import streams
+from nntoolbox.errors import UnsupportedError
 from nntoolbox.matlab.bridge import from_python, to_python
 from nntoolbox.matlab.library.searching import unique
 from nntoolbox.matlab.runtime.registry import Gives, builtin, define, register
@@ -12,7 +13,6 @@ from nntoolbox.matlab.values.array import Scalar, held
 from nntoolbox.matlab.values.dtypes import (
     Data,
     MatlabError,
-    UnsupportedError,
     flat,
     floats,
     is_text,

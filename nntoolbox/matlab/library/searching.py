@@ -5,14 +5,15 @@ from typing import Any
 
 import numpy as np
 
+from nntoolbox.errors import UnsupportedError
 from nntoolbox.matlab.library.shapes import along
-from nntoolbox.matlab.runtime.registry import Gives, builtin, callable_of, define
+from nntoolbox.matlab.runtime.registry import Gives, builtin, define
+from nntoolbox.matlab.runtime.session import callable_of
 from nntoolbox.matlab.values.array import cell_of
 from nntoolbox.matlab.values.dtypes import (
     STRING,
     Data,
     Opaque,
-    UnsupportedError,
     class_of,
     flat,
     floats,

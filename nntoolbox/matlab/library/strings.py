@@ -6,16 +6,16 @@ from typing import Any
 
 import numpy as np
 
+from nntoolbox.errors import UnsupportedError
 from nntoolbox.matlab.library.formatting import unescaped
 from nntoolbox.matlab.library.searching import labelled, words_in
-from nntoolbox.matlab.runtime.registry import Gives, builtin, contents, define
+from nntoolbox.matlab.runtime.registry import Gives, builtin, define
 from nntoolbox.matlab.values.arithmetic import expanded
-from nntoolbox.matlab.values.array import cell_of
+from nntoolbox.matlab.values.array import cell_of, contents
 from nntoolbox.matlab.values.dtypes import (
     CHAR,
     STRING,
     Data,
-    UnsupportedError,
     cast,
     char_rows,
     flat,

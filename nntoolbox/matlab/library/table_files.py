@@ -18,8 +18,8 @@ from nntoolbox.matlab.library.storage import path_of
 from nntoolbox.matlab.library.strings import cellstr, string
 from nntoolbox.matlab.library.tables import Table, table2cell
 from nntoolbox.matlab.library.types import equal
-from nntoolbox.matlab.runtime.registry import Gives, builtin, contents, define, options_of
-from nntoolbox.matlab.values.array import cell_of, fields_of, struct_of
+from nntoolbox.matlab.runtime.registry import Gives, builtin, define, options_of
+from nntoolbox.matlab.values.array import cell_of, contents, fields_of, struct_of
 from nntoolbox.matlab.values.dtypes import (
     is_text,
     kind_of,

@@ -6,18 +6,25 @@ from typing import Any
 import numpy as np
 
 from nntoolbox.arrays import shape_text
-from nntoolbox.errors import suggestion
+from nntoolbox.errors import UnsupportedError, suggestion
 from nntoolbox.matlab.library.categories import codes_of
 from nntoolbox.matlab.library.searching import sortrows, unique
 from nntoolbox.matlab.library.strings import string
-from nntoolbox.matlab.runtime.registry import Gives, builtin, contents, define, options_of
+from nntoolbox.matlab.runtime.registry import Gives, builtin, define, options_of
 from nntoolbox.matlab.values import subscripts
-from nntoolbox.matlab.values.array import EMPTY, array, cell_of, fields_of, struct_of, wrap
+from nntoolbox.matlab.values.array import (
+    EMPTY,
+    array,
+    cell_of,
+    contents,
+    fields_of,
+    struct_of,
+    wrap,
+)
 from nntoolbox.matlab.values.dtypes import (
     Data,
     MatlabError,
     Opaque,
-    UnsupportedError,
     class_of,
     flat,
     is_text,

@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from nntoolbox.errors import FileError
+from nntoolbox.errors import FileError, UnsupportedError
 from nntoolbox.files.atomic import replacing
 from nntoolbox.files.source import find
 from nntoolbox.files.text import read_text
@@ -19,16 +19,7 @@ from nntoolbox.matlab.library.formatting import NUMBER, as_float, formatted, sca
 from nntoolbox.matlab.library.storage import path_of
 from nntoolbox.matlab.runtime.registry import Gives, builtin, define, options_of
 from nntoolbox.matlab.values.array import cell_of
-from nntoolbox.matlab.values.dtypes import (
-    MatlabError,
-    UnsupportedError,
-    is_text,
-    kind_of,
-    number,
-    text,
-    texts,
-    whole,
-)
+from nntoolbox.matlab.values.dtypes import MatlabError, is_text, kind_of, number, text, texts, whole
 from nntoolbox.matlab.values.joining import joined
 
 

@@ -6,9 +6,9 @@ import numpy as np
 
 from nntoolbox.matlab.library.formatting import str2double
 from nntoolbox.matlab.library.shapes import DTYPES
-from nntoolbox.matlab.runtime.registry import Gives, contents, define, handle
+from nntoolbox.matlab.runtime.registry import Gives, define
 from nntoolbox.matlab.values.arithmetic import logical
-from nntoolbox.matlab.values.array import fields_of
+from nntoolbox.matlab.values.array import contents, fields_of
 from nntoolbox.matlab.values.dtypes import (
     Opaque,
     cast,
@@ -21,6 +21,7 @@ from nntoolbox.matlab.values.dtypes import (
     rounded,
     text,
 )
+from nntoolbox.matlab.values.handles import handle
 
 
 def _define_conversion(name: str) -> None:
@@ -47,11 +48,11 @@ for _name, _kinds in (
 ).items():
     define(
         " ".join("is" + name for name in _name.split()),
-        lambda x, *, kinds=_kinds: kind_of(x) in kinds,
+        (lambda kinds: lambda x: kind_of(x) in kinds)(_kinds),
         Gives.BOOL,
     )
 for _name in ("table", "categorical"):
-    define("is" + _name, lambda x, *, name=_name: class_of(x) == name, Gives.BOOL)
+    define("is" + _name, (lambda name: lambda x: class_of(x) == name)(_name), Gives.BOOL)
 define("isobject", lambda x: isinstance(x, Opaque) and not isinstance(x, handle), Gives.BOOL)
 define("issparse", lambda x: False, Gives.BOOL)
 define(

@@ -1,28 +1,25 @@
-"""MATLAB's calling convention, the table of functions, and function handles.
+"""The functions that we supply, each declared once and found by its MATLAB name.
 
-A function returns its first output, or with ``nargout=n`` a tuple of n outputs.
+A function is a ``def`` with a docstring under `builtin`. Its signature declares its options, as
+`nntoolbox.options` describes. It returns NumPy data, numbers, text or a script's values, or a
+tuple of them for several outputs. Two keywords are not options: ``nargout`` receives the count of
+outputs, and ``names`` the names of the variables that were passed, with "" for an expression.
 """
 
 import functools
-import inspect
-from collections.abc import Callable, Sequence
+import importlib
+import pkgutil
+import threading
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 from typing import Any, TypeVar
 
-from nntoolbox.matlab.values.array import array, own, spread, wrap
-from nntoolbox.matlab.values.dtypes import (
-    CommaList,
-    MatlabError,
-    Opaque,
-    UnsupportedError,
-    flat,
-    nd,
-    text,
-)
-from nntoolbox.matlab.values.subscripts import progression
+from nntoolbox.matlab.values.array import Array, Matrix, Scalar, Struct, array, spread, wrap
+from nntoolbox.matlab.values.dtypes import MatlabError, Opaque, is_text, number, text, truth, whole
+from nntoolbox.matlab.values.handles import Function, counts_outputs, outputs_of
+from nntoolbox.options import Declaration, Readers
 
-Function = Callable[..., Any]
 F = TypeVar("F", bound=Function)
 
 
@@ -31,159 +28,165 @@ class Gives(Enum):
 
     VALUE = auto()  # anything that takes subscripts
     ARRAY = auto()  # an Array, even of one number
-    INT = auto()
+    INT = auto()  # a count of elements, as a Python int
     BOOL = auto()
-    SAME = auto()  # a plain number for plain numbers, and an Array if an argument is one
+    SAME = auto()  # a float or a bool for plain numbers, and an Array if an argument is one
     STRUCT = auto()
     NETWORK = auto()
     NOTHING = auto()  # a command, which gives outputs only if asked
 
 
 _FINISH: dict[Gives, Function] = {Gives.ARRAY: array, Gives.INT: int, Gives.BOOL: bool}
+_ORDINARY = frozenset({float, int, bool, str, Scalar, Matrix, Array, Struct})
+_READERS = Readers(
+    is_text, {str: text, int: whole, float: number, bool: lambda x: bool(truth(x).all())}
+)
 
 
 @dataclass(frozen=True)
 class Entry:
+    """A function as scripts call it, with the ``def`` that it was made from."""
+
     call: Function
     gives: Gives
     group: str
     minds_no_outputs: bool = False
+    body: Function | None = None
 
 
-FUNCTIONS: dict[str, Entry] = {}
-_SCRIPT_FUNCTIONS: dict[str, Function] = {}
+# The modules that most scripts need come first, so that a short script loads little.
+_COMMON = "operators commands elementary shapes reductions formatting"
+_PACKAGES = ("library", "graphics", "toolboxes")
+
+
+def _modules() -> Iterator[str]:
+    yield from (f"nntoolbox.matlab.library.{name}" for name in _COMMON.split())
+    for name in _PACKAGES:
+        package = importlib.import_module(f"nntoolbox.matlab.{name}")
+        yield from (m.name for m in pkgutil.walk_packages(package.__path__, f"{package.__name__}."))
+
+
+class _Registry(Mapping[str, Entry]):
+    """Imports the modules that declare functions one by one, until it finds a name."""
+
+    def __init__(self) -> None:
+        self.declared: dict[str, Entry] = {}
+        self._loading = threading.RLock()
+        self._is_complete = False
+
+    def _load(self, wanted: str | None = None) -> None:
+        with self._loading:
+            for module in () if self._is_complete else _modules():
+                importlib.import_module(module)
+                if wanted in self.declared:
+                    return
+            self._is_complete = True
+
+    def __getitem__(self, name: str) -> Entry:
+        if name not in self.declared:
+            self._load(name)
+        return self.declared[name]
+
+    def __iter__(self) -> Iterator[str]:
+        self._load()
+        return iter(self.declared)
+
+    def __len__(self) -> int:
+        self._load()
+        return len(self.declared)
+
+
+FUNCTIONS = _Registry()
 
 
 def register(names: str, call: Function, gives: Gives, group: str, minds: bool = False) -> None:
     """Enter a function that already follows the convention, under one or more names."""
-    FUNCTIONS.update(dict.fromkeys(names.split(), Entry(call, gives, group, minds)))
+    FUNCTIONS.declared.update(dict.fromkeys(names.split(), Entry(call, gives, group, minds)))
 
 
-def _outputs(name: str, result: Any, nargout: int, finish: Function) -> Any:
-    results = result if type(result) is tuple else (result,)
-    wanted = results[: max(nargout, 1)]
-    if nargout > len(results):
-        raise MatlabError(f"Too many outputs: {name} gives {len(results)}, not {nargout}.")
-    if nargout < 2:
-        return finish(wanted[0]) if wanted and wanted[0] is not None else None
-    if any(output is None for output in wanted):
-        raise MatlabError(f"{name} did not assign all of the {nargout} outputs asked for.")
-    return finish(wanted[0]), *map(wrap, wanted[1:])
+def method_for(name: str, arguments: Sequence[Any]) -> Function | None:
+    """Return the method of this name that the first object among the arguments has, if any."""
+    methods = (x._method(name) for x in arguments if isinstance(x, Opaque))
+    return next(filter(None, methods), None)
 
 
-def counts_outputs(body: Function) -> bool:
-    code = getattr(body, "__code__", None)
-    return bool(code and "nargout" in code.co_varnames[: code.co_argcount + code.co_kwonlyargcount])
+def _conventional(
+    name: str, body: Function, gives: Gives, refuses: str, dispatches: bool
+) -> Function:
+    """Wrap a ``def`` so that it reads options, and gives the outputs that are asked for."""
+    counts, finish = counts_outputs(body), _FINISH.get(gives, wrap)
+    is_command = gives is Gives.NOTHING
+    declaration = functools.cache(lambda: Declaration(name, body, refuses))
+
+    def call(*arguments: Any, nargout: int = 1, **more: Any) -> Any:
+        if not _ORDINARY.issuperset(map(type, arguments)):
+            arguments = tuple(spread(arguments))
+            if dispatches and (method := method_for(name, arguments)):
+                return method(*arguments, nargout=nargout)
+        declared = declaration()
+        if not declared.least <= len(arguments) <= declared.unchecked or more:
+            arguments, more = declared.read(arguments, more, _READERS)
+        if counts:
+            more["nargout"] = nargout
+        result = body(*arguments, **more)
+        return None if is_command and not nargout else outputs_of(name, result, nargout, finish)
+
+    call.__name__ = call.__qualname__ = name
+    call.__doc__ = body.__doc__
+    return call
 
 
 def define(names: str, body: Function, gives: Gives = Gives.VALUE, group: str = "") -> None:
     """Enter a function that returns NumPy data, or a tuple of them for several outputs."""
-    name, counts, finish = names.split()[0], counts_outputs(body), _FINISH.get(gives, wrap)
+    _declare(names, body, _conventional(names.split()[0], body, gives, "", True), gives, group)
 
-    def call(*arguments: Any, nargout: int = 1, **more: Any) -> Any:
-        if CommaList in map(type, arguments):
-            arguments = tuple(spread(arguments))
-        if counts:
-            more["nargout"] = nargout
-        try:
-            return _outputs(name, body(*arguments, **more), nargout, finish)
-        except TypeError as error:
-            if error.__traceback__ and error.__traceback__.tb_next is None:
-                raise UnsupportedError(
-                    f"{name} with {len(arguments)} arguments is not supported."
-                ) from None
-            raise
 
-    call.__name__ = call.__qualname__ = name
-    call.__doc__ = body.__doc__ or f"MATLAB's ``{name}``."
+def _declare(names: str, body: Function, call: Function, gives: Gives, group: str = "") -> None:
     # A body whose nargout has no default is told when a statement takes no output at all.
-    minds_none = counts and "nargout" not in (body.__kwdefaults__ or {})
-    register(names, call, gives, group or body.__module__, minds_none)
+    minds_none = counts_outputs(body) and "nargout" not in (body.__kwdefaults__ or {})
+    entry = Entry(call, gives, group or body.__module__, minds_none, body)
+    FUNCTIONS.declared.update(dict.fromkeys(names.split(), entry))
 
 
-def builtin(gives: Gives = Gives.VALUE, also: str = "") -> Callable[[F], F]:
-    """Enter the decorated function under its own name, less a final underscore."""
+def builtin(
+    gives: Gives = Gives.VALUE,
+    also: str = "",
+    refuses: str = "",
+    shortcut: Callable[[Function], Function] | None = None,
+) -> Callable[[F], F]:
+    """Enter the decorated function under its own name, less a final underscore.
+
+    Parameters
+    ----------
+    also
+        Its other names, such as ``"containers.Map"``.
+    refuses
+        Option words and names that MATLAB documents and that we do not support.
+    shortcut
+        Given the general call, returns one that first tries a quick way for common arguments.
+    """
 
     def enter(body: F) -> F:
-        define(f"{body.__name__.removesuffix('_')} {also}", body, gives)
+        name = body.__name__.removesuffix("_")
+        call = _conventional(name, body, gives, refuses, dispatches=True)
+        if shortcut:
+            call = functools.update_wrapper(shortcut(call), call)
+        _declare(f"{name} {also}", body, call, gives)
         return body
 
     return enter
 
 
-def function(body: Function) -> Function:
-    """Make a ported function follow MATLAB's convention.
+def method(owner: type[Opaque], name: str = "", refuses: str = "") -> Callable[[F], F]:
+    """Enter the decorated function as what `name` means when an argument is an `owner`."""
 
-    Its arguments are copies, those that the caller leaves out are None, and the caller gets
-    as many of the returned values as ``nargout`` asks for.
-    """
-    name, counts, named = body.__name__, counts_outputs(body), body.__code__.co_argcount
-    takes_more = body.__code__.co_flags & inspect.CO_VARARGS
+    def enter(body: F) -> F:
+        known_as = name or body.__name__.removesuffix("_")
+        call = _conventional(known_as, body, Gives.VALUE, refuses, dispatches=False)
+        owner._methods = {**owner._methods, known_as: call}
+        return body
 
-    @functools.wraps(body)
-    def call(*arguments: Any, nargout: int = 1) -> Any:
-        given = [None if x is None else own(x) for x in spread(arguments)]
-        if len(given) > named and not takes_more:
-            raise MatlabError(f"Too many inputs: {name} takes {named}, not {len(given)}.")
-        given += [None] * (named - len(given))
-        result = body(*given, nargout=nargout) if counts else body(*given)
-        return _outputs(name, result, nargout, wrap)
-
-    _SCRIPT_FUNCTIONS[name.removesuffix("_")] = call
-    return call
-
-
-def forget_script_functions() -> None:
-    _SCRIPT_FUNCTIONS.clear()
-
-
-def count_given(*arguments: Any) -> int:
-    """MATLAB's ``nargin``."""
-    return sum(argument is not None for argument in arguments)
-
-
-def each(value: Any, count: int | None = None) -> Sequence[Any]:
-    """Return the values that ``c{:}`` or ``s.name`` stands for, or the first `count`."""
-    return [own(item) for item in spread([value])[:count]]
-
-
-def contents(cell: Any) -> list[Any]:
-    """Return all that a cell holds, in order."""
-    return [] if cell is None else flat(nd(cell)).tolist()
-
-
-class handle(Opaque):
-    """MATLAB's function handle: ``handle(sin)`` is ``@sin``.
-
-    An anonymous function also has its MATLAB source, to display.
-    """
-
-    _class = "function_handle"
-
-    def __init__(self, target: Function, source: str = "") -> None:
-        self._target, self._source = target, source
-        self._plain = target.__name__ == "<lambda>" and not counts_outputs(target)
-
-    def __call__(self, *arguments: Any, nargout: int = 1) -> Any:
-        given = map(own, spread(arguments))
-        result = self._target(*given) if self._plain else self._target(*given, nargout=nargout)
-        return _outputs(repr(self), result, nargout, wrap)
-
-    def __getitem__(self, key: Any) -> Any:
-        return self(*arguments_of(key))
-
-    def __repr__(self) -> str:
-        return self._source or "@" + self._target.__name__.removesuffix("_")
-
-
-def arguments_of(key: Any) -> list[Any]:
-    """Read subscripts as arguments, where the porter could not tell a function from an array."""
-    return [
-        array(progression(x.start, 1 if x.step is None else x.step, x.stop))
-        if type(x) is slice
-        else x
-        for x in (key if type(key) is tuple else (key,))
-    ]
+    return enter
 
 
 def options_of(pairs: Sequence[Any]) -> dict[str, Any]:
@@ -191,17 +194,3 @@ def options_of(pairs: Sequence[Any]) -> dict[str, Any]:
     if len(pairs) % 2:
         raise MatlabError("Options and properties come in pairs of a name and a value.")
     return {text(name).lower(): value for name, value in zip(pairs[::2], pairs[1::2])}
-
-
-def is_function(name: str) -> bool:
-    return name in _SCRIPT_FUNCTIONS or name in FUNCTIONS
-
-
-def callable_of(value: Any) -> Function:
-    """Return the function that a handle or a name stands for."""
-    if isinstance(value, Opaque) and callable(value):
-        return value
-    name = text(value).removeprefix("@")
-    if not is_function(name):
-        raise UnsupportedError(f"The function {name!r} is unknown or not supported.")
-    return _SCRIPT_FUNCTIONS.get(name) or FUNCTIONS[name].call

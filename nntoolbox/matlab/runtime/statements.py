@@ -8,12 +8,12 @@ import sys
 from collections.abc import Iterable, Mapping, MutableMapping
 from typing import Any, NoReturn
 
-from nntoolbox.matlab.runtime.registry import FUNCTIONS, contents
-from nntoolbox.matlab.values.array import EMPTY, array, struct_of
+from nntoolbox.errors import UnsupportedError
+from nntoolbox.matlab.runtime.registry import FUNCTIONS
+from nntoolbox.matlab.values.array import EMPTY, array, contents, struct_of
 from nntoolbox.matlab.values.dtypes import (
     MatlabError,
     Opaque,
-    UnsupportedError,
     Value,
     is_text,
     kind_of,

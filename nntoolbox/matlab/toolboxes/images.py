@@ -6,22 +6,13 @@ from typing import Any
 
 import numpy as np
 
+from nntoolbox.errors import UnsupportedError
 from nntoolbox.files.atomic import replacing
 from nntoolbox.files.source import find
 from nntoolbox.matlab.library.numerics import vector
 from nntoolbox.matlab.library.storage import path_of
 from nntoolbox.matlab.runtime.registry import Gives, builtin
-from nntoolbox.matlab.values.dtypes import (
-    Data,
-    UnsupportedError,
-    cast,
-    checked,
-    floats,
-    is_text,
-    nd,
-    number,
-    text,
-)
+from nntoolbox.matlab.values.dtypes import Data, cast, checked, floats, is_text, nd, number, text
 
 _LUMINANCE = np.array([0.298936021293775, 0.587043074451121, 0.114020904255103])
 

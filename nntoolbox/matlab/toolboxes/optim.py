@@ -5,15 +5,11 @@ from typing import Any
 
 import numpy as np
 
+from nntoolbox.errors import UnsupportedError
 from nntoolbox.matlab.library.numerics import vector
-from nntoolbox.matlab.runtime.registry import builtin, callable_of
-from nntoolbox.matlab.values.dtypes import (
-    Data,
-    MatlabError,
-    UnsupportedError,
-    nd,
-    number,
-)
+from nntoolbox.matlab.runtime.registry import builtin
+from nntoolbox.matlab.runtime.session import callable_of
+from nntoolbox.matlab.values.dtypes import Data, MatlabError, nd, number
 
 
 @builtin()

@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+from nntoolbox.errors import UnsupportedError
 from nntoolbox.matlab.library.numerics import vector
 from nntoolbox.matlab.library.reductions import reduced, std
 from nntoolbox.matlab.library.searching import unique
@@ -14,7 +15,6 @@ from nntoolbox.matlab.values.array import array
 from nntoolbox.matlab.values.dtypes import (
     Data,
     MatlabError,
-    UnsupportedError,
     floats,
     is_text,
     is_vector,

@@ -316,6 +316,16 @@ def spread(values: Sequence[Any]) -> list[Any]:
     return [x for v in values for x in (v.values if type(v) is CommaList else (v,))]
 
 
+def each(value: Any, count: int | None = None) -> Sequence[Any]:
+    """Return the values that ``c{:}`` or ``s.name`` stands for, or the first `count`."""
+    return [own(item) for item in spread([value])[:count]]
+
+
+def contents(cell: Any) -> list[Any]:
+    """Return all that a cell holds, in order."""
+    return [] if cell is None else flat(nd(cell)).tolist()
+
+
 def blank(shape: tuple[int, ...], dtype: np.dtype[Any]) -> Data:
     """Return an array of what MATLAB pads with: zeros, or ``[]`` in cells and fields."""
     data = np.zeros(shape, dtype)

@@ -17,6 +17,7 @@ from nntoolbox.matlab.values.dtypes import (
     rows_of,
     shape_of,
 )
+from nntoolbox.state import owned
 
 WIDTH = 80
 
@@ -29,15 +30,13 @@ class Format:
     compact: bool = False
 
 
-chosen = Format()
-
-
 def _entry(x: float, pattern: str) -> str:
     return number_text(x) if x == 0 or not math.isfinite(x) else format(x, pattern)
 
 
 def _number_layout(data: Data) -> tuple[str, int, int]:
     """Return the format of each number, the width of a column, and a common power of ten."""
+    chosen = owned(Format)
     finite = np.abs(data[np.isfinite(data)].astype(float))
     largest = finite.max(initial=0)
     decimals = 15 if chosen.long else 4
@@ -159,4 +158,4 @@ def show(name: str, value: Any) -> None:
     """Display a value as MATLAB does when a statement has no semicolon."""
     for item in spread([value]) if value is not None else ():
         shown = f"\n{name} =\n\n{_body(item)}\n"
-        print(shown.replace("\n\n", "\n").strip("\n") if chosen.compact else shown)
+        print(shown.replace("\n\n", "\n").strip("\n") if owned(Format).compact else shown)

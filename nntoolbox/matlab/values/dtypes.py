@@ -5,8 +5,8 @@ strings are ``string``, objects are ``cell`` and records are ``struct``.
 """
 
 import math
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, ClassVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -35,10 +35,6 @@ class MatlabError(ToolboxError):
         self.identifier = identifier
 
 
-class UnsupportedError(ToolboxError):
-    """Something that MATLAB can do and we cannot. A script's ``catch`` does not hide it."""
-
-
 class Value:
     """The base of arrays and structs. The slot is private since fields may have any name."""
 
@@ -52,6 +48,11 @@ class Opaque:
 
     __slots__ = ()
     _class = "object"
+    _methods: ClassVar[Mapping[str, Callable[..., Any]]] = {}
+
+    def _method(self, name: str) -> Callable[..., Any] | None:
+        """Return what a function's name means for this object, if it has its own meaning."""
+        return self._methods.get(name)
 
     def _size(self) -> tuple[int, ...]:
         return 1, 1

@@ -2,5 +2,3 @@
 
 Only conversions are here. Every function that `nntoolbox` exports is entered by `functions`.
 """
-
-from nntoolbox.matlab.toolboxes.nnet import functions, networks

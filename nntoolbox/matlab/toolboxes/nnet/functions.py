@@ -10,11 +10,12 @@ import numpy as np
 import nntoolbox
 from nntoolbox.matlab.bridge import from_python
 from nntoolbox.matlab.library.categories import Categorical
-from nntoolbox.matlab.runtime.registry import FUNCTIONS, Function, Gives, define
-from nntoolbox.matlab.toolboxes.nnet import plotting
+from nntoolbox.matlab.runtime.registry import FUNCTIONS, Gives, define
+from nntoolbox.matlab.toolboxes.nnet import networks, plotting  # noqa: F401 - networks enters its adapters
 from nntoolbox.matlab.toolboxes.nnet.positions import moved, to_toolbox
 from nntoolbox.matlab.values.array import own
 from nntoolbox.matlab.values.dtypes import class_of, texts
+from nntoolbox.matlab.values.handles import Function
 from nntoolbox.model.net import Network
 
 _GIVES = {Network: Gives.NETWORK, None: Gives.NOTHING}
@@ -95,7 +96,7 @@ def _one_hot(arguments: Sequence[Any]) -> list[Any]:
 
 
 def _enter_plot(name: str, record: Callable[..., float]) -> None:
-    namesake = FUNCTIONS.get(name)  # view(net) is the toolbox's, and view(3) is not
+    namesake = FUNCTIONS.declared.get(name)  # view(net) is the toolbox's, and view(3) is not
 
     def body(*arguments: Any, nargout: int = 1) -> Any:
         if namesake and not (arguments and class_of(arguments[0]) == "network"):
@@ -112,5 +113,5 @@ for _name in sorted({*nntoolbox.__all__} - {*nntoolbox.study.__all__, "release"}
     _takes = signature(_name).parameters
     if _name not in _SPECIAL and ("fig" in _takes or "ax" in _takes):
         _enter_plot(_name, plotting.on_figure if "fig" in _takes else plotting.on_axes)
-    elif _name not in FUNCTIONS:
+    elif _name not in FUNCTIONS.declared:
         _enter(_name)

@@ -7,7 +7,7 @@ import numpy as np
 
 from nntoolbox.fields import spelling
 from nntoolbox.matlab.bridge import ADAPTERS, Foreign
-from nntoolbox.matlab.runtime.registry import FUNCTIONS, arguments_of
+from nntoolbox.matlab.runtime.registry import FUNCTIONS
 from nntoolbox.matlab.toolboxes.nnet.positions import from_field, to_toolbox
 from nntoolbox.matlab.values import subscripts
 from nntoolbox.matlab.values.array import (
@@ -22,6 +22,7 @@ from nntoolbox.matlab.values.array import (
     struct_of,
 )
 from nntoolbox.matlab.values.dtypes import Value, flat, kind_of, nd
+from nntoolbox.matlab.values.handles import arguments_of
 from nntoolbox.matlab.values.nested_assignment import Step, assign
 from nntoolbox.model.choices import Params
 from nntoolbox.model.net import Network
