@@ -135,7 +135,7 @@ class Release:
 
 
 _CHANGES: dict[str, dict[str, Any]] = {
-    "R2007a": {"generator": "twister"},
+    "R2007a": {"generator": "legacy twister"},
     "R2007b": {  # toolbox 5.1 and 6
         "has_data_forms": True,
         "max_fail": 6,
@@ -150,6 +150,7 @@ _CHANGES: dict[str, dict[str, Any]] = {
         "newrb_performance": "mse",
     },
     "R2008a": {"epochs": 1000, "prints_progress": False},
+    "R2008b": {"generator": "twister"},
     "R2010b": {  # toolbox 7
         "has_modern_constructors": True,
         "ratios": (0.7, 0.15, 0.15),

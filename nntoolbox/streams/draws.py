@@ -1,15 +1,16 @@
 """MATLAB's functions for seeding the stream and drawing from it."""
 
-import os
 from typing import Any
 
 import numpy as np
 
 from nntoolbox.arrays import Indices
 from nntoolbox.errors import CallError, SettingError
-from nntoolbox.streams.stream import GENERATORS, Stream, current, use
+from nntoolbox.streams.stream import Stream, current, fresh_seed, use
 
-_RNG_NAMES = {"twister": "twister", "v5uniform": "state", "v4": "seed"}
+_RNG_NAMES = ("twister", "v5uniform", "v5normal", "v4")
+_UNIFORM_MODES = {"state": "state", "seed": "seed", "twister": "legacy twister"}
+_NORMAL_MODES = {"state": "v5normal", "seed": "v4"}
 
 
 def _seed_number(seed: Any) -> int:
@@ -42,15 +43,14 @@ def _shape(sizes: tuple[Any, ...]) -> tuple[int, ...]:
     return shape
 
 
-def _mode(arguments: tuple[Any, ...]) -> str | None:
+def _mode(arguments: tuple[Any, ...], modes: dict[str, str]) -> str | None:
     """The generator that a call such as ``rand("state", 0)`` names, if it is such a call."""
     if not arguments or not isinstance(arguments[0], str):
         return None
-    if arguments[0].lower() not in GENERATORS or len(arguments) != 2:
-        raise CallError(
-            f'Expected "state", "seed" or "twister" and then a seed, but got {arguments!r}.'
-        )
-    return arguments[0].lower()
+    if arguments[0].lower() not in modes or len(arguments) != 2:
+        words = " or ".join(map(repr, modes))
+        raise CallError(f"Expected {words} and then a seed, but got {arguments!r}.")
+    return modes[arguments[0].lower()]
 
 
 def rng(seed: Any = None, generator: str = "twister") -> Stream | None:
@@ -62,7 +62,7 @@ def rng(seed: Any = None, generator: str = "twister") -> Stream | None:
         A whole number; ``"default"`` for the start-up state of today's MATLAB; ``"shuffle"``
         for a seed that differs each time; or a state that ``rng()`` returned.
     generator
-        ``"twister"``, ``"v5uniform"`` or ``"v4"``.
+        ``"twister"``, ``"v5uniform"``, ``"v5normal"`` or ``"v4"``.
 
     Examples
     --------
@@ -72,7 +72,7 @@ def rng(seed: Any = None, generator: str = "twister") -> Stream | None:
     """
     if seed is None:
         return current().copy()
-    if str(generator) not in _RNG_NAMES:
+    if str(generator).lower() not in _RNG_NAMES:
         raise SettingError(f"The generators are {', '.join(_RNG_NAMES)}, but got {generator!r}.")
     word = seed.lower() if isinstance(seed, str) else None
     if isinstance(seed, Stream):
@@ -80,21 +80,27 @@ def rng(seed: Any = None, generator: str = "twister") -> Stream | None:
     elif word == "default":
         _restart("twister", 0)
     else:
-        number = int.from_bytes(os.urandom(4)) if word == "shuffle" else seed
-        _restart(_RNG_NAMES[generator], number)
+        _restart(generator.lower(), fresh_seed() if word == "shuffle" else seed)
     return None
 
 
 def setdemorandstream(seed: int = 0) -> None:
-    """Seed the generator that MATLAB's examples use, which is that of ``rand("seed", s)``."""
-    _restart("seed", seed)
+    """Seed the generator that MATLAB's examples use, as ``rng(seed, "v4")`` does.
+
+    Examples
+    --------
+    >>> setdemorandstream(0)
+    >>> round(rand(), 4)
+    0.219
+    """
+    _restart("v4", seed)
 
 
 def rand(*sizes: Any) -> Any:
     """Draw uniform numbers between 0 and 1: one for ``rand()``, n×n for ``rand(n)``.
 
     ``rand("state", s)``, ``rand("seed", s)`` and ``rand("twister", s)`` select and seed
-    one of MATLAB's three generators instead.
+    one of MATLAB's three generators instead. `randn` is then apart from it, and is not reseeded.
 
     Examples
     --------
@@ -102,7 +108,7 @@ def rand(*sizes: Any) -> Any:
     >>> rand(1, 3).round(4)
     array([[0.9501, 0.2311, 0.6068]])
     """
-    if mode := _mode(sizes):
+    if mode := _mode(sizes, _UNIFORM_MODES):
         earlier = current()
         _restart(mode, sizes[1])
         return current().keep_normal(earlier)
@@ -117,8 +123,8 @@ def _uniform(sizes: tuple[Any, ...]) -> Any:
 def randn(*sizes: Any) -> Any:
     """Draw standard normal numbers, with the sizes of `rand`.
 
-    ``randn("state", s)`` and ``randn("seed", s)`` make the numbers repeatable. They are then
-    not MATLAB's, nor are they under the two old generators of `rand`.
+    ``randn("state", s)`` and ``randn("seed", s)`` select and seed the generators of MATLAB 5
+    and MATLAB 4 instead. They leave `rand` as it was.
 
     Examples
     --------
@@ -126,8 +132,8 @@ def randn(*sizes: Any) -> Any:
     >>> randn(1, 2).round(4)
     array([[0.5377, 1.8339]])
     """
-    if _mode(sizes):
-        return current().seed_normal(_seed_number(sizes[1]))
+    if mode := _mode(sizes, _NORMAL_MODES):
+        return current().seed_normal(mode, _seed_number(sizes[1]))
     shape = _shape(sizes)
     return current().normal(*shape) if shape else current().normal(1).item()
 

@@ -2,18 +2,47 @@
 
 import copy
 import math
+import os
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from typing import Any, NamedTuple
 
 from nntoolbox.arrays import Array
+from nntoolbox.errors import warn
 from nntoolbox.state import owned
 from nntoolbox.streams import ziggurat
-from nntoolbox.streams.uniform import Congruential, SubtractWithBorrow, Twister, Uniform
+from nntoolbox.streams.old_normal import polar, ziggurat_1984
+from nntoolbox.streams.uniform import (
+    Congruential,
+    ShiftRegister,
+    SubtractWithBorrow,
+    Twister,
+    Uniform,
+)
 
-GENERATORS: dict[str, Callable[[int], Uniform]] = {
-    "twister": Twister,
-    "state": SubtractWithBorrow,
-    "seed": Congruential,
+
+class Generator(NamedTuple):
+    """A source of uniform numbers, and the method that makes normal ones from that source."""
+
+    source: Callable[[int], Uniform]
+    normal: Callable[[Any, int], Array] | None = None  # without one, `randn` has its own source
+
+
+def _unlike_matlab(source: Uniform, count: int) -> Array:
+    warn("After rng(seed, 'v5uniform'), randn repeats its numbers, but they are not MATLAB's.")
+    return polar(source, count)
+
+
+GENERATORS = {
+    "twister": Generator(Twister, ziggurat.normal),
+    "v4": Generator(Congruential, polar),
+    "v5uniform": Generator(SubtractWithBorrow, _unlike_matlab),
+    "v5normal": Generator(ShiftRegister, ziggurat_1984),
+    # Those of rand(mode, seed), and of the start-up before R2008b
+    "legacy twister": Generator(Twister),
+    "state": Generator(SubtractWithBorrow),
+    "seed": Generator(Congruential),
 }
 
 
@@ -24,15 +53,20 @@ class Stream:
         self.Type = generator
         self.Seed = seed
         self.just_seeded = False  # by the user, with nothing drawn since
-        self._uniform = GENERATORS[generator](seed)
-        # The old generators' own normal numbers are not specified, so a twister stands in.
-        self._normal = self._uniform if isinstance(self._uniform, Twister) else Twister(seed)
-        self._normal_seed: int | None = None
+        self._uniform = GENERATORS[generator].source(seed)
+        self._normals: Stream | None = None  # where they come from, if not from this generator
+        if not GENERATORS[generator].normal:
+            self._normals = Stream("v5normal")
 
     @property
-    def seeds(self) -> tuple[str, int, int | None]:
+    def seeds(self) -> tuple[Any, ...]:
         """All that decides where the stream starts."""
-        return self.Type, self.Seed, self._normal_seed
+        return self.Type, self.Seed, self._normals and self._normals.seeds
+
+    @property
+    def has_normals_apart(self) -> bool:
+        """Whether drawing normal numbers leaves the uniform ones as they were."""
+        return self._normals is not None
 
     def uniform(self, *shape: int) -> Array:
         """Draw an array of numbers between 0 and 1, filled by columns."""
@@ -42,16 +76,18 @@ class Stream:
     def normal(self, *shape: int) -> Array:
         """Draw an array of standard normal numbers, filled by columns."""
         self.just_seeded = False
-        return ziggurat.normal(self._normal, math.prod(shape)).reshape(shape, order="F")
+        stream = self._normals or self
+        method = GENERATORS[stream.Type].normal
+        assert method
+        return method(stream._uniform, math.prod(shape)).reshape(shape, order="F")
 
-    def seed_normal(self, seed: int) -> None:
-        """Give the normal numbers a stream of their own."""
-        self._normal, self._normal_seed, self.just_seeded = Twister(seed), seed, True
+    def seed_normal(self, generator: str, seed: int) -> None:
+        """Give the normal numbers a generator of their own."""
+        self._normals, self.just_seeded = Stream(generator, seed), True
 
     def keep_normal(self, earlier: "Stream") -> None:
-        """Go on with the normal numbers of an earlier stream, if they were seeded apart."""
-        if earlier._normal_seed is not None:
-            self._normal, self._normal_seed = earlier._normal, earlier._normal_seed
+        """Go on with the normal numbers of an earlier stream, if it had them apart."""
+        self._normals = earlier._normals or self._normals
 
     def copy(self) -> "Stream":
         """Return a stream that will draw the same numbers, apart from this one."""
@@ -61,21 +97,34 @@ class Stream:
         return f"Stream(Type={self.Type!r}, Seed={self.Seed})"
 
 
+def fresh_seed() -> int:
+    """Return a seed that differs each time."""
+    return int.from_bytes(os.urandom(4))
+
+
+def _worker_id() -> int | None:
+    """The process id of a running worker. It is None while one imports the main program."""
+    multiprocessing = sys.modules.get("multiprocessing")  # a worker has imported it already
+    return os.getpid() if multiprocessing and multiprocessing.parent_process() else None
+
+
 class _InUse:
     stream: Stream | None = None  # made late, since importing numpy.random takes time
+    worker: int | None = None  # the one that chose the stream
 
 
 def current() -> Stream:
-    """Return the stream in use."""
-    in_use = owned(_InUse)
-    if in_use.stream is None:
-        in_use.stream = Stream()
+    """Return the stream in use. A worker process that has not chosen one gets its own."""
+    in_use, worker = owned(_InUse), _worker_id()
+    if in_use.stream is None or in_use.worker != worker:
+        in_use.stream, in_use.worker = Stream("twister", fresh_seed() if worker else 0), worker
     return in_use.stream
 
 
 def use(stream: Stream) -> None:
     """Draw from `stream` from now on."""
-    owned(_InUse).stream = stream
+    in_use = owned(_InUse)
+    in_use.stream, in_use.worker = stream, _worker_id()
 
 
 @contextmanager

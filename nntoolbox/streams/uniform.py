@@ -1,4 +1,4 @@
-"""MATLAB's three generators of uniform numbers."""
+"""MATLAB's generators of uniform numbers."""
 
 from typing import Protocol
 
@@ -67,6 +67,26 @@ class SubtractWithBorrow:
         self._position, self._borrow, self._word = i, borrow, word
         numbers = np.array(fractions, dtype=np.float64) / 2**53
         return (numbers.view(np.int64) ^ np.array(masks, dtype=np.int64)).view(np.float64)
+
+
+class ShiftRegister:
+    """An xorshift added to a congruential generator: the source of ``randn("state", s)``."""
+
+    def __init__(self, seed: int) -> None:
+        self._linear, self._shifted = 362436069, seed or 521288629
+
+    def word(self) -> int:
+        """Return the next signed number of 32 bits."""
+        self._linear = (69069 * self._linear + 1234567) & 0xFFFFFFFF
+        self._shifted = _xorshift(self._shifted)
+        return ((self._linear + self._shifted + 2**31) & 0xFFFFFFFF) - 2**31
+
+    def next(self) -> float:
+        """Return the next number between 0 and 1."""
+        return 0.5 + self.word() / 2**32
+
+    def draw(self, count: int) -> Array:
+        return np.array([self.next() for _ in range(count)])
 
 
 class Congruential:

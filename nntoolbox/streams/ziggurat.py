@@ -1,6 +1,7 @@
 """Normal numbers from the twister, by MATLAB's ziggurat of 256 strips."""
 
 import math
+from collections.abc import Callable
 from functools import cache
 
 import numpy as np
@@ -11,17 +12,26 @@ from nntoolbox.streams.uniform import Twister
 _TAIL = 3.6541528853610088
 
 
-def _density(x: float) -> float:
+def density(x: float) -> float:
+    """Return the normal density, scaled to 1 at its peak."""
     return math.exp(-x * x / 2)
+
+
+def tail_excess(next_uniform: Callable[[], float], start: float) -> float:
+    """Draw how far past `start` a number of the normal tail lies, by Marsaglia's method."""
+    while True:
+        excess = -math.log(next_uniform()) / start
+        if -2 * math.log(next_uniform()) > excess**2:
+            return excess
 
 
 @cache
 def _edges() -> Array:
     """The half-widths of the strips, which have equal areas, from the top one down."""
-    area = _TAIL * _density(_TAIL) + math.sqrt(math.pi / 2) * math.erfc(_TAIL / math.sqrt(2))
-    edges = [area / _density(_TAIL), _TAIL]
+    area = _TAIL * density(_TAIL) + math.sqrt(math.pi / 2) * math.erfc(_TAIL / math.sqrt(2))
+    edges = [area / density(_TAIL), _TAIL]
     while len(edges) < 256:
-        edges.append(math.sqrt(-2 * math.log(_density(edges[-1]) + area / edges[-1])))
+        edges.append(math.sqrt(-2 * math.log(density(edges[-1]) + area / edges[-1])))
     return np.array([0.0] + [float(f"{x:.15g}") for x in reversed(edges)])
 
 
@@ -56,12 +66,8 @@ def _attempt(source: Twister, count: int) -> Array:
             continue
         used = k + 1
         if strips[k] < 256:
-            top, bottom = _density(edges[strips[k] - 1]), _density(edges[strips[k]])
-            kept[k] = bottom + next_uniform() * (top - bottom) < _density(z[k])
+            top, bottom = density(edges[strips[k] - 1]), density(edges[strips[k]])
+            kept[k] = bottom + next_uniform() * (top - bottom) < density(z[k])
             continue
-        while True:
-            excess = -math.log(next_uniform()) / _TAIL
-            if -2 * math.log(next_uniform()) > excess**2:
-                break
-        z[k], kept[k] = math.copysign(_TAIL + excess, z[k]), True
+        z[k], kept[k] = math.copysign(_TAIL + tail_excess(next_uniform, _TAIL), z[k]), True
     return z[kept]

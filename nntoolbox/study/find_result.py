@@ -15,7 +15,11 @@ from nntoolbox.study.starts import Recipe
 from nntoolbox.study.tables import as_text
 
 _DOUBTFUL = 0.05
-_START_UP = {"twister": 'rng("default")', "state": 'rand("state", 0)'}
+_START_UP = {
+    "twister": 'rng("default")',
+    "legacy twister": 'rand("twister", 5489)',
+    "state": 'rand("state", 0)',
+}
 
 
 class Attempt(NamedTuple):

@@ -36,8 +36,9 @@ class CountingStream(Stream):
 
     def normal(self, *shape: int) -> Array:
         numbers = super().normal(*shape)
-        self.position += numbers.size
-        self.is_exact = False
+        if not self.has_normals_apart:
+            self.position += numbers.size
+            self.is_exact = False
         return numbers
 
 

@@ -1,19 +1,23 @@
 """MATLAB's generators, against the numbers that it prints."""
 
 import pickle
+import subprocess
+import sys
 
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
 from nntoolbox import *
-from nntoolbox.errors import ToolboxError
+from nntoolbox.errors import ToolboxError, ToolboxWarning
 
 SEEDINGS = {
     "rng": lambda: rng(7),
     "state": lambda: rand("state", 7),
     "seed": lambda: rand("seed", 7),
     "twister": lambda: rand("twister", 7),
+    "v5normal": lambda: rng(7, "v5normal"),
+    "normal seed": lambda: (rng(7), randn("seed", 7)),
     "demo": lambda: setdemorandstream(7),
 }
 
@@ -34,6 +38,108 @@ def test_state_generator():
 def test_seed_generator():
     rand("seed", 0)
     assert_allclose(rand(1, 3), [[0.2190, 0.0470, 0.6789]], atol=5e-5)
+
+
+@pytest.mark.parametrize(
+    ("mode", "seed", "positions", "printed"),
+    [
+        ("state", 1, [1, 2], [0.9527821496566151, 0.7040621667749977]),
+        ("state", 1, [3, 4], [0.9538774735922314, 0.5981585241721892]),
+        ("seed", 0, [1], [0.21895918632809036]),
+        ("seed", 5, [1, 4], [0.56454467892858418, 0.47522867586241507]),
+        ("twister", 1337, [1], [0.262024675015582]),
+    ],
+)
+def test_old_modes_of_rand(mode, seed, positions, printed):
+    rand(mode, seed)
+    assert_allclose(rand(4, 1)[np.subtract(positions, 1), 0], printed, rtol=0, atol=5e-16)
+
+
+@pytest.mark.parametrize(
+    ("mode", "seed", "positions", "printed"),
+    [
+        ("state", 0, [1, 2], [-0.4325648115282207, -1.665584378238097]),
+        ("state", 0, [3, 4], [0.12533230647483068, 0.28767642035854885]),
+        ("state", 0, [53, 59], [0.5077407853419855, -0.019510669530289293]),  # past a rectangle
+        ("state", 0, [64, 1130], [-1.8739902576409608, 3.202524559238066]),  # in the tail
+        ("state", 0, [180, 285], [-0.36787356674063804, 0.07137286485595473]),  # only calculated
+        ("state", 1, [1, 2], [0.864397318249258, 0.094202610858281]),
+        ("state", 1, [3, 4], [-0.851909224508774, 0.873504449150106]),
+        ("seed", 0, [1, 2], [1.1649535105006568, 0.62683908263243138]),
+        ("seed", 1, [1, 2], [0.97944887909532974, -0.26561126812383568]),
+    ],
+)
+def test_old_modes_of_randn(mode, seed, positions, printed):
+    randn(mode, seed)
+    assert_allclose(randn(1130, 1)[np.subtract(positions, 1), 0], printed, rtol=0, atol=5e-16)
+
+
+def test_saved_numbers_of_the_polar_method(reference):
+    saved = load(reference / "more-evidence/randn_seed0_301.mat")["inputs"]
+    randn("seed", 0)
+    assert_allclose(randn(1, 301), saved, rtol=0, atol=5e-16)
+
+
+@pytest.mark.parametrize(
+    ("start", "first", "is_apart"),
+    [
+        (lambda: release("R14"), -0.4326, True),
+        (lambda: release("R2008a"), -0.4326, True),
+        (lambda: release("R2008b"), 0.5377, False),
+        (lambda: rand("state", 5), -0.4326, True),
+        (lambda: rand("seed", 5), -0.4326, True),
+        (lambda: rand("twister", 5), -0.4326, True),
+        (lambda: (rand("state", 5), randn(), rand("state", 5)), -1.6656, True),
+        (lambda: (randn("seed", 0), rand("state", 5)), 1.1650, True),
+        (lambda: setdemorandstream(0), 1.1650, False),
+        (lambda: rng(0, "v4"), 1.1650, False),
+        (lambda: rng(0, "v5normal"), -0.4326, False),
+        (lambda: (randn("state", 0), rng("default")), 0.5377, False),
+    ],
+)
+def test_which_generator_randn_uses(start, first, is_apart):
+    start()
+    before = rng()
+    assert round(randn(), 4) == first
+    after_a_normal = rand()
+    rng(before)
+    assert (rand() == after_a_normal) == is_apart
+
+
+def test_normal_numbers_that_are_not_matlabs_say_so():
+    rng(0, "v5uniform")
+    assert round(rand(), 4) == 0.9501
+    with pytest.warns(ToolboxWarning, match="not MATLAB's"):
+        randn()
+
+
+def test_old_randperm():
+    rand("seed", 1)
+    assert list(randperm(5) + 1) == [4, 3, 5, 2, 1]
+
+
+WORKERS = """
+import multiprocessing
+from nntoolbox.streams import rand, rng
+
+rng(3)  # a spawned worker runs this line too
+
+def draw(seed):
+    if seed:
+        rng(seed)
+    return rand()
+
+if __name__ == "__main__":
+    for method in {"fork", "spawn"} & set(multiprocessing.get_all_start_methods()):
+        with multiprocessing.get_context(method).Pool(1, maxtasksperchild=1) as pool:
+            assert len({draw(3), *pool.map(draw, [None, None], 1)}) == 3, method
+            assert pool.apply(draw, [3]) == draw(3), method
+"""
+
+
+def test_workers_have_their_own_streams_until_they_are_seeded(tmp_path):
+    (tmp_path / "restarts.py").write_text(WORKERS)
+    subprocess.run([sys.executable, tmp_path / "restarts.py"], check=True)
 
 
 def test_first_hundred_normal_numbers(reference):
@@ -77,8 +183,9 @@ def test_randperm_chooses_evenly_without_repeats(n, k):
 @pytest.mark.parametrize("draw", [rand, randn])
 def test_arrays_fill_by_columns_from_one_stream(seed, draw):
     seed()
+    start = rng()
     singly = [draw() for _ in range(600)]
-    seed()
+    rng(start)
     assert_array_equal(draw(20, 30).ravel("F"), singly)
 
 
@@ -130,6 +237,7 @@ def test_numpys_own_stream_is_left_alone():
         (lambda: rng("defualt"), "seed is a number"),
         (lambda: rng(1, "philox"), "generators are"),
         (lambda: rand("state"), "then a seed"),
+        (lambda: randn("twister", 1), "'state' or 'seed' and then"),
         (lambda: rand(2.5), "whole numbers"),
         (lambda: randi(0), "whole maximum"),
         (lambda: randi([3, 1]), "whole maximum"),
