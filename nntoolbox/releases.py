@@ -1,5 +1,6 @@
 """Every difference between MATLAB's releases, as one table."""
 
+import math
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
@@ -30,6 +31,7 @@ _OLD_STOPS = _STOPS | {
     reason: _STOPS[reason][:-1] + ", performance goal was not met."
     for reason in ("epochs", "time", "gradient", "mu", "step")
 }
+_ALWAYS_SHORT_STOPS = ("trainbr", "trainb", "trainc", "trainr")
 _NEW_STOPS = _STOPS | {
     "goal": "Training finished: Met performance criterion",
     "epochs": "Training finished: Reached maximum number of epochs",
@@ -80,6 +82,9 @@ class Release:
     adapt_fcn: str = "trains"
     unsupervised_trainer: str = "trainr"
     grnn_layers: tuple[str, str] = ("radbas", "normprod")  # the transfer, then the weight function
+    sorts_map_axes: bool = True  # initsompc gives the first component to the longest axis
+    most_map_samples: float = math.inf  # past this, initsompc starts every neuron at the mean
+    transfers_take_bias: bool = True  # tansig(Z, B) adds B, or ignores it
 
     # Stopping and the record
     epochs: int = 100
@@ -107,6 +112,9 @@ class Release:
     repeats_adapt: bool = True  # adaptParam.passes counts
     newrb_performance: str = "sse"
     newrb_display: int = 25
+    newrb_first_line: int = 1  # the number of neurons whose error it shows as "neurons = 0"
+    shuffling_trainers: tuple[str, ...] = ("trainr",)  # the others draw with replacement
+    trainr_measures_as_shown: bool = True  # each sample's error at its turn, or in a new pass
 
     # Measures
     two_sided_crossentropy: bool = True
@@ -124,8 +132,9 @@ class Release:
             )
 
     def stop_text(self, reason: str, trainer: str) -> str:
-        """Return the words for a reason to stop. trainbr never had the oldest, long forms."""
-        return (_STOPS if trainer == "trainbr" and self.stops is _OLD_STOPS else self.stops)[reason]
+        """Return the words for a reason to stop."""
+        is_short = self.stops is _OLD_STOPS and trainer in _ALWAYS_SHORT_STOPS
+        return (_STOPS if is_short else self.stops)[reason]
 
     def __reduce__(self) -> tuple[Any, ...]:
         return named, (self.name,)
@@ -148,6 +157,9 @@ _CHANGES: dict[str, dict[str, Any]] = {
         "lm_records_best_vperf": False,
         "later_searches": True,
         "newrb_performance": "mse",
+        "newrb_first_line": 0,
+        "shuffling_trainers": (),
+        "trainr_measures_as_shown": False,
     },
     "R2008a": {"epochs": 1000, "prints_progress": False},
     "R2008b": {"generator": "twister"},
@@ -157,6 +169,8 @@ _CHANGES: dict[str, dict[str, Any]] = {
         "swaps_interleaved": False,
         "adapt_fcn": "adaptwb",
         "unsupervised_trainer": "trainru",
+        "sorts_map_axes": False,
+        "transfers_take_bias": False,
         "train_defaults": _defaults(1e-5, 1e-5, 1e-5, 1e-10, 1e-6),
         "train_outputs_all": True,
         "lm_reports_gradient": True,
@@ -168,23 +182,24 @@ _CHANGES: dict[str, dict[str, Any]] = {
     "R2012b": {  # today's generation
         "bias_first": True,
         "grnn_layers": ("radbasn", "dotprod"),
-        "rounds_blocks": True,
         "train_defaults": _defaults(1e-5, 1e-5, 1e-7, 1e-10, 1e-6, trainbr={"max_fail": 0}),
         "merges_unused_validation": True,
         "lm_averages": True,
         "lm_regularises": True,
         "br_forces_sse": False,
         "br_counts_after_step": True,
-        "newrb_display": 50,
+        "shuffling_trainers": ("trainru",),
         "confusion_rates_by_output": True,
         "confusion_zero_first": True,
     },
+    "R2013a": {"rounds_blocks": True, "newrb_display": 50},
     "R2013b": {
         "pattern_output": "softmax",
         "pattern_performance": "crossentropy",
         "pattern_draws": 21,
     },
     "R2014b": {"two_sided_crossentropy": False},
+    "R2015a": {"most_map_samples": 10_000},
     "R2021a": {"processing": ("mapminmax",)},
     "R2022a": {"stops": _NEW_STOPS},
 }

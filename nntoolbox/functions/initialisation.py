@@ -1,11 +1,11 @@
 """Starting values for weights and biases."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from nntoolbox import streams
+from nntoolbox import releases, streams
 from nntoolbox.arrays import Array
 from nntoolbox.errors import DataError
 from nntoolbox.functions.registry import Registry
@@ -18,7 +18,9 @@ class Blank(NamedTuple):
     ranges: Array  # of the value that each column multiplies
     samples: Array | None = None  # the data that the source input was configured from
     positions: Array | None = None  # of the layer's neurons, if it is a map
+    dimensions: Sequence[int] = ()  # of that map
     class_ratios: Array | None = None  # of the targets, if the layer is an LVQ output
+    release: releases.Release | None = None  # the network's, if there is a network
 
 
 def symmetric(rows: int, columns: int) -> Array:
@@ -61,20 +63,32 @@ def _midpoint(blank: Blank) -> Array:
 
 
 def _principal_grid(blank: Blank) -> Array:
-    """Lay a map's neurons along the data's leading components, 2.5 deviations each way."""
+    """Lay a map's neurons along the data's leading components, 2.5 deviations each way.
+
+    As in MATLAB, the map lies at the low end of each component for which it has no axis.
+    """
     if blank.samples is None or blank.positions is None:
         return _midpoint(blank)
+    release = blank.release or releases.current()
     samples = blank.samples[:, ~np.isnan(blank.samples).any(axis=0)]
-    centre = samples.mean(axis=1, keepdims=True)
+    (inputs, count), centre = samples.shape, samples.mean(axis=1, keepdims=True)
+    if count > release.most_map_samples:
+        return np.tile(centre.T, (blank.rows, 1))
+
+    # LAPACK's signs are kept: they are MATLAB's too, and others would mirror the map.
     directions, lengths, _ = np.linalg.svd(samples - centre, full_matrices=False)
-    leading = directions[abs(directions).argmax(axis=0), range(len(lengths))]
-    axes = directions * np.copysign(lengths, leading)  # LAPACK's own signs vary by machine
-    axes /= np.sqrt(samples.shape[1])
-    extents = np.ptp(blank.positions, axis=1, keepdims=True)
-    grid = blank.positions - blank.positions.mean(axis=1, keepdims=True)
-    longest_first = np.argsort(-extents.ravel(), kind="stable")[: len(lengths)]
-    grid = (2 * grid / np.where(extents, extents, 1))[longest_first]
-    return (centre + 2.5 * axes[:, : len(grid)] @ grid).T
+    basis = np.pad(
+        2.5 * directions * lengths / np.sqrt(count), [(0, 0), (0, inputs - len(lengths))]
+    )
+    basis = np.hstack([basis, 0.001 * symmetric(inputs, max(len(blank.positions) - inputs, 0))])
+
+    grid = blank.positions
+    if release.sorts_map_axes:
+        grid = grid[np.argsort(np.negative(blank.dimensions), kind="stable")]
+    grid = np.pad(grid, [(0, basis.shape[1] - len(grid)), (0, 0)])
+    extents = np.ptp(grid, axis=1, keepdims=True)
+    grid = 2 * (grid - grid.min(axis=1, keepdims=True)) / np.where(extents, extents, 1) - 1
+    return (centre + basis @ grid).T
 
 
 def _class_membership(blank: Blank) -> Array:
@@ -92,7 +106,7 @@ INITIALISERS: Registry[Callable[[Blank], Array]] = Registry(
     {
         "initzero": lambda blank: np.zeros((blank.rows, len(blank.ranges))),
         "rands": _random,
-        "randsmall": lambda blank: 1e-4 * _random(blank),
+        "randsmall": lambda blank: 0.01 * _random(blank),
         "randnr": lambda blank: unit_length(_random(blank), axis=1),
         "randnc": lambda blank: unit_length(_random(blank), axis=0),
         "midpoint": _midpoint,

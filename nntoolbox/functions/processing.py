@@ -1,6 +1,7 @@
 """Processing functions, which a network applies to its inputs and undoes on its outputs."""
 
 from collections.abc import Callable, Mapping
+from itertools import takewhile
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -34,7 +35,10 @@ class Processor(NamedTuple):
 
 
 def _settings(name: str, x: Array, yrows: int, no_change: Any, **fields: Any) -> Struct:
-    return Struct(name=name, xrows=len(x), yrows=yrows, **fields, no_change=bool(no_change))
+    """Return the settings in MATLAB's order, in which those about x come before `yrows`."""
+    of_x = dict(takewhile(lambda item: item[0].startswith("x"), fields.items()))
+    ordered = {"name": name, "xrows": len(x), **of_x, "yrows": yrows, **fields}
+    return Struct(ordered, no_change=bool(no_change))
 
 
 def _row_means(x: Array) -> Array:

@@ -4,8 +4,8 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from nntoolbox import streams
 from nntoolbox.arrays import Array
+from nntoolbox.functions.initialisation import symmetric
 from nntoolbox.functions.registry import Registry
 from nntoolbox.functions.weighting import euclidean
 
@@ -31,10 +31,9 @@ def _hexagonal(dimensions: Sequence[int]) -> Array:
 
 
 def _jittered(dimensions: Sequence[int]) -> Array:
-    # A stream of its own, so that a map's layout is the same whenever it is asked for.
-    noise = streams.Stream().uniform(len(dimensions), int(np.prod(dimensions)))
-    positions = 0.8 * _hexagonal(dimensions) + 0.4 * noise
-    return positions - positions.min(axis=1, keepdims=True)
+    grid = _hexagonal(dimensions)
+    positions = 0.75 * (grid + 0.64 * symmetric(*grid.shape) / len(grid))
+    return positions - positions.min(axis=1, keepdims=True, initial=np.inf)
 
 
 def _steps(W: Array, P: Array) -> Array:

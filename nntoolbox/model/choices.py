@@ -21,7 +21,7 @@ OLD_SPELLINGS = {"maxstep": "max_step", "minstep": "min_step"}
 _WITHOUT_EFFECT = ["mem_reduc"]
 
 ADAPTERS = Registry(
-    "adapt function", dict.fromkeys(["adaptwb", "trains"], Struct(defaults={"passes": 1}))
+    "adapt function", {"adaptwb": Struct(defaults={}), "trains": Struct(defaults={"passes": 1})}
 )
 
 

@@ -14,6 +14,7 @@ from nntoolbox.model.data import TRANSPOSE, refuse_infinity
 from nntoolbox.model.design import BIAS, INPUT, Design, Place
 from nntoolbox.model.net import Network
 from nntoolbox.model.param_checks import layer_initialiser
+from nntoolbox.releases import Release
 
 
 def _ranges(design: Design, place: Place) -> Array:
@@ -54,7 +55,7 @@ def _samples(design: Design, place: Place) -> Array | None:
     return None if port is None or port.example is None else port.apply(port.example)
 
 
-def _start_apart(design: Design, i: int, flat: Array) -> None:
+def _start_apart(design: Design, i: int, flat: Array, release: Release) -> None:
     """initwb: each matrix by its own function, the bias last."""
     layer = design.layers[i]
     output_settings = design.outputs[i].settings if i in design.outputs else None
@@ -63,7 +64,8 @@ def _start_apart(design: Design, i: int, flat: Array) -> None:
         weight, ranges = design.weights[place], _ranges(design, place)
         if weight.initFcn and len(ranges):
             positions = layer.positions if layer.topologyFcn else None
-            blank = Blank(layer.size, ranges, _samples(design, place), positions, ratios)
+            samples = _samples(design, place)
+            blank = Blank(layer.size, ranges, samples, positions, layer.dimensions, ratios, release)
             design.slots[place].of(flat)[...] = INITIALISERS[weight.initFcn](blank)
 
 
@@ -72,8 +74,12 @@ def initialised(net: Network, only: int | None = None) -> Network:
     design, flat = net.design, net.flat.copy()
     for i, layer in enumerate(design.layers if net.setup.initFcn else ()):
         method = layer_initialiser(layer.initFcn, "initFcn")
-        if layer.size and method and only in (None, i):
-            (_start_together if method == "initnw" else _start_apart)(design, i, flat)
+        if not (layer.size and method and only in (None, i)):
+            continue
+        if method == "initnw":
+            _start_together(design, i, flat)
+        else:
+            _start_apart(design, i, flat, net.release)
     return net.with_weights(flat, initial=(design, flat.copy()))
 
 

@@ -57,7 +57,13 @@ class Layer(Shared):
     distanceFcn: str = ""
     name: str = "Layer"
     userdata: Any = None
-    drawn: Array | None = None  # randtop's positions, if MATLAB drew them
+    drawn: Array | None = None  # randtop's positions
+
+    def __post_init__(self) -> None:
+        # Drawn now, and not on first use, so that looking at a map leaves the stream alone.
+        shape = len(self.dimensions), self.size
+        if self.topologyFcn == "randtop" and np.shape(self.drawn) != shape:
+            object.__setattr__(self, "drawn", TOPOLOGIES["randtop"](self.dimensions))
 
     @property
     def size(self) -> int:
@@ -67,8 +73,7 @@ class Layer(Shared):
     @cached_property
     def positions(self) -> Array:
         """One column for each neuron of a map."""
-        shape = len(self.dimensions), self.size
-        if self.topologyFcn == "randtop" and self.drawn is not None and self.drawn.shape == shape:
+        if self.topologyFcn == "randtop" and self.drawn is not None:
             return self.drawn
         return (
             TOPOLOGIES[self.topologyFcn](self.dimensions) if self.topologyFcn else np.zeros((0, 0))

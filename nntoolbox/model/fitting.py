@@ -12,6 +12,7 @@ from nntoolbox.engine.chunks import threads
 from nntoolbox.errors import CallError, DataError, SettingError, warn
 from nntoolbox.model import setup_warnings
 from nntoolbox.model.choices import PERFORM, Choice
+from nntoolbox.model.data import whole_number
 from nntoolbox.model.division import divide
 from nntoolbox.model.net import Network
 from nntoolbox.model.problem import Data, Given, Problem, read_data
@@ -132,11 +133,11 @@ def adapt_network(net: Network, given: Given) -> tuple[Network, Data, Array]:
     problem = Problem(net, data)
     learning = problem.for_learning(_EVERYTHING, whole=True)
     adaptation = Adaptation(learning, remembered_layers(net.design))
-    passes = net.setup.adapt.param.get("passes", 1)
+    passes = whole_number(net.setup.adapt.param.get("passes", 1), "adaptParam.passes")
     if passes != 1 and not net.release.repeats_adapt:
         warn(f"{net.release} ignores adaptParam.passes. Call adapt in a loop, or use train.")
     with threads.managed():
-        for _ in range(max(int(passes), 1) if net.release.repeats_adapt else 1):
+        for _ in range(max(passes, 1) if net.release.repeats_adapt else 1):
             adaptation.run()
     if not np.isfinite(learning.weights).all():
         warn("adapt diverged, so the weights are left as they were. Lower the learning rate.")

@@ -15,7 +15,7 @@ from nntoolbox.fields import Struct
 from nntoolbox.model import display, simulation
 from nntoolbox.model.choices import ADAPT, DIVIDE, PERFORM, TRAIN, Choice
 from nntoolbox.model.data import whole_number
-from nntoolbox.model.design import LAYER, Design
+from nntoolbox.model.design import Design
 from nntoolbox.model.param_checks import one_of, positive, text
 from nntoolbox.model.parts import Absent, InputView, OutputView
 from nntoolbox.model.ports import Shared
@@ -186,7 +186,9 @@ class Network(View, Wiring):
 
     @property
     def efficiency(self) -> Struct:
-        defaults = Struct(cacheDelayedInputs=True, flattenTime=True, memoryReduction=1)
+        defaults = Struct(
+            cacheDelayedInputs=True, flattenTime=True, memoryReduction=1, flattenedTime=True
+        )
         return self.notes.setdefault("efficiency", defaults)
 
     @efficiency.setter
@@ -220,9 +222,7 @@ class Network(View, Wiring):
 
     @property
     def numFeedbackDelays(self) -> int:
-        weights = self.design.weights.items()
-        loops = (x for place, x in weights if place.kind == LAYER and place.source >= place.layer)
-        return max((delay for weight in loops for delay in weight.delays), default=0)
+        return max((port.feedback_delay for port in self.design.outputs.values()), default=0)
 
     @property
     def input(self) -> InputView | Absent:

@@ -231,7 +231,9 @@ class LayerView(_PartView):
 
     @dimensions.setter
     def dimensions(self, value: Any) -> None:
-        self._put(replace(self._part, dimensions=whole_numbers(value, "dimensions") or (0,)))
+        sizes = whole_numbers(value, "dimensions") or (0,)
+        if sizes != self._part.dimensions:
+            self._put(replace(self._part, dimensions=sizes, drawn=None))
 
     @property
     def range(self) -> Array:

@@ -10,7 +10,7 @@ from nntoolbox.cells import Cell
 from nntoolbox.errors import CallError, DataError, warn
 from nntoolbox.model.choices import PERFORM
 from nntoolbox.model.configuration import configured, initialised
-from nntoolbox.model.data import as_matrix, as_ranges, is_empty, whole_number, whole_numbers
+from nntoolbox.model.data import as_matrix, as_ranges, is_empty, whole_numbers
 from nntoolbox.model.design import Design
 from nntoolbox.model.net import Network, Setup
 from nntoolbox.model.signals import read_signals
@@ -228,7 +228,7 @@ def cascadeforwardnet(hiddenSizes: Any = 10, trainFcn: Any = "trainlm") -> Netwo
 
 
 def patternnet(
-    hiddenSizes: Any = 10, trainFcn: Any = "trainscg", performFcn: Any = None, *, draws: Any = None
+    hiddenSizes: Any = 10, trainFcn: Any = "trainscg", performFcn: Any = None
 ) -> Network:
     """Make a classifier, whose targets have one row for each class, as from `ind2vec`.
 
@@ -238,9 +238,11 @@ def patternnet(
         As for `feedforwardnet`.
     performFcn
         ``"crossentropy"``, on a softmax output layer. Before R2013b, ``"mse"`` on tansig.
-    draws
-        How many random numbers the call uses up. The 21 of MATLAB's present documentation is
-        the default; some saved runs need 42.
+
+    Examples
+    --------
+    >>> patternnet(5).layers[2].transferFcn
+    'softmax'
     """
     release = releases.current()
     net = modern("patternnet", "Pattern Recognition Neural Network", hiddenSizes, trainFcn)
@@ -249,7 +251,7 @@ def patternnet(
     if release.pattern_output == "softmax":
         net.output.processFcns = []
     net.plotFcns = [*TRAINING_PLOTS, "ploterrhist", "plotconfusion", "plotroc"]
-    streams.current().uniform(whole_number(given_or(draws, release.pattern_draws), "draws"))
+    streams.current().uniform(release.pattern_draws)  # MATLAB's uses these up too
     return initialised(net)
 
 

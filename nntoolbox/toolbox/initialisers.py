@@ -31,7 +31,7 @@ def _public(name: str, doc: str) -> Callable[..., Array]:
 
 
 rands = _public("rands", "Draw an S×R matrix of numbers between −1 and 1.")
-randsmall = _public("randsmall", "As `rands`, but ten thousand times smaller.")
+randsmall = _public("randsmall", "As `rands`, but a hundred times smaller.")
 randnr = _public("randnr", "As `rands`, with each row scaled to length 1.")
 randnc = _public("randnc", "As `rands`, with each column scaled to length 1.")
 midpoint = _public("midpoint", "Return S rows that each hold the middle of every input's range.")

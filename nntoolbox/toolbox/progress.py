@@ -29,6 +29,12 @@ def progress_bar(description: str, total: float, unit: str, **options: Any) -> A
     return tqdm(desc=description, total=total if total < math.inf else None, unit=unit, **options)
 
 
+def _num2str(x: float) -> str:
+    """Write a number as MATLAB's ``num2str`` does: four decimals, and at least five digits."""
+    whole_digits = math.floor(math.log10(abs(x))) + 1 if 1 <= abs(x) < math.inf else 1
+    return f"{x:.{min(whole_digits + 4, 16)}g}".replace("inf", "Inf").replace("nan", "NaN")
+
+
 class Progress:
     """The display of one call of `train`."""
 
@@ -72,7 +78,9 @@ class Progress:
 
     def _line(self, row: Row) -> str:
         state = dict(zip(self._names, row))
-        return ", ".join(self._old_line(state) if self._old else self._new_line(state))
+        if not self._old:
+            return ", ".join(self._new_line(state))
+        return ", ".join(self._old_line(state)) + ("." if self._trainer.name == "trainb" else "")
 
     def _old_line(self, state: dict[str, float]) -> Iterator[str]:
         param, name = self._param, self._trainer.name.upper()
@@ -92,13 +100,13 @@ class Progress:
     def _new_line(self, state: dict[str, float]) -> Iterator[str]:
         param, limits = self._param, self._trainer.limits
         yield f"Epoch {state['epoch']}/{param['epochs']:g}"
-        yield f"Time {state['time']:.5g}"
+        yield f"Time {_num2str(state['time'])}"
         if "goal" in limits:
-            yield f"Performance {self._lowest:.5g}/{param['goal']:.5g}"
+            yield f"Performance {_num2str(self._lowest)}/{_num2str(param['goal'])}"
         if "gradient" in self._trainer.states:
-            yield f"Gradient {state['gradient']:.5g}/{param['min_grad']:.5g}"
+            yield f"Gradient {_num2str(state['gradient'])}/{_num2str(param['min_grad'])}"
         if self._trainer.least_squares:
-            yield f"Mu {state['mu']:.5g}/{param['mu_max']:.11g}"
+            yield f"Mu {_num2str(state['mu'])}/{_num2str(param['mu_max'])}"
         if "max_fail" in limits:
             yield f"Validation Checks {state['val_fail']}/{param['max_fail']}"
 

@@ -17,11 +17,11 @@ __all__ = [
 
 
 def _public(name: str, doc: str) -> Callable[..., Any]:
-    def function(net: Network, *arguments: Any, **keywords: Any) -> Any:
+    def function(net: Network, *arguments: Any, nargout: int = 1, **keywords: Any) -> Any:
         net = require_network(net, name).copy()
         if net.trainFcn != name:
             net.trainFcn = name
-        return train(net, *arguments, **keywords)
+        return train(net, *arguments, nargout=nargout, **keywords)
 
     own = ", ".join(f"`{x}` = {summary(value)}" for x, value in TRAINERS[name].own.items())
     return published(function, name, f"{doc}\n\nIts own `trainParam`: {own}." if own else doc)
@@ -57,7 +57,7 @@ trainbfg = _public("trainbfg", "The BFGS quasi-Newton method.")
 trainoss = _public("trainoss", "The one-step secant method, a BFGS that keeps no matrix.")
 trainb = _public("trainb", "Apply each weight's `learnFcn` once an epoch, to all the samples.")
 trainc = _public("trainc", "Apply each weight's `learnFcn` after each sample, in their order.")
-trainr = _public("trainr", "Apply each weight's `learnFcn` after each of Q randomly drawn samples.")
+trainr = _public("trainr", "Apply each weight's `learnFcn` after each sample, in random order.")
 trains = _public("trains", "Apply each weight's `learnFcn` after each time step.")
 trainbu = _public("trainbu", "`trainb` without targets.")
 trainru = _public("trainru", "`trainr` without targets.")

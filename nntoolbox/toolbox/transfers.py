@@ -5,9 +5,11 @@ from typing import Any
 
 import numpy as np
 
+from nntoolbox import releases
 from nntoolbox.arrays import Array, shape_text
 from nntoolbox.cells import Cell
-from nntoolbox.errors import CallError, DataError
+from nntoolbox.errors import CallError, DataError, warn
+from nntoolbox.fields import Struct
 from nntoolbox.functions.transfer import TRANSFERS, Transfer
 from nntoolbox.model.data import as_array, is_empty
 from nntoolbox.toolbox.calls import each_element, published
@@ -27,6 +29,25 @@ def _apply(transfer: Transfer, N: Any) -> Any:
         return n.copy()
     a = transfer(n if n.ndim > 1 else n.reshape(-1, 1)).reshape(n.shape)  # a vector is one sample
     return a if n.ndim else a.item()
+
+
+def _with_bias(name: str, Z: Any, B: Any = None, *surplus: Any) -> Any:
+    """Return the net input of ``tansig(Z, B)``. `B` may also be parameters, which none uses."""
+    if surplus:
+        raise CallError(f"Too many inputs: {name} takes 2, but got {2 + len(surplus)}.")
+    if isinstance(B, Struct | dict) or is_empty(B):
+        return Z
+    if not releases.current().transfers_take_bias:
+        warn(
+            f"{name}(Z, B) ignores B, as MATLAB does from R2010b. Write {name}(Z + B), or choose "
+            'an older release: --release R2009a, or in Python release("R2009a").'
+        )
+        return Z
+    z, b = as_array(Z, "Z"), as_array(B, "B")
+    rows = len(z) if z.ndim else 1
+    if b.size != 1 and b.shape not in ((rows,), (rows, 1)):
+        raise DataError(f"B must be a column of {rows} biases, but is {shape_text(b.shape)}.")
+    return z + b.reshape((-1, 1)[: z.ndim])
 
 
 def _slopes(transfer: Transfer, N: Any, A: Any = None) -> Any:
@@ -51,7 +72,7 @@ def _public(name: str, doc: str) -> Callable[..., Any]:
 
     def function(N: Any, *more: Any) -> Any:
         if not isinstance(N, str):
-            return _apply(transfer, N)
+            return _apply(transfer, _with_bias(name, N, *more) if more else N)
         if N in ranges:
             return np.array(ranges[N], float)
         if N in ("dn", "da_dn", "apply") and more:

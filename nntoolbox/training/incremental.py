@@ -48,13 +48,13 @@ class IncrementalUpdater:
     def __init__(self, problem: LearningProblem, forward: Forward) -> None:
         self._problem = problem
         self._forward = forward
-        self._Y = forward.Y[: problem.graph.outputs]
+        self.outputs = forward.Y[: problem.graph.outputs]
         self._downhill = np.empty(problem.graph.size)
         self._wanted: dict[int, tuple[Array, Array]] = {}
 
         feeds, targets, error_weights = problem.samples
-        self._T = np.empty(self._Y.shape)
-        self._EW = None if error_weights is None else np.empty(self._Y.shape)
+        self._T = np.empty(self.outputs.shape)
+        self._EW = None if error_weights is None else np.empty(self.outputs.shape)
         needs = {learning.learner.needs for learning in problem.learning_blocks}
         pairs = [(self._T, targets), (self._EW, error_weights)] if needs != {"outputs"} else []
         self._answers = [(a, b) for a, b in pairs if a is not None and b is not None]
@@ -98,9 +98,9 @@ class IncrementalUpdater:
             self._downhill -= 2 * weight_share * self._problem.weights
 
         if performance.loss is squares and EW is None:  # the sum itself is not needed
-            tape: Tape = [partial(np.subtract, T, self._Y, seed)]
+            tape: Tape = [partial(np.subtract, T, self.outputs, seed)]
         else:
-            tape = [partial(performance.loss, T, self._Y, EW, seed), count_known]
+            tape = [partial(performance.loss, T, self.outputs, EW, seed), count_known]
         tape += [
             *backward.gradient_tape,
             partial(np.multiply, backward.summed, factor, self._downhill),
@@ -111,8 +111,8 @@ class IncrementalUpdater:
         """The calls that fill each layer's targets and errors, in `_wanted`."""
         graph, stages = self._problem.graph, self._forward.stages
         self._wanted = {i: (np.zeros(x.A.shape), np.zeros(x.A.shape)) for i, x in enumerate(stages)}
-        errors = np.empty(self._Y.shape)
-        tape: Tape = [partial(np.subtract, self._T, self._Y, errors)]
+        errors = np.empty(self.outputs.shape)
+        tape: Tape = [partial(np.subtract, self._T, self.outputs, errors)]
         if self._EW is not None:
             tape.append(partial(np.multiply, errors, self._EW, errors))
         for readout, rows in zip(graph.readouts, graph.output_rows):

@@ -115,17 +115,22 @@ def _online_map(block: Block, lp: Param) -> Array:
 
 
 def _batch_map(block: Block, lp: Param) -> Array:
+    """Move each neuron to the mean of the samples that it and its neighbours won.
+
+    Equal neurons are common, and the last bit then picks the winner. So the order is MATLAB's:
+    the shares of the samples come first, and then their sum.
+    """
     radius = 1 + (lp.init_neighborhood - 1) * (1 - _count_step(block) / lp.steps)
     neurons, samples = block.A.shape
-    counts, sums = np.zeros((neurons, 1)), np.zeros(block.W.shape)
-    for columns in chain.from_iterable(lanes(samples, neurons)):
-        wins = block.A[:, columns]
-        kept = wins * (streams.current().uniform(*wins.shape) < _KEPT)
-        counts += kept.sum(axis=1, keepdims=True)
-        sums += kept @ block.P[:, columns].T
+    chunks = list(chain.from_iterable(lanes(samples, neurons)))
+    winners, kept = block.A.argmax(axis=0), block.A.any(axis=0)
+    for columns in chunks:
+        chances = streams.current().uniform(neurons, len(kept[columns]))
+        kept[columns] &= chances[winners[columns], range(chances.shape[1])] < _KEPT
     reach = (radius >= block.D) + np.eye(neurons)
-    totals = reach @ counts
-    means = reach @ sums / np.maximum(totals, 1)
+    totals = reach @ np.bincount(winners, kept, neurons)[:, np.newaxis]
+    shares = reach / np.maximum(totals, 1)
+    means = sum(shares.take(winners[x], axis=1) @ (block.P[:, x] * kept[x]).T for x in chunks)
     return np.where(totals > 0, means - block.W, 0)
 
 

@@ -1,11 +1,12 @@
 """A short cut for the usual competitive networks, when they learn from one sample at a time.
 
-A updater spends most of such a step on outputs that are 0 for every neuron but one. Here the
+An updater spends most of such a step on outputs that are 0 for every neuron but one. Here the
 winner is a number, and the differences that found it also move the weights.
 """
 
 from collections.abc import Callable, Iterable
 from itertools import count
+from typing import Any
 
 import numpy as np
 
@@ -28,7 +29,7 @@ def _rules(problem: LearningProblem) -> tuple[str, ...]:
     )
 
 
-def _reads_classes(problem: LearningProblem) -> bool:
+def reads_classes(problem: LearningProblem) -> bool:
     """Whether the output is a plain linear layer that only the competitive one feeds."""
     first, last = problem.graph.nodes[0], problem.graph.nodes[-1]
     return (
@@ -40,7 +41,7 @@ def _reads_classes(problem: LearningProblem) -> bool:
 
 
 class CompetitiveUpdater:
-    """Does what a `IncrementalUpdater` would, for a problem that it `suits`."""
+    """Does what an `IncrementalUpdater` would, for a problem that it `suits`."""
 
     def __init__(self, problem: LearningProblem) -> None:
         node, learning = problem.graph.nodes[0], problem.learning_blocks[-1]
@@ -67,7 +68,7 @@ class CompetitiveUpdater:
             and list(node.taps) == graph.taps == [(False, 0, 0)]
             and not problem.step_of.any()
             and problem.samples.error_weights is None
-            and (rules != ("learnlv1",) or _reads_classes(problem))
+            and (rules != ("learnlv1",) or reads_classes(problem))
         )
 
     def _kohonen(self, problem: LearningProblem, learning: LearningBlock) -> Move:
@@ -99,9 +100,9 @@ class CompetitiveUpdater:
 
         return move
 
-    def present(self, drawn: Iterable[int]) -> None:
-        """Learn from each of some samples in turn."""
-        W, b = self._W, self._b
+    def present(self, drawn: Iterable[int]) -> list[Any]:
+        """Learn from each of some samples in turn, and return their winners."""
+        W, b, winners = self._W, self._b, []
         for sample in drawn:
             towards = self._samples[sample] - W
             squares = np.add.reduce(towards * towards)
@@ -113,3 +114,5 @@ class CompetitiveUpdater:
                 wins[winner] += self._conscience.lr / np.e
                 np.reciprocal(wins, b)
             self._move(sample, winner, towards)
+            winners.append(winner)
+        return winners

@@ -11,7 +11,7 @@ from nntoolbox.engine.forward import Forward
 from nntoolbox.engine.simulate import Timeline
 from nntoolbox.errors import SettingError
 from nntoolbox.training.incremental import IncrementalUpdater, LearningProblem
-from nntoolbox.training.online_competitive import CompetitiveUpdater
+from nntoolbox.training.online_competitive import CompetitiveUpdater, reads_classes
 from nntoolbox.training.rule import Epoch, Epochs, Param, norm
 
 Group = tuple[int, slice | Indices]  # how many columns are shown together, and which
@@ -41,8 +41,8 @@ def _groups(labels: Indices) -> list[Group]:
     return [(len(x), x) for x in np.split(order, np.flatnonzero(np.diff(labels[order])) + 1)]
 
 
-class _Staff:
-    """A updater for each number of columns, since missing values make groups unequal."""
+class _Updaters:
+    """An updater for each number of columns, since missing values make groups unequal."""
 
     def __init__(self, problem: LearningProblem, groups: list[Group]) -> None:
         if _is_recurrent(problem):
@@ -52,18 +52,21 @@ class _Staff:
             )
         widths = {width for width, _ in groups}
         graph, weights = problem.graph, problem.weights
-        self._updaters = {
+        self._by_width = {
             width: IncrementalUpdater(problem, Forward(graph, weights, width)) for width in widths
         }
-        self._last = self._updaters[groups[0][0]]
+        self._last = self._by_width[groups[0][0]]
 
-    def present(self, groups: Iterable[Group]) -> None:
+    def present(self, groups: Iterable[Group], outputs: Array | None = None) -> None:
+        """Learn from each group in turn. Any `outputs` get those from before its update."""
         for width, columns in groups:
-            updater = self._updaters[width]
+            updater = self._by_width[width]
             if updater is not self._last:
                 updater.take_over(self._last)
                 self._last = updater
             updater.present(columns)
+            if outputs is not None:
+                outputs[:, columns] = updater.outputs
 
 
 def _is_recurrent(problem: LearningProblem) -> bool:
@@ -71,8 +74,8 @@ def _is_recurrent(problem: LearningProblem) -> bool:
 
 
 def _in_order(problem: LearningProblem, groups: list[Group], with_gradient: bool = False) -> Epochs:
-    staff = _Staff(problem, groups)
-    return _epochs(problem, lambda: staff.present(groups), with_gradient)
+    updaters = _Updaters(problem, groups)
+    return _epochs(problem, lambda: updaters.present(groups), with_gradient)
 
 
 def in_one_batch(problem: LearningProblem, w: Array, param: Param) -> Epochs:
@@ -85,18 +88,44 @@ def in_cycles(problem: LearningProblem, w: Array, param: Param) -> Epochs:
     return _in_order(problem, _groups(problem.sample_of))
 
 
-def at_random(problem: LearningProblem, w: Array, param: Param) -> Epochs:
-    """Update after each of Q samples, which are drawn with replacement."""
+def at_random(problem: LearningProblem, w: Array, param: Param, trainer: str) -> Epochs:
+    """Update after each of Q samples, which are shuffled or drawn with replacement."""
     groups = _groups(problem.sample_of)
 
     def draw() -> list[int]:
+        if trainer in param.release.shuffling_trainers:
+            return streams.randperm(len(groups)).tolist()
         return (streams.current().uniform(len(groups)) * len(groups)).astype(np.intp).tolist()
 
+    if problem.objective and param.release.trainr_measures_as_shown:
+        return _measured_as_shown(problem, groups, draw)
     if CompetitiveUpdater.suits(problem):
-        contest = CompetitiveUpdater(problem)
-        return _epochs(problem, lambda: contest.present(draw()))
-    staff = _Staff(problem, groups)
-    return _epochs(problem, lambda: staff.present([groups[k] for k in draw()]))
+        competitive = CompetitiveUpdater(problem)
+        return _epochs(problem, lambda: competitive.present(draw()))
+    updaters = _Updaters(problem, groups)
+    return _epochs(problem, lambda: updaters.present([groups[k] for k in draw()]))
+
+
+def _measured_as_shown(
+    problem: LearningProblem, groups: list[Group], shuffle: Callable[[], list[int]]
+) -> Epochs:
+    """After epoch 0, the performance is that of the outputs from just before each update."""
+    objective, performance, (_, T, EW) = problem.objective, problem.performance, problem.samples
+    assert objective and performance and T is not None
+    is_lvq = CompetitiveUpdater.suits(problem) and reads_classes(problem)
+    competitive = CompetitiveUpdater(problem) if is_lvq else None
+    updaters = _Updaters(problem, groups)
+    w, outputs = problem.weights[problem.graph.learnable].copy(), np.empty(T.shape)
+    yield Epoch(w, objective.value(w))
+    while True:
+        order = shuffle()
+        if competitive:
+            classes = problem.graph.nodes[1].block(problem.weights)
+            outputs[:, order] = classes[competitive.present(order)].T
+        else:
+            updaters.present([groups[k] for k in order], outputs)
+        w = problem.weights[problem.graph.learnable].copy()
+        yield Epoch(w, objective.value_from(performance.loss(T, outputs, EW, np.empty(T.shape)), w))
 
 
 class Adaptation:

@@ -63,10 +63,10 @@ _BUILT_IN = [
     ),
     _learning("trainb", sample_order.in_one_batch),
     _incremental("trainc", sample_order.in_cycles, limits=("goal",)),
-    _incremental("trainr", sample_order.at_random, states=("val_fail",)),
+    _incremental("trainr", partial(sample_order.at_random, trainer="trainr"), states=("val_fail",)),
     _incremental("trains", sample_order.along_time, limits=("goal",)),
     _incremental("trainbu", sample_order.in_one_batch, limits=()),
-    _incremental("trainru", sample_order.at_random, limits=()),
+    _incremental("trainru", partial(sample_order.at_random, trainer="trainru"), limits=()),
 ]
 
 TRAINERS: Registry[Trainer] = Registry(

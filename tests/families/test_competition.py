@@ -40,7 +40,7 @@ def test_a_competitive_layer_finds_the_clusters(name, make):
 
 def test_an_epoch_of_a_competitive_layer_by_hand():
     W, b = np.full((3, 2), 2.0), np.full(3, 3 * np.e)
-    for p in CLUSTERS.T[(rand(1, 60).ravel() * 60).astype(int)]:
+    for p in CLUSTERS.T[randperm(60)]:
         a = np.eye(3)[np.argmax(b - np.linalg.norm(W - p, axis=1))]
         W, b = W + 0.2 * a[:, None] * (p - W), np.e / (0.99 * np.e / b + 0.01 * a)
     rng("default")
@@ -117,8 +117,10 @@ def test_nngenc_scatters_samples_round_centres_within_the_ranges():
     assert np.all(abs(clusters.mean(axis=1) - [[0.5], [15]]) < [[0.5], [5]])
 
 
-def test_initsompc_lays_the_longest_side_along_the_widest_spread():
+def test_initsompc_once_laid_the_longest_side_along_the_widest_spread():
     P = np.array([[0.1], [5]]) * np.random.default_rng(2).normal(size=(2, 200)) + 7
+    assert abs(np.diff(initsompc(P, [2, 6], gridtop)[:2, 1])) > 20  # today, the first side
+    release("R2009a")
     W = initsompc(P, [2, 6], gridtop)
     assert_allclose(W.mean(axis=0), P.mean(axis=1))
     assert abs(W[-2] - W[0])[1] > 20 > 1 > abs(W[1] - W[0]).max()

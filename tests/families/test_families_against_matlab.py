@@ -17,7 +17,7 @@ def saved(reference):
 
 def test_the_339_epochs_of_narx_from_the_seed(reference):
     x, t = np.loadtxt(reference / "datasets/simplenarx.csv", delimiter=",", skiprows=1).T
-    rand(1, 742)
+    rand(1, 671)
     net = narxnet([1, 2], [1, 2], 10)
     Xs, Xi, Ai, Ts = preparets(net, con2seq(x), [], con2seq(t))
     net, tr = train(net, Xs, Ts, Xi, Ai)

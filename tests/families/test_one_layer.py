@@ -147,8 +147,7 @@ def test_old_releases_have_only_the_old_forms():
         (lambda: maxlinlr([1, 2], "bais"), SettingError, "'bias'"),
         (lambda: maxlinlr([0, 0]), DataError, "neither zero"),
         (lambda: errsurf(CORNERS, AND, [1], [1], "logsig"), DataError, "expects 1 row"),
-        (lambda: newhop([[0, 1], [1, 0]]), DataError, r"2 \* T - 1"),
-        (lambda: newhop([[255, 1], [1, 1]]), DataError, "−1 and 1"),
+        (lambda: newhop([[np.nan, 1], [1, 1]]), DataError, "−1 and 1"),
         (lambda: newhop([1, -1])([1, -1]), CallError, "starting states"),
         (lambda: sim(newhop([1, -1]), 3, [], [[1], [1]]), DataError, "Ai must hold"),
     ],
@@ -156,3 +155,12 @@ def test_old_releases_have_only_the_old_forms():
 def test_bad_input(call, error, message):
     with pytest.raises(error, match=message):
         call()
+
+
+@pytest.mark.parametrize(
+    ("patterns", "cause"),
+    [([[0, 1], [1, 0]], r"2 \* T - 1"), ([[255, 1], [1, 1]], "cannot settle")],
+)
+def test_newhop_takes_any_patterns_but_warns(patterns, cause):
+    with pytest.warns(UserWarning, match=cause):
+        assert newhop(patterns).LW[1, 1].shape == (2, 2)

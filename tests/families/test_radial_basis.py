@@ -74,9 +74,10 @@ def test_newrb_takes_repeated_samples_last():
 def test_newrb_prints_in_the_measure_of_its_release(capsys):
     newrb([1, 2, 3, 4], [1, 3, 1, 3], DF=2, MN=3)
     with release("R14"):
-        newrb([1, 2, 3, 4], [1, 3, 1, 3])
+        _, tr = newrb([1, 2, 3, 4], [1, 3, 1, 3])
     first, second, old = capsys.readouterr().out.splitlines()
-    assert (first, old) == ("NEWRB, neurons = 0, MSE = 1", "NEWRB, neurons = 0, SSE = 4")
+    assert first == "NEWRB, neurons = 0, MSE = 1"
+    assert (tr.perf[0], old) == (4, f"NEWRB, neurons = 0, SSE = {tr.perf[1]:g}")
     assert second.startswith("NEWRB, neurons = 2, MSE = ")
 
 

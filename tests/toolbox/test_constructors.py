@@ -214,7 +214,7 @@ def test_weight_initialisers():
     assert [x.shape for x in rands(3, 4, nargout=2)] == [(3, 4), (3, 1)]
     assert_allclose(np.linalg.norm(randnr(3, 4), axis=1), 1)
     assert_allclose(np.linalg.norm(randnc(3, 4), axis=0), 1)
-    assert 0 < abs(randsmall(3, 4)).max() < 1e-4
+    assert 0.005 < abs(randsmall(3, 4)).max() < 0.01
 
 
 def test_configure_in_each_form():

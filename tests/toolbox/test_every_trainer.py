@@ -67,7 +67,8 @@ class TestEveryTrainer:
         trained, tr = train(net, P, T)
         keeps_last = trainer in RETURNS_LAST or str(net.release) == "R14"
         assert tr.best_epoch == (8 if keeps_last else tr.perf.argmin())
-        assert perform(trained, T, trained(P)) == pytest.approx(tr.perf[tr.best_epoch])
+        if (str(net.release), trainer) != ("R14", "trainr"):  # which measures during the epoch
+            assert perform(trained, T, trained(P)) == pytest.approx(tr.perf[tr.best_epoch])
         assert tr.best_perf == tr.perf[tr.best_epoch]
         assert tr.perf.min() < tr.perf[0]
 

@@ -38,7 +38,7 @@ for _ in range(2):
     [
         ("R14", "trainbr", {}, "TRAINBR, Epoch 0/3, SSE #/0, SSW #, Grad #/1.00e-10, .Par #/7"),
         ("R14", "traingd", {"time": 60}, "TRAINGD, Epoch 0/3, Time 0.0%, MSE #/0, Gradient #/#"),
-        ("R14", "trainb", {}, "TRAINB, Epoch 0/3, MSE #/0"),
+        ("R14", "trainb", {}, "TRAINB, Epoch 0/3, MSE #/0."),
         ("R14", "trainc", {}, "TRAINC, Epoch 0/3"),
         ("R2007b", "traingd", {}, "TRAINGD, Epoch 0/3, MSE 0.508754/0, Gradient 1.3897/1e-10"),
     ],

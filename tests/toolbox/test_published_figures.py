@@ -67,10 +67,12 @@ def test_bodyfat_example(bodyfat):
     assert f"{mse(net, t[:, tr.testInd], net(x[:, tr.testInd])):.4f}" == "36.9404"
 
 
-@pytest.mark.parametrize(("draws", "figure"), [(None, "0.0181"), (42, "0.0302")])
-def test_iris(draws, figure):
+@pytest.mark.parametrize(("skipped", "figure"), [(0, "0.0181"), (21, "0.0302")])
+def test_iris(skipped, figure):
+    """The second figure is from an earlier edition of the page, whose run began further on."""
     x, t = iris_dataset()
-    net = train(patternnet(10, draws=draws), x, t)
+    rand(1, skipped)
+    net = train(patternnet(10), x, t)
     assert f"{perform(net, t, net(x)):.4f}" == figure
 
 

@@ -4,7 +4,6 @@ Functions are taken by name and unchecked, so that one we lack is named when it 
 """
 
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -176,7 +175,8 @@ def _userdata(stored: Fields) -> Any:
 
 
 def _layer(stored: Fields) -> Layer:
-    layer = Layer(
+    is_drawn = _text(stored, "topologyFcn") == "randtop"
+    return Layer(
         dimensions=whole_numbers(stored["dimensions"], "dimensions") or (0,),
         transferFcn=_text(stored, "transferFcn"),
         netInputFcn=_text(stored, "netInputFcn"),
@@ -185,10 +185,8 @@ def _layer(stored: Fields) -> Layer:
         distanceFcn=_text(stored, "distanceFcn"),
         name=_text(stored, "name", "Layer"),
         userdata=_userdata(stored),
+        drawn=np.atleast_2d(stored["positions"]) if is_drawn else None,
     )
-    if layer.topologyFcn != "randtop" or np.array_equal(stored["positions"], layer.positions):
-        return layer
-    return replace(layer, drawn=np.atleast_2d(stored["positions"]))
 
 
 def _weight(stored: Fields, release: Release) -> Weight:

@@ -9,6 +9,7 @@ from nntoolbox.arrays import Array
 from nntoolbox.cells import Cell
 from nntoolbox.errors import SettingError
 from nntoolbox.files.mat.structs import function_name, stored_parameters
+from nntoolbox.functions.transfer import TRANSFERS
 from nntoolbox.model.choices import Choice
 from nntoolbox.model.design import BIAS, INPUT, LAYER, Design, Place
 from nntoolbox.model.net import Network
@@ -31,6 +32,11 @@ _COUNTS = (
     *("numInputs", "numLayers", "numOutputs"),
     *("numInputDelays", "numLayerDelays", "numFeedbackDelays", "numWeightElements"),
 )
+_PLOT_PARAMETERS = {
+    "ploterrhist": {"bins": 20.0},
+    "plotresponse": {"outputIndex": 1.0, "sampleIndex": 1.0},
+    "ploterrcorr": {"outputIndex": 1.0},
+}
 
 Fields = dict[str, Any]
 
@@ -61,7 +67,7 @@ def network_fields(net: Network) -> Fields:
         "initFcn": setup.initFcn,
         **_chosen("perform", setup.perform),
         "plotFcns": _row(setup.plotFcns),
-        "plotParams": _row({} for _ in setup.plotFcns),
+        "plotParams": _row(_PLOT_PARAMETERS.get(name, {}) for name in setup.plotFcns),
         "derivFcn": design.derivFcn,
         **_chosen("train", setup.train),
         **_weights(design, net.flat),
@@ -179,11 +185,24 @@ def _bias(design: Design, place: Place) -> Fields:
     bias = design.weights[place]
     return {
         "initFcn": bias.initFcn,
-        "learn": bias.learn,
+        "learn": float(bias.learn),
         **_chosen("learn", bias.learning),
         "size": design.slots[place].shape[0],
         "userdata": bias.userdata,
     }
+
+
+def _init_settings(design: Design, place: Place) -> Fields:
+    """What MATLAB's initnw keeps with a weight: the range of its input, or else of its layer."""
+    layer = design.layers[place.layer]
+    if layer.initFcn != "initnw":
+        return {}
+    if place.kind == INPUT:
+        return {"range": design.inputs[place.source].processed_range}
+    try:
+        return {"range": np.tile(TRANSFERS[layer.transferFcn].output_range, (layer.size, 1)) * 1.0}
+    except SettingError:  # a transfer function that we lack
+        return {}
 
 
 def _weight(design: Design, place: Place) -> Fields:
@@ -191,7 +210,7 @@ def _weight(design: Design, place: Place) -> Fields:
     return {
         "delays": weight.delays,
         "initFcn": weight.initFcn,
-        "initSettings": {},
+        "initSettings": _init_settings(design, place),
         **_bias(design, place),
         "size": design.slots[place].shape,
         "weightFcn": weight.weightFcn,

@@ -128,7 +128,7 @@ def _basic_solution(a: Data, b: Data) -> Data:
         return solution + (np.nan if a.size else 0)
     q, r, order = qr(a, mode="economic", pivoting=True)
     pivots = np.abs(r.diagonal())
-    rank = int((pivots > max(a.shape) * np.spacing(pivots[0])).sum())
+    rank = int((pivots > max(a.shape) * np.finfo(pivots.dtype).eps * pivots[0]).sum())
     if rank:
         projected = q[:, :rank].conj().T @ b
         solution[order[:rank]] = solve_triangular(r[:rank, :rank], projected, check_finite=False)

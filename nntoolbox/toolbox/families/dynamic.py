@@ -175,6 +175,8 @@ def layrecnet(
     """Make a network whose hidden layers each see their own past outputs.
 
     The loops act along a `Cell` of time steps. The columns of a matrix are separate samples.
+    As in MATLAB, `train` divides the samples, so all of a single sequence is trained on. To hold
+    out some of its steps, set ``net.divideMode = "time"``.
 
     Parameters
     ----------
@@ -184,6 +186,7 @@ def layrecnet(
         As for `feedforwardnet`.
     """
     net = _over_time("layrecnet", "Layer Recurrent", hiddenSizes, trainFcn)
+    net.divideMode = "sample"
     return _with_loops(net, layerDelays, "defaultderiv")
 
 

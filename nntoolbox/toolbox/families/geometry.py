@@ -142,7 +142,7 @@ def hextop(*dimensions: Any) -> Array:
 
 
 def randtop(*dimensions: Any) -> Array:
-    """As `hextop`, but irregular. The same dimensions always give the same layout."""
+    """As `hextop`, but closer together, and each neuron is moved a little at random."""
     return _layout("randtop", dimensions)
 
 
@@ -162,5 +162,6 @@ def initsompc(inputs: Any, dimensions: Any, topologyFcn: Any = "hextop") -> Arra
         As for `selforgmap`.
     """
     positions, samples = _layout(topologyFcn, (dimensions,)), as_matrix(inputs, "inputs")[0]
-    blank = Blank(positions.shape[1], input_ranges(samples), samples, positions)
+    sizes = whole_numbers(dimensions, "The dimensions")
+    blank = Blank(positions.shape[1], input_ranges(samples), samples, positions, sizes)
     return INITIALISERS["initsompc"](blank)

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from nntoolbox.errors import DataError
+from nntoolbox.errors import DataError, warn
 from nntoolbox.model.design import LAYER, Layer, Place, Weight
 from nntoolbox.model.net import Network
 from nntoolbox.toolbox.calls import as_samples
@@ -36,10 +36,12 @@ def newhop(T: Any) -> Network:
     array([ 1.,  1., -1.])
     """
     patterns = as_samples(T, "T")
-    if not (patterns.size and np.all(np.abs(patterns) <= 1)):
-        raise DataError("The patterns T must be columns of −1 and 1.")
+    if not (patterns.size and np.isfinite(patterns).all()):
+        raise DataError("The patterns T must be columns of numbers, usually −1 and 1.")
     if np.array_equal(np.unique(patterns), [0, 1]):
-        raise DataError("The patterns T must be columns of −1 and 1, not 0 and 1. Try 2 * T - 1.")
+        warn("The states settle at −1 and 1, so patterns of 0 and 1 are not stable. Try 2 * T - 1.")
+    elif np.abs(patterns).max() > 1:
+        warn("The states lie between −1 and 1, so they cannot settle on these patterns.")
     from scipy.linalg import orth
 
     size, last = len(patterns), patterns[:, -1:]

@@ -25,7 +25,7 @@ def affine_fit(A: Array, T: Array) -> tuple[Array, Array]:
     with threads.managed():
         rotated, R, order = qr_multiply(system, T, pivoting=True, overwrite_a=True)
         diagonal = np.abs(R.diagonal())
-        rank = np.count_nonzero(diagonal > max(system.shape) * np.spacing(diagonal[0]))
+        rank = np.count_nonzero(diagonal > max(system.shape) * _EPSILON * diagonal[0])
         solution[:, order[:rank]] = solve_triangular(R[:rank, :rank], rotated[:, :rank].T).T
     return solution[:, :-1], solution[:, -1:]
 

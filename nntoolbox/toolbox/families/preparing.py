@@ -1,5 +1,6 @@
 """Cutting time series into the inputs, states and targets that a network with delays takes."""
 
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -7,7 +8,7 @@ import numpy as np
 from nntoolbox.arrays import Array
 from nntoolbox.cells import Cell
 from nntoolbox.errors import CallError, DataError
-from nntoolbox.model.configuration import configured
+from nntoolbox.model.configuration import configured, initialised
 from nntoolbox.model.data import first_outputs, is_empty
 from nntoolbox.model.design import Design
 from nntoolbox.model.net import Network, require_network
@@ -48,6 +49,19 @@ def _series(
     return dict(sorted(X.items())), dict(sorted(T.items())), *shapes.popitem()[1]
 
 
+def configure_in_pieces(net: Network, X: Mapping[int, Array], T: Mapping[int, Array]) -> None:
+    """Use up the random numbers that MATLAB's `preparets` does.
+
+    It configures a copy one input or output at a time, and initialises all of it each time.
+    """
+    for j, x in X.items():
+        if not net.design.inputs[j].size:
+            net = initialised(configured(net, {j: x}, {}))
+    for i, t in T.items():
+        if not net.design.outputs[i].size:
+            net = initialised(configured(net, {}, {i: t}))
+
+
 def preparets(
     net: Network,
     Xnf: Any = None,
@@ -61,6 +75,7 @@ def preparets(
 
     Write ``preparets(net, X, T)`` for `timedelaynet` and `layrecnet`,
     ``preparets(net, X, [], T)`` for `narxnet`, and ``preparets(net, [], [], T)`` for `narnet`.
+    As in MATLAB, it draws random numbers if the network is not yet configured.
 
     Parameters
     ----------
@@ -90,6 +105,7 @@ def preparets(
             f"The network's delays take up {shift} time steps, and the series has only {steps}. "
             "If its time steps are rows, use tonndata(x, False, False)."
         )
+    configure_in_pieces(net, X, T)
 
     def cut(x: Array, start: int, stop: int, ahead: int = 0) -> Array:
         padded = np.pad(x, [(0, 0), (abs(ahead) * width,) * 2], constant_values=np.nan)

@@ -148,8 +148,11 @@ def newrb(
     measure = np.mean if release.newrb_performance == "mse" else np.sum
 
     def report(k: int, perf: float) -> None:
-        if 0 < interval < math.inf and k != 1 and not k % interval:
-            print(f"NEWRB, neurons = {k}, {release.newrb_performance.upper()} = {perf:g}")
+        if k < 2 and k != release.newrb_first_line:
+            return
+        shown = k if k > 1 else 0
+        if 0 < interval < math.inf and not shown % interval:
+            print(f"NEWRB, neurons = {shown}, {release.newrb_performance.upper()} = {perf:g}")
 
     with threads.managed():
         centres, W, b, perf = _grow(x, t, sharpness, most, goal, measure, report)
