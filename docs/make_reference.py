@@ -18,7 +18,7 @@ TASKS = {
     "Measuring results": "toolbox.performance toolbox.analysis",
     "Preparing data": "toolbox.processing toolbox.prescaling toolbox.dividing",
     "Matrices and classes": "toolbox.matrices",
-    "Sample data": "toolbox.samples",
+    "Sample data": "files.datasets toolbox.samples",
     "Releases and random numbers": "releases streams",
     "Radial basis networks": "toolbox.families.radial",
     "Perceptrons and linear filters": "toolbox.families.linear",
@@ -28,7 +28,7 @@ TASKS = {
     "Weight, distance and topology functions": "toolbox.families.geometry",
     "Learning functions": "toolbox.families.learning",
     "Plots": "plots",
-    "Files and export": "files",
+    "Files and export": "files.workspace files.tables files.export",
     "Many runs": "study",
 }
 

@@ -23,6 +23,7 @@ from nntoolbox.functions.performance import squares
 
 # Below this order, Cholesky's method saves less in a usual run than importing SciPy costs.
 _LARGE_ORDER = 200
+_LOST_IN_ROUNDING = 1e-6
 
 
 class Gram:
@@ -59,11 +60,14 @@ class Gram:
 
         threads.hold_blas()
         factor, failed = dpotrf(self._shifted(shift), lower=True)
-        if failed:  # rounding has made some of the eigenvalues negative
-            eigenvalues = np.linalg.eigvalsh(self._shifted(0)).clip(0)
-            return float(np.sum(eigenvalues / (eigenvalues + shift)))
-        inverse = dtrtri(factor, lower=True, overwrite_c=True)[0].T
-        return len(inverse) - shift * float(np.vdot(inverse, inverse))
+        if not failed:
+            inverse = dtrtri(factor, lower=True, overwrite_c=True)[0].T
+            rank = len(inverse) - shift * float(np.vdot(inverse, inverse))
+            if rank > _LOST_IN_ROUNDING:
+                return rank
+        # Rounding has made some of the eigenvalues negative, or has swamped the difference.
+        eigenvalues = np.linalg.eigvalsh(self._shifted(0)).clip(0)
+        return float(np.sum(eigenvalues / (eigenvalues + shift)))
 
 
 class Linearisation:

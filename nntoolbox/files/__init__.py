@@ -1,5 +1,7 @@
 """MAT-files, spreadsheets and text files, and the export of networks."""
 
+from nntoolbox.files import datasets
+from nntoolbox.files.datasets import *
 from nntoolbox.files.export.calls import exportONNXNetwork, genFunction
 from nntoolbox.files.tables.readers import csvread, dlmread, readmatrix, xlsread
 from nntoolbox.files.tables.writers import writematrix, xlswrite
@@ -17,4 +19,5 @@ __all__ = [
     "writematrix",
     "genFunction",
     "exportONNXNetwork",
+    *datasets.__all__,
 ]

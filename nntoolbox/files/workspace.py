@@ -13,15 +13,27 @@ from nntoolbox.files.mat.elements import HEADER_BYTES, elements
 from nntoolbox.files.mat.reading import is_level_4, read_variables
 from nntoolbox.files.mat.values import Workspace
 from nntoolbox.files.mat.writing import as_bytes
-from nntoolbox.files.source import FileName, Source, as_path
+from nntoolbox.files.source import FileName, Source, as_path, find
 from nntoolbox.files.tables.importing import import_table
 from nntoolbox.files.tables.readers import TEXT_EXTENSIONS, load_text
 from nntoolbox.files.tables.workbook import EXTENSIONS
 from nntoolbox.files.tables.writers import as_table, numbers_as_text
+from nntoolbox.toolbox.samples import is_sample, sample_variables
 
 # These choose among formats, which load tells apart by their contents and save has one of.
 _FORMAT_FLAGS = ("-mat", "-v4", "-v6", "-v7", "-v7.3", "-double", "-nocompression")
 _SAVE_FLAGS = (*_FORMAT_FLAGS, "-append", "-ascii", "-tabs")
+
+
+def _absent_sample(filename: FileName) -> str | None:
+    """Return the name of one of MATLAB's sample files, if that is meant and is not there."""
+    name = str(filename).lower().removesuffix(".mat")
+    if is_sample(name):
+        try:
+            find(filename, (".mat",))
+        except FileError:
+            return name
+    return None
 
 
 def load(filename: FileName, *names: str, release: str | None = None) -> Any:
@@ -30,7 +42,7 @@ def load(filename: FileName, *names: str, release: str | None = None) -> Any:
     Parameters
     ----------
     filename : str or path
-        ``.mat`` may be left off.
+        ``.mat`` may be left off. The names of sample data, such as ``"fisheriris"``, need no file.
     *names : str
         The variables to read, in which ``*`` stands for any letters. All are read by default.
     release : str, optional
@@ -49,8 +61,9 @@ def load(filename: FileName, *names: str, release: str | None = None) -> Any:
     save, readmatrix, xlsread
     """
     patterns = [name for name in map(str, names) if name not in (*_FORMAT_FLAGS, "-ascii")]
-    source = Source.open(filename, (".mat",))
-    if not _holds_variables(source):
+    sample = _absent_sample(filename)
+    source = Source(sample, b"") if sample else Source.open(filename, (".mat",))
+    if not (sample or _holds_variables(source)):
         return load_text(source)
     seen: set[str] = set()
 
@@ -58,7 +71,12 @@ def load(filename: FileName, *names: str, release: str | None = None) -> Any:
         seen.add(name)
         return not patterns or any(fnmatchcase(name, pattern) for pattern in patterns)
 
-    variables = read_variables(source, wanted, releases.named(str(release)) if release else None)
+    if sample:
+        variables = {name: x for name, x in sample_variables(sample).items() if wanted(name)}
+    else:
+        variables = read_variables(
+            source, wanted, releases.named(str(release)) if release else None
+        )
     for pattern in patterns:
         if not any(fnmatchcase(name, pattern) for name in variables):
             hint = suggestion(pattern, seen) or f" It holds: {', '.join(sorted(seen))}."

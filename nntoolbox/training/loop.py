@@ -20,6 +20,7 @@ Report = Callable[[Row], object] | None
 
 _COMMON = ("epoch", "time", "perf", "vperf", "tperf")
 _DIVERGED = 1e12  # times the performance at epoch 0
+_COLLAPSED = 0.01  # effective parameters
 _SECOND_INTERRUPT = 2.0  # seconds
 
 _last_interrupt = -math.inf
@@ -160,6 +161,11 @@ def run_training(
     figures = np.fromiter(chain.from_iterable(run.rows), float).reshape(-1, len(names))
     table = dict(zip(names, figures.T.copy()))
     table["epoch"] = np.arange(len(run.rows))
+    if trainer is TRAINERS["trainbr"] and table["gamk"][best_epoch] < _COLLAPSED:
+        warn(
+            "trainbr took the data for noise and shrank the weights to zero, so the output is "
+            "constant. Start again with init(net), or use fewer neurons or more samples."
+        )
     if trainer is TRAINERS["trainlm"] and param.release.lm_records_best_vperf:
         table["vperf"] = np.minimum.accumulate(table["vperf"])
     return Outcome(weights, best_epoch, reason, {x: table[x] for x in (*_COMMON, *trainer.states)})

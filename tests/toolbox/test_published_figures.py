@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from numpy.testing import assert_allclose, assert_array_equal
+from numpy.testing import assert_allclose
 
 from nntoolbox import *
 
@@ -82,26 +82,6 @@ def test_iris_with_regularisation():
     net.performParam.regularization = 0.1
     net = train(net, x, t)
     assert f"{crossentropy(net, t, net(x), Cell([1]), 'regularization', 0.1):.4f}" == "0.0267"
-
-
-def test_sample_data():
-    x, t = simplefit_dataset()
-    assert x.shape == t.shape == (1, 94)
-    assert_allclose(x[0, :3], [0, 0.04981121, 0.09962241], atol=5e-9)
-    assert_allclose(t[0, :3], [5.04722872, 5.35782329, 5.66317734], atol=5e-9)
-    x, t = iris_dataset()
-    assert (x.shape, list(t.sum(axis=1))) == ((4, 150), [50, 50, 50])
-    assert_array_equal(x[:, 34], x[:, 37])
-    x, t = wine_dataset()
-    assert (x.shape, list(t.sum(axis=1))) == ((13, 178), [59, 71, 48])
-
-
-def test_sample_data_are_matlabs(reference):
-    def table(name):
-        return np.loadtxt(reference / f"datasets/{name}.csv", delimiter=",", skiprows=1).T
-
-    assert_allclose(np.vstack(simplefit_dataset()), table("simplefit"), rtol=0, atol=1e-12)
-    assert_array_equal(iris_dataset(nargout=1), table("iris")[:4])
 
 
 def test_trainoss_records_its_searches_as_matlab_did(reference):

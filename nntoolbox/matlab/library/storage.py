@@ -15,7 +15,7 @@ from nntoolbox.errors import warn
 from nntoolbox.fields import Struct
 from nntoolbox.files.mat.values import Unreadable
 from nntoolbox.matlab.bridge import from_python, to_python
-from nntoolbox.matlab.runtime.registry import FUNCTIONS, Gives, builtin, define
+from nntoolbox.matlab.runtime.registry import Gives, builtin, define
 from nntoolbox.matlab.values.array import cell_of, held, struct_of
 from nntoolbox.matlab.values.dtypes import Opaque, kind_of, nd, record, text
 from nntoolbox.matlab.values.joining import joined
@@ -29,14 +29,10 @@ def path_of(name: Any) -> str:
 
 def read_variables(file: str, *options: str) -> dict[str, Any]:
     """Return a file's variables. A text file is one, which is named after it."""
-    example = re.fullmatch(r"(\w+)_dataset", stem := Path(file).stem)
-    if example and stem in FUNCTIONS and not os.path.exists(Path(file).with_suffix(".mat")):
-        data = map(to_python, FUNCTIONS[stem].call(nargout=2))
-        return dict(zip([f"{example[1]}Inputs", f"{example[1]}Targets"], data))
     found = files.load(file, *options)
     if isinstance(found, Struct):
         return dict(found)
-    name = re.sub(r"\W", "_", stem, flags=re.ASCII)
+    name = re.sub(r"\W", "_", Path(file).stem, flags=re.ASCII)
     return {name if name[:1].isalpha() else "X" + name: found}
 
 
