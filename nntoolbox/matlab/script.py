@@ -9,7 +9,7 @@ from typing import NoReturn
 import numpy as np
 
 from nntoolbox import releases
-from nntoolbox.matlab.graphics import figures
+from nntoolbox.matlab.graphics.figures import Figures
 from nntoolbox.matlab.library import commands, text_files
 from nntoolbox.matlab.runtime import registry, statements
 from nntoolbox.matlab.runtime.session import ScriptFunctions
@@ -31,7 +31,7 @@ def begin_script(release: str | None = None) -> None:
 def end_script() -> None:
     """Finish writing open files, and show the figures."""
     text_files.close_all()
-    figures.finish()
+    owned(Figures).finish()
 
 
 def stop_script() -> NoReturn:
@@ -46,12 +46,14 @@ def hosted(pictures: Path | None) -> Iterator[None]:
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")  # a seed that was set just before is put back afterwards
         started = releases.release(releases.current().name)
-    with started, np.errstate(), warnings.catch_warnings(), figures.kept_in(pictures):
+    with started, np.errstate(), warnings.catch_warnings():
+        owned(Figures).folder = pictures
         warnings.showwarning = commands.show_warning
         try:
             yield
         finally:
             text_files.close_all()
+            owned(Figures).close()
             owned(ScriptFunctions).clear()
             vars(statements.GLOBAL).clear()
             statements.PERSISTENT.clear()

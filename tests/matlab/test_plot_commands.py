@@ -114,10 +114,10 @@ def test_vectors_of_different_lengths_are_refused_on_their_line(run):
         run("x = 1:3;\nplot(x, 1:2)")
 
 
-@pytest.mark.filterwarnings("default")
-def test_a_figure_that_cannot_be_drawn_does_not_cost_the_results(run, capsys):
-    assert run("x = 1; plot(1, 'Color', 'no such');")["x"] == 1
-    assert "Figure 1 could not be drawn" in capsys.readouterr().err
+def test_a_figure_that_cannot_be_drawn_does_not_cost_the_others(run, tmp_path):
+    with pytest.raises(Exception, match="Figure 1 could not be drawn"):
+        run("h = plot(1:2); set(h, 'YData', 1:3); figure; plot(1)")
+    assert [path.name for path in (tmp_path / "figures").iterdir()] == ["figure2.png"]
 
 
 def test_saveas_and_print_write_pictures(run, tmp_path):

@@ -4,12 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from nntoolbox.matlab.graphics.objects import (
-    Graphic,
-    axes_command,
-    current_axes,
-    made_ready,
-)
+from nntoolbox.matlab.graphics.current import axes_command, current_axes, made_ready
+from nntoolbox.matlab.graphics.objects import Graphic
 from nntoolbox.matlab.graphics.recording import (
     add_lines,
     add_plot,

@@ -5,11 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from nntoolbox.matlab.graphics.objects import (
-    Graphic,
-    axes_command,
-    made_ready,
-)
+from nntoolbox.matlab.graphics.current import axes_command, made_ready
+from nntoolbox.matlab.graphics.objects import Graphic
 from nntoolbox.matlab.graphics.properties import value_of
 from nntoolbox.matlab.graphics.recording import add_lines, add_plot, data_and_style, prepared
 from nntoolbox.matlab.graphics.styles import COLOUR_ORDER, OBLIQUE, line_specification

@@ -1,146 +1,176 @@
-"""Showing and saving figures."""
+"""A session's figures, and where they go: to windows, to files or to a notebook."""
 
-import contextlib
+import io
 import sys
 import time
-from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from nntoolbox.errors import warn
+from nntoolbox.errors import ToolboxError
 from nntoolbox.files.atomic import replacing
-from nntoolbox.files.source import as_path
 from nntoolbox.matlab.graphics import rendering
-from nntoolbox.matlab.graphics.objects import ROOT, Graphic, current_figure, graphics_of
-from nntoolbox.matlab.library.storage import path_of
-from nntoolbox.matlab.runtime.registry import Gives, builtin
-from nntoolbox.matlab.values.dtypes import is_text, number, text
+from nntoolbox.matlab.graphics.objects import Graphic, Root
+from nntoolbox.matlab.values.dtypes import MatlabError
 
-_FORMATS = {"jpeg": "jpg", "tiff": "tif", "epsc": "eps", "epsc2": "eps"}
-_WRITABLE = ("png", "jpg", "tif", "pdf", "eps", "svg")
 _SECONDS_BETWEEN_FRAMES = 0.25
 
 
-class _Screen:
-    folder: Path | None = None  # where figures go in place of the screen
-    next_frame = 0.0
-
-
-_screen = _Screen()
-
-
-def _pyplot() -> Any:
-    """Return pyplot if figures are to be seen on a screen, or else None."""
-    if _screen.folder:
-        return None
-    from matplotlib import pyplot
-
-    return None if pyplot.get_backend().lower() == "agg" else pyplot
-
-
-@contextlib.contextmanager
-def _drawing(window: Graphic) -> Iterator[None]:
-    """A figure is drawn long after its commands, and its fault must not cost the results."""
-    try:
-        with rendering.styled():
-            yield
-    except Exception as error:
-        warn(f"Figure {window.handle:g} could not be drawn: {error}")
-
-
-def _save(window: Graphic, path: Path) -> None:
+def picture(window: Graphic, kind: str = "png") -> bytes:
+    """Return the contents of a picture file."""
     from matplotlib.figure import Figure
 
-    with replacing(path) as file, _drawing(window):
+    with rendering.drawing(window):
         rendering.draw(window, figure := Figure(layout="constrained"))
-        figure.savefig(file, format=path.suffix[1:], dpi=120)
+        figure.savefig(contents := io.BytesIO(), format=kind, dpi=120)
+    return contents.getvalue()
 
 
-def _show(pyplot: Any) -> None:
-    for window in ROOT.children:
-        with _drawing(window):
-            figure = pyplot.figure(int(window.handle), layout="constrained", clear=True)
+def save(window: Graphic, path: Path) -> None:
+    contents = picture(window, path.suffix[1:])
+    with replacing(path) as file:
+        file.write(contents)
+
+
+class Figures:
+    """The open figures of one session. Get it with ``owned(Figures)``.
+
+    Attributes
+    ----------
+    folder
+        Where `finish` saves the figures, in place of a screen.
+    """
+
+    def __init__(self) -> None:
+        self.root = Root()
+        self.folder: Path | None = None
+        self._on_screen: dict[Graphic, Any] = {}  # Matplotlib's figure for each of ours
+        self._drawn: dict[Graphic, int] = {}  # the revision that was last shown
+        self._next_frame = 0.0
+
+    def finish(self) -> None:
+        """End a script: save its figures, or show them until they are closed, and forget them."""
+        if not self.root.children:
+            return
+        try:
+            if self.folder:
+                self._for_each(self.root.children, self._save_in_folder)
+            elif pyplot := self._pyplot():
+                try:
+                    self._update_windows()
+                finally:
+                    pyplot.show(block=True)
+            else:
+                advice = "Use nntoolbox run --figures DIR."
+                print(f"There is no screen for the figures. {advice}", file=sys.stderr)
+        finally:
+            self._forget()
+
+    def refresh(self) -> None:
+        """Bring the windows up to date without waiting. A window that was closed is deleted."""
+        if not (self.root.children or self._on_screen):
+            return
+        if (pyplot := self._pyplot()) and "inline" not in pyplot.get_backend():
+            self._update_windows()
+
+    def animate(self) -> None:
+        """Refresh, unless that was done a moment ago: a loop must not wait for every frame."""
+        if time.monotonic() > self._next_frame:
+            self.refresh()
+            self._next_frame = time.monotonic() + _SECONDS_BETWEEN_FRAMES
+
+    def process_events(self, seconds: float) -> None:
+        """Wait, while the windows answer the mouse."""
+        self._notice_closed()
+        if self._on_screen and seconds > 0:  # Matplotlib takes 0 as for ever
+            next(iter(self._on_screen.values())).canvas.start_event_loop(seconds)
+            self._notice_closed()
+        else:
+            time.sleep(max(seconds, 0))
+
+    def changed_pictures(self) -> list[bytes]:
+        """Return a PNG of each figure that has changed since the last call."""
+        return [picture(window) for window in self._take_changed()]
+
+    def close(self) -> None:
+        """Close every figure, and save none."""
+        self._forget()
+        self.folder = None
+
+    def _forget(self) -> None:
+        self.root.clear()
+        self._drawn.clear()
+        self._close_deleted()
+
+    def _pyplot(self) -> Any:
+        """Return pyplot if figures are to be seen on a screen, or else None."""
+        if self.folder:
+            return None
+        from matplotlib import pyplot
+
+        return None if pyplot.get_backend().lower() == "agg" else pyplot
+
+    def _take_changed(self) -> list[Graphic]:
+        before, self._drawn = self._drawn, {w: w.revision for w in self.root.children}
+        changed = [window for window in self._drawn if before.get(window) != window.revision]
+        return sorted(changed, key=lambda window: window.handle)
+
+    @staticmethod
+    def _for_each(windows: list[Graphic], action: Any) -> None:
+        """A figure that fails does not cost the others."""
+        faults = []
+        for window in windows:
+            try:
+                action(window)
+            except ToolboxError as error:
+                faults.append(str(error))
+        if faults:
+            raise MatlabError("\n".join(faults))
+
+    def _save_in_folder(self, window: Graphic) -> None:
+        assert self.folder
+        try:
+            self.folder.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise MatlabError(f"Cannot make '{self.folder}': {error.strerror}.") from error
+        save(window, self.folder / f"figure{window.handle:g}.png")
+
+    def _update_windows(self) -> None:
+        self._notice_closed()
+        self._close_deleted()
+        self._for_each(self._take_changed(), self._show)
+        for figure in self._on_screen.values():
+            figure.canvas.flush_events()
+
+    def _show(self, window: Graphic) -> None:
+        from matplotlib import pyplot
+
+        with rendering.drawing(window):
+            if is_new := window not in self._on_screen:
+                self._on_screen[window] = pyplot.figure(layout="constrained")
+            figure = self._on_screen[window]
+            figure.clear()
+            name = "".join(f": {name}" for name in window.lines("name") if name)
+            figure.canvas.manager.set_window_title(f"Figure {window.handle:g}{name}")
             rendering.draw(window, figure)
-            figure.canvas.draw_idle()
-    for closed in set(pyplot.get_fignums()) - {window.handle for window in ROOT.children}:
-        pyplot.close(closed)
+            figure.canvas.draw()
+            if is_new and figure.canvas.required_interactive_framework:
+                figure.show()
+
+    def _notice_closed(self) -> None:
+        for window, figure in list(self._on_screen.items()):
+            if not _is_open(figure):
+                del self._on_screen[window]
+                if window in self.root.children:
+                    window.delete()
+
+    def _close_deleted(self) -> None:
+        for window in self._on_screen.keys() - self.root.children:
+            from matplotlib import pyplot
+
+            pyplot.close(self._on_screen.pop(window))
 
 
-def finish() -> None:
-    """Show or save the figures that a script leaves open."""
-    if not ROOT.children:
-        return
-    if _screen.folder:
-        _screen.folder.mkdir(parents=True, exist_ok=True)
-        for window in ROOT.children:
-            _save(window, _screen.folder / f"figure{window.handle:g}.png")
-    elif pyplot := _pyplot():
-        _show(pyplot)
-        with rendering.styled():
-            pyplot.show()
-    else:
-        print(
-            "There is no screen for the figures. Use nntoolbox run --figures DIR.", file=sys.stderr
-        )
-    ROOT.clear()
+def _is_open(figure: Any) -> bool:
+    from matplotlib import pyplot
 
-
-@contextlib.contextmanager
-def kept_in(folder: Path | None) -> Iterator[None]:
-    """Run a script with no figure open, and with its figures saved in a folder if one is given."""
-    _screen.folder = folder
-    try:
-        yield
-    finally:
-        _screen.folder = None
-        ROOT.clear()
-
-
-@builtin(Gives.NOTHING, also="refresh")
-def drawnow(*_: Any) -> None:
-    if ROOT.children and time.monotonic() > _screen.next_frame and (pyplot := _pyplot()):
-        _show(pyplot)
-        pyplot.pause(0.001)
-        _screen.next_frame = time.monotonic() + _SECONDS_BETWEEN_FRAMES
-
-
-@builtin(Gives.NOTHING, also="waitforbuttonpress")
-def pause(seconds: Any = None) -> None:
-    """MATLAB's ``pause``, which waits only if someone is at the terminal."""
-    if is_text(seconds) or _screen.folder or not sys.stdin.isatty():
-        return
-    drawnow()
-    if seconds is None:
-        input("Paused. Press Enter to go on.")
-    else:
-        time.sleep(number(seconds))
-
-
-def _export(window: Graphic, name: str, kind: str = "") -> None:
-    path = as_path(path_of(name), "." + (_FORMATS.get(kind, kind) or "fig"))
-    suffix = path.suffix[1:].lower()
-    if _FORMATS.get(suffix, suffix) not in _WRITABLE:
-        path = path.with_suffix(".png")
-        warn(f"A figure cannot be saved as .{suffix}, so it is saved as {path}.")
-    while window.parent and window.kind != "figure":
-        window = window.parent
-    _save(window, path)
-
-
-@builtin(Gives.NOTHING)
-def saveas(handle: Any, name: Any, kind: Any = "") -> None:
-    _export(graphics_of(handle)[0], text(name), text(kind))
-
-
-@builtin(Gives.NOTHING, also="hgsave")
-def exportgraphics(handle: Any, name: Any, *_: Any) -> None:
-    saveas(handle, name)
-
-
-@builtin(Gives.NOTHING, also="savefig")
-def print_(*arguments: Any) -> None:
-    windows = [graphics_of(x)[0] for x in arguments if not is_text(x)] or [current_figure()]
-    words = [text(x) for x in arguments if is_text(x)]
-    kind = next((word[2:] for word in words if word.startswith("-d")), "")
-    for name in (word for word in words if not word.startswith("-")):
-        _export(windows[0], name, kind)
+    return pyplot.fignum_exists(figure.number)

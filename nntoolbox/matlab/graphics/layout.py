@@ -4,11 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from nntoolbox.matlab.graphics.objects import (
+from nntoolbox.matlab.graphics.current import (
     PLACEMENT,
-    ROOT,
-    TAKEN,
-    Graphic,
     axes_command,
     current_axes,
     current_figure,
@@ -18,7 +15,9 @@ from nntoolbox.matlab.graphics.objects import (
     made_ready,
     new_figure,
     open_figures,
+    root,
 )
+from nntoolbox.matlab.graphics.objects import TAKEN, Graphic
 from nntoolbox.matlab.graphics.properties import value_of
 from nntoolbox.matlab.graphics.styles import OBLIQUE, OVERHEAD
 from nntoolbox.matlab.library.numerics import vector
@@ -124,7 +123,7 @@ def nexttile(place: Any = None) -> float:
 @axes_command
 def yyaxis(axes: Graphic, side: Any) -> Graphic:
     """Each side is axes of its own, in the same place."""
-    window = axes.parent or ROOT
+    window = axes.parent or root()
     twins = [other for other in window.children if np.allclose(_box_of(other), _box_of(axes))]
     for twin in twins:
         if twin.word("yaxislocation", "left") == text(side):
@@ -278,7 +277,7 @@ axes_command(lambda axes, *_: axes.part("colorbar"), "colorbar")
 axes_command(made_ready, "newplot")
 define("gcf", lambda: current_figure().handle)
 define("gca", lambda: current_axes().handle)
-define("groot", lambda: ROOT.handle)
+define("groot", lambda: root().handle)
 define("ishold", lambda: current_axes().word("nextplot") == "add", Gives.BOOL)
 
 # These adorn a figure or serve the mouse. The first give a handle whose properties can be set.
@@ -289,5 +288,5 @@ _INERT = (
 )
 ADORNMENTS = f"{_UNDRAWN} {_INERT} getframe"
 define("getframe", lambda *_: struct_of({"cdata": EMPTY, "colormap": EMPTY}))
-define(_UNDRAWN, lambda *_: ROOT.part("undrawn").handle, Gives.NOTHING)
+define(_UNDRAWN, lambda *_: root().part("undrawn").handle, Gives.NOTHING)
 define(_INERT, lambda *_: None, Gives.NOTHING)

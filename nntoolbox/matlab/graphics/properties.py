@@ -5,7 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from nntoolbox.matlab.graphics.objects import ROOT, Graphic, graphics_of, handles_of, lookup
+from nntoolbox.matlab.graphics.current import graphics_of, handles_of, lookup, root
+from nntoolbox.matlab.graphics.objects import Graphic
 from nntoolbox.matlab.graphics.rendering import automatic
 from nntoolbox.matlab.library.numerics import vector
 from nntoolbox.matlab.library.storage import delete_files
@@ -96,7 +97,7 @@ Scalar.write_field = staticmethod(_assign)
 
 @builtin(also="findall")
 def findobj(*arguments: Any) -> Data:
-    tops = [ROOT] if not arguments or is_text(arguments[0]) else graphics_of(arguments[0])
+    tops = [root()] if not arguments or is_text(arguments[0]) else graphics_of(arguments[0])
     pairs = arguments[len(arguments) % 2 :]
     wanted = options_of(pairs).items()
     family = (member for top in tops for member in top.family())
@@ -118,7 +119,7 @@ def delete(*targets: Any) -> None:
         if is_text(target):
             delete_files(target)
         for handle in () if is_text(target) else vector(target):
-            if (graphic := lookup(handle)) and graphic is not ROOT:
+            if (graphic := lookup(handle)) and graphic is not root():
                 graphic.delete()
 
 

@@ -6,10 +6,8 @@ from typing import Any
 import numpy as np
 
 from nntoolbox.matlab.graphics import painters
-from nntoolbox.matlab.graphics.objects import (
-    Graphic,
-    made_ready,
-)
+from nntoolbox.matlab.graphics.current import made_ready
+from nntoolbox.matlab.graphics.objects import Graphic
 from nntoolbox.matlab.graphics.styles import COLOUR_ORDER, line_specification
 from nntoolbox.matlab.library.categories import codes_of
 from nntoolbox.matlab.runtime.registry import options_of

@@ -10,7 +10,7 @@ import numpy as np
 from nntoolbox.errors import warn
 from nntoolbox.matlab.graphics.objects import TAKEN, Graphic
 from nntoolbox.matlab.graphics.styles import colour, text_style, wording
-from nntoolbox.matlab.values.dtypes import Data
+from nntoolbox.matlab.values.dtypes import Data, MatlabError
 from nntoolbox.plots.canvas import chinese_fonts
 
 _LOCATIONS = {
@@ -36,6 +36,16 @@ def styled() -> Iterator[None]:
         yield
     if any(str(warning.message).startswith("Glyph") for warning in caught):
         warn("No installed font has all the letters of the labels. Noto Sans CJK has Chinese.")
+
+
+@contextlib.contextmanager
+def drawing(window: Graphic) -> Iterator[None]:
+    """A figure is drawn long after its commands, so a fault in it is reported by its number."""
+    try:
+        with styled():
+            yield
+    except Exception as error:
+        raise MatlabError(f"Figure {window.handle:g} could not be drawn: {error}") from error
 
 
 def _label(setter: Any, part: Graphic | None, size: float) -> None:

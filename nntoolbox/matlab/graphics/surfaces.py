@@ -6,12 +6,8 @@ from typing import Any
 import numpy as np
 
 from nntoolbox.matlab.graphics.charts import text_
-from nntoolbox.matlab.graphics.objects import (
-    Graphic,
-    axes_command,
-    handles_of,
-    made_ready,
-)
+from nntoolbox.matlab.graphics.current import axes_command, handles_of, made_ready
+from nntoolbox.matlab.graphics.objects import Graphic
 from nntoolbox.matlab.graphics.recording import Style, add_plot, data_and_style, prepared
 from nntoolbox.matlab.graphics.styles import OBLIQUE
 from nntoolbox.matlab.library.categories import codes_of

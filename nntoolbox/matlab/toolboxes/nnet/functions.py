@@ -2,19 +2,14 @@
 
 import functools
 import inspect
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Any
-
-import numpy as np
 
 import nntoolbox
 from nntoolbox.matlab.bridge import from_python
-from nntoolbox.matlab.library.categories import Categorical
 from nntoolbox.matlab.runtime.registry import FUNCTIONS, Gives, define
-from nntoolbox.matlab.toolboxes.nnet import networks, plotting  # noqa: F401 - networks enters its adapters
+from nntoolbox.matlab.toolboxes.nnet import networks, plotting  # noqa: F401 - they enter their adapters
 from nntoolbox.matlab.toolboxes.nnet.positions import moved, to_toolbox
-from nntoolbox.matlab.values.array import own
-from nntoolbox.matlab.values.dtypes import class_of, texts
 from nntoolbox.matlab.values.handles import Function
 from nntoolbox.model.net import Network
 
@@ -58,17 +53,9 @@ def _removerows(name: str, arguments: list[Any], nargout: int) -> tuple[Any, ...
     return called(name, arguments, nargout)
 
 
-def _postreg(name: str, arguments: list[Any], nargout: int) -> tuple[Any, ...]:
-    outputs = called(name, [*arguments[:2], "hide"], nargout)
-    if len(arguments) < 3:
-        plotting.on_axes(getattr(nntoolbox, name), arguments)
-    return outputs
-
-
 _SPECIAL: dict[str, Function] = {
     "confusion": _confusion,
     "removerows": _removerows,
-    "postreg": _postreg,
 }
 _SPECIAL |= dict.fromkeys(["getwb", "getx", "formwb"], _column)
 
@@ -85,33 +72,6 @@ def _enter(name: str) -> None:
     define(name, body, gives)
 
 
-def _one_hot(arguments: Sequence[Any]) -> list[Any]:
-    """Give categorical labels as targets, with a row for each category that any of them has."""
-    labelled = [x for x in arguments if isinstance(x, Categorical)]
-    names = np.array([*dict.fromkeys(name for x in labelled for name in x._categories)])
-    return [
-        1.0 * (names[:, np.newaxis] == texts(x._labels())) if isinstance(x, Categorical) else x
-        for x in arguments
-    ]
-
-
-def _enter_plot(name: str, record: Callable[..., float]) -> None:
-    namesake = FUNCTIONS.declared.get(name)  # view(net) is the toolbox's, and view(3) is not
-
-    def body(*arguments: Any, nargout: int = 1) -> Any:
-        if namesake and not (arguments and class_of(arguments[0]) == "network"):
-            return namesake.call(*arguments, nargout=nargout)
-        given = [to_toolbox(own(argument)) for argument in _one_hot(arguments)]
-        return record(getattr(nntoolbox, name), given)
-
-    define(name, body, Gives.NOTHING)
-
-
 for _name in sorted({*nntoolbox.__all__} - {*nntoolbox.study.__all__, "release"}):
-    if _name[0].isupper():
-        continue
-    _takes = signature(_name).parameters
-    if _name not in _SPECIAL and ("fig" in _takes or "ax" in _takes):
-        _enter_plot(_name, plotting.on_figure if "fig" in _takes else plotting.on_axes)
-    elif _name not in FUNCTIONS.declared:
+    if not _name[0].isupper() and _name not in FUNCTIONS.declared:
         _enter(_name)
