@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Sequence
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple, Self
 
@@ -50,30 +51,50 @@ def check_size(name: str, size: int) -> None:
         raise TooBigError(f"Cannot read '{name}': it holds more than {MAX_BYTES / 2**30:g} GiB.")
 
 
+def locate(name: FileName) -> Path:
+    """Return the file or folder that a name means on Windows, where most scripts are written.
+
+    There, backslashes separate folders and letter case does not matter. Any part of the name that
+    fits nothing, or fits several things, is left as it is, so the result need not exist.
+    """
+    if not os.path.lexists(name):
+        name = os.fspath(name).replace("\\", "/")
+    path = Path(os.path.expanduser(name))
+    if os.path.lexists(path) or not path.name:
+        return path
+    folder = locate(path.parent)
+    alike = [entry for entry in _entries(folder) if entry.lower() == path.name.lower()]
+    return folder / (alike[0] if len(alike) == 1 else path.name)
+
+
+def _entries(folder: Path) -> list[str]:
+    try:
+        return sorted(os.listdir(folder))
+    except (OSError, ValueError):
+        return []
+
+
 def as_path(filename: FileName, extension: str = "") -> Path:
-    """Check a file name, and give it `extension` if it has none."""
+    """Check the name of a file to write, and give it `extension` if it has none.
+
+    Its folder is located, but its own name is kept, so that no other file is overwritten.
+    """
     if not isinstance(filename, str | os.PathLike) or not Path(filename).name:
         raise CallError(f"Expected the name of a file, but got {filename!r:.60}.")
-    path = Path(filename).expanduser()
-    return path if path.suffix else path.with_name(path.name + extension)
+    path = Path(filename if os.path.lexists(filename) else os.fspath(filename).replace("\\", "/"))
+    return locate(path.parent) / (path.name if path.suffix else path.name + extension)
 
 
 def find(filename: FileName, extensions: Sequence[str] = ()) -> Path:
-    """Locate a file as MATLAB does on Windows, where letter case does not matter."""
+    """Locate a file to read, trying each of `extensions` if it was left off."""
     path = as_path(filename)
-    completed = [path.name + extension for extension in extensions]
-    names = [path.name, *completed] if path.suffix else [*completed, path.name]
-    for name in names:
-        if path.with_name(name).is_file():
-            return path.with_name(name)
-    neighbours = sorted(file for file in path.parent.glob("*") if file.is_file())
-    for name in names:
-        alike = [file for file in neighbours if file.name.lower() == name.lower()]
-        if len(alike) == 1:
-            return alike[0]
-    if path.is_dir():
+    completed = [path.with_name(path.name + extension) for extension in extensions]
+    names = [path, *completed] if path.suffix else [*completed, path]
+    if found := next(filter(os.path.isfile, chain(names, map(locate, names))), None):
+        return found
+    if os.path.isdir(path):
         raise FileError(f"Cannot read '{filename}': it is a folder.")
     raise FileError(
         f"Cannot read '{filename}': there is no such file in '{path.parent.absolute()}'."
-        + suggestion(path.name, (file.name for file in neighbours))
+        + suggestion(path.name, _entries(path.parent))
     )

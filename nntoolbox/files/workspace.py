@@ -1,28 +1,81 @@
 """`load`, `save` and `importdata`."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Collection, Mapping, Sequence
 from fnmatch import fnmatchcase
-from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
+
+import numpy as np
 
 from nntoolbox import releases
-from nntoolbox.errors import CallError, FileError, suggestion
+from nntoolbox.errors import CallError, DataError, FileError, suggestion
 from nntoolbox.fields import Struct
 from nntoolbox.files.atomic import replacing
+from nntoolbox.files.mat import packing
 from nntoolbox.files.mat.elements import HEADER_BYTES, elements
-from nntoolbox.files.mat.reading import is_level_4, read_variables
+from nntoolbox.files.mat.parsing import Contents, is_hdf5, is_level_4, parse
+from nntoolbox.files.mat.reading import Converter
+from nntoolbox.files.mat.release_detection import Evidence
 from nntoolbox.files.mat.values import Workspace
-from nntoolbox.files.mat.writing import as_bytes
+from nntoolbox.files.mat.writing import storable
 from nntoolbox.files.source import FileName, Source, as_path, find
 from nntoolbox.files.tables.importing import import_table
 from nntoolbox.files.tables.readers import TEXT_EXTENSIONS, load_text
 from nntoolbox.files.tables.workbook import EXTENSIONS
 from nntoolbox.files.tables.writers import as_table, numbers_as_text
+from nntoolbox.options import choose
 from nntoolbox.toolbox.samples import is_sample, sample_variables
 
-# These choose among formats, which load tells apart by their contents and save has one of.
-_FORMAT_FLAGS = ("-mat", "-v4", "-v6", "-v7", "-v7.3", "-double", "-nocompression")
-_SAVE_FLAGS = (*_FORMAT_FLAGS, "-append", "-ascii", "-tabs")
+_FORMATS = ("-v7", "-v6", "-v7.3", "-v4", "-ascii")
+_SAVE_FLAGS = (*_FORMATS, "-mat", "-nocompression", "-append", "-double", "-tabs")
+
+
+class Selection(NamedTuple):
+    """What was read for the names and flags of a call of `load`."""
+
+    source: Source
+    contents: Contents | None  # None for a text file
+    missing: list[str]  # a sentence for each name that fits no variable
+
+
+def select(filename: FileName, words: Sequence[str], with_pandas: bool = False) -> Selection:
+    """Open a file as `load` does, and read the variables that are named."""
+    flags: set[str] = set()
+    patterns: dict[str, bool] = {}  # to whether each is a regular expression
+    for word in words:
+        if word.startswith("-"):
+            flags.add(choose("load", word, ["-mat", "-ascii", "-regexp"]))
+        else:
+            patterns[word] = "-regexp" in flags
+    sample, extensions = _absent_sample(filename), () if "-ascii" in flags else (".mat",)
+    source = Source(sample, b"") if sample else Source.open(filename, extensions)
+    is_mat = bool(sample) or holds_variables(source)
+    if ("-ascii" if is_mat else "-mat") in flags or (patterns and not is_mat):
+        wanted = "text, as -ascii says" if is_mat else "a MAT-file, with named variables"
+        raise source.error(f"it is not {wanted}.")
+    if not is_mat:
+        return Selection(source, None, [])
+    seen: set[str] = set()
+
+    def fits(name: str, pattern: str) -> bool:
+        return bool(re.search(pattern, name)) if patterns[pattern] else fnmatchcase(name, pattern)
+
+    def is_wanted(name: str) -> bool:
+        seen.add(name)
+        return not patterns or any(fits(name, pattern) for pattern in patterns)
+
+    if sample:
+        variables = {k: storable(x, k) for k, x in sample_variables(sample).items() if is_wanted(k)}
+        contents = Contents(variables, frozenset(), Evidence(b"", []))
+    else:
+        contents = parse(source, is_wanted, with_pandas)
+    held = f" It holds: {', '.join(sorted(seen))}."
+    missing = [
+        f"it has no variable {pattern!r}.{suggestion(pattern, seen) or held}"
+        for pattern in patterns
+        if not any(fits(name, pattern) for name in contents.variables)
+    ]
+    return Selection(source, contents, missing)
 
 
 def _absent_sample(filename: FileName) -> str | None:
@@ -45,6 +98,7 @@ def load(filename: FileName, *names: str, release: str | None = None) -> Any:
         ``.mat`` may be left off. The names of sample data, such as ``"fisheriris"``, need no file.
     *names : str
         The variables to read, in which ``*`` stands for any letters. All are read by default.
+        Those after ``'-regexp'`` are regular expressions.
     release : str, optional
         The release of MATLAB that saved the file, which decides how its networks train on.
         By default it is worked out from the file. Networks from `save` know their own.
@@ -60,28 +114,13 @@ def load(filename: FileName, *names: str, release: str | None = None) -> Any:
     --------
     save, readmatrix, xlsread
     """
-    patterns = [name for name in map(str, names) if name not in (*_FORMAT_FLAGS, "-ascii")]
-    sample = _absent_sample(filename)
-    source = Source(sample, b"") if sample else Source.open(filename, (".mat",))
-    if not (sample or _holds_variables(source)):
+    source, contents, missing = select(filename, [*map(str, names)], with_pandas=True)
+    if contents is None:
         return load_text(source)
-    seen: set[str] = set()
-
-    def wanted(name: str) -> bool:
-        seen.add(name)
-        return not patterns or any(fnmatchcase(name, pattern) for pattern in patterns)
-
-    if sample:
-        variables = {name: x for name, x in sample_variables(sample).items() if wanted(name)}
-    else:
-        variables = read_variables(
-            source, wanted, releases.named(str(release)) if release else None
-        )
-    for pattern in patterns:
-        if not any(fnmatchcase(name, pattern) for name in variables):
-            hint = suggestion(pattern, seen) or f" It holds: {', '.join(sorted(seen))}."
-            raise source.error(f"it has no variable {pattern!r}.{hint}")
-    return Workspace(variables)
+    if missing:
+        raise source.error(missing[0])
+    converter = Converter(contents.evidence, releases.named(str(release)) if release else None)
+    return Workspace({name: converter.convert(x) for name, x in contents.variables.items()})
 
 
 def save(filename: FileName, /, *more: Any, **variables: Any) -> None:
@@ -94,8 +133,10 @@ def save(filename: FileName, /, *more: Any, **variables: Any) -> None:
     *more
         Workspaces or dictionaries of variables. ``'-append'`` keeps the file's other variables.
         ``'-ascii'`` writes matrices as text instead, with ``'-tabs'`` between the numbers.
+        ``'-v7.3'``, ``'-v6'``, ``'-v4'`` and ``'-nocompression'`` choose MATLAB's other formats.
     **variables
-        Networks, records, processing settings, arrays, numbers, text, cells and structs.
+        Networks, records, processing settings, arrays, numbers, text, cells, structs and
+        pandas tables.
 
     Examples
     --------
@@ -110,23 +151,73 @@ def save(filename: FileName, /, *more: Any, **variables: Any) -> None:
     for item in more:
         if type(item) in (Struct, Workspace) or isinstance(item, Mapping):
             variables = dict(item) | variables
-        elif not isinstance(item, str) or item not in _SAVE_FLAGS:
+        elif not (isinstance(item, str) and item.startswith("-")):
             given = repr(item) if isinstance(item, str) else f"a {type(item).__name__}"
             raise CallError(f"save got {given} without a name. Write save(file, net=net, tr=tr).")
     if not variables:
         raise CallError("save needs the variables to write, as in save(file, net=net, tr=tr).")
-    path = as_path(filename, "" if "-ascii" in flags else ".mat")
-    appending = "-append" in flags and path.exists()
-    if "-ascii" in flags:
+    save_stored(filename, {name: storable(x, name) for name, x in variables.items()}, flags)
+
+
+def save_stored(
+    filename: FileName,
+    variables: Mapping[str, Any],
+    words: Sequence[str],
+    global_names: Collection[str] = (),
+) -> None:
+    """Write stored values in the way that the flags of `save` choose."""
+    flags = {choose("save", word, _SAVE_FLAGS) for word in words}
+    formats = [name for name in _FORMATS if name in flags]
+    is_text = "-ascii" in flags
+    if len(formats) > 1 or flags & ({"-mat", "-nocompression"} if is_text else {"-tabs"}):
+        raise CallError(f"save cannot follow {' and '.join(sorted(flags))} for one file.")
+    path = as_path(filename, "" if is_text else ".mat")
+    old = Source.open(path) if "-append" in flags and path.exists() else None
+    compress = not flags & {"-v6", "-nocompression"}
+    if is_text:
+        if old and holds_variables(old):
+            raise FileError(f"Cannot append text to '{path}': it is a MAT-file.")
         delimiter = "\t" if "-tabs" in flags else " "
-        tables = [numbers_as_text(as_table(v, float), delimiter) for v in variables.values()]
-        data = (Source.open(path).data if appending else b"") + "".join(tables).encode()
+        text = "".join(numbers_as_text(_numbers(*item), delimiter) for item in variables.items())
+        data = (old.data if old else b"") + text.encode()
+    elif old:
+        data = _appended(old, variables, global_names, compress)
+    elif "-v7.3" in flags:
+        data = packing.hdf5(variables, global_names)
+    elif "-v4" in flags:
+        data = packing.level_4(variables)
     else:
-        data = as_bytes(variables)
-        if appending:
-            data = _other_variables(path, set(variables)) + data[HEADER_BYTES:]
+        data = packing.level_5(variables, global_names, compress)
     with replacing(path) as file:
         file.write(data)
+
+
+def _numbers(name: str, value: Any) -> Any:
+    kind = value.dtype.kind if isinstance(value, np.ndarray) else "?"
+    if kind not in "biufU":
+        raise DataError(f"Cannot save {name!r} with -ascii: it is not a matrix of real numbers.")
+    return as_table(value.view(np.uint32) if kind == "U" else value, float)
+
+
+def _appended(
+    old: Source, variables: Mapping[str, Any], global_names: Collection[str], compress: bool
+) -> bytes:
+    """Return a file with more variables. Its format stays, and its header, which dates networks."""
+    found = elements(old) if old.data[124:HEADER_BYTES] == b"\0\1IM" else None
+    if found is not None and all(x.name for x in found):
+        kept = [x.data for x in found if x.name not in variables]
+        kept = [*map(packing.compressed, kept)] if compress else kept
+        added = packing.level_5(variables, global_names, compress)[HEADER_BYTES:]
+        return b"".join([old.data[:HEADER_BYTES], *kept, added])
+    if is_hdf5(old) and b"#subsystem#" not in old.data:
+        contents = parse(old, lambda name: name not in variables)
+        names = {*contents.global_names, *global_names}
+        rewritten = packing.hdf5(contents.variables | dict(variables), names)
+        return old.data[:HEADER_BYTES] + rewritten[HEADER_BYTES:]
+    raise FileError(
+        f"Cannot append to '{old.name}': it is not a -v7 or -v7.3 MAT-file, or it holds "
+        "MATLAB's classdef objects. Write to a new file."
+    )
 
 
 def importdata(filename: FileName, delimiter: str = "", headerlines: int | None = None) -> Any:
@@ -148,13 +239,14 @@ def importdata(filename: FileName, delimiter: str = "", headerlines: int | None 
         A MAT-file gives its only variable, or else its workspace.
     """
     source = Source.open(filename, (".mat", *TEXT_EXTENSIONS, *EXTENSIONS))
-    if not _holds_variables(source):
+    if not holds_variables(source):
         return import_table(source, delimiter, headerlines)
-    variables = read_variables(source, lambda _: True)
-    return variables.popitem()[1] if len(variables) == 1 else Workspace(variables)
+    workspace = load(source.name)
+    return workspace[next(iter(workspace))] if len(workspace) == 1 else workspace
 
 
-def _holds_variables(source: Source) -> bool:
+def holds_variables(source: Source) -> bool:
+    """Whether a file is a MAT-file. One that only seems to be gets an error that says why."""
     if source.is_mat or is_level_4(source):
         return True
     if source.data.startswith(b"MATLAB ") and b"MAT-file" in source.data[:20]:
@@ -164,17 +256,3 @@ def _holds_variables(source: Source) -> bool:
     if source.data.startswith(b"version https://git-lfs"):
         raise source.error("it is a Git LFS pointer, not the data. Run: git lfs pull")
     return False
-
-
-def _other_variables(path: Path, replaced: set[str]) -> bytes:
-    """Return the file without some variables. Its header stays, since that dates its networks."""
-    source = Source.open(path)
-    if source.data[124:HEADER_BYTES] == b"\0\1IM":
-        stored = elements(source)
-        if all(element.name for element in stored):
-            kept = (element.data for element in stored if element.name not in replaced)
-            return b"".join([source.data[:HEADER_BYTES], *kept])
-    raise FileError(
-        f"Cannot append to '{path}': it is not a -v7 MAT-file, or it holds classdef objects. "
-        "Write to a new file."
-    )

@@ -12,7 +12,9 @@ from numpy.testing import assert_array_equal
 from nntoolbox import *
 from nntoolbox.errors import DataError, FileError, SettingError, ToolboxWarning
 from nntoolbox.files.mat.network_writing import network_fields
-from nntoolbox.files.mat.writing import _as_object, _storable
+from nntoolbox.files.mat.stored import StoredObject, fields_of
+from nntoolbox.files.mat.writing import storable
+from nntoolbox.files.workspace import save_stored
 from nntoolbox.model.choices import Choice
 from nntoolbox.model.record import Record
 
@@ -223,7 +225,8 @@ def as_matlab_saved(path, change=None, header="", version="8", **others):
     del fields["efficiency"]["nntoolbox"]
     if change:
         change(fields)
-    scipy.io.savemat(path, {"net": _as_object("network", _storable(fields, "net", 0)), **others})
+    net = StoredObject("network", fields_of(storable(fields, "net")))
+    save_stored(path, {"net": net} | fields_of(storable(others, "others")), [])
     path.write_bytes(f"MATLAB 5.0 MAT-file, {header}".ljust(116).encode() + path.read_bytes()[116:])
     return path
 

@@ -32,7 +32,7 @@ TITLES = {
     "table_files": "Tables in files",
     "categories": "Categorical arrays and groups",
     "images": "Pictures",
-    "storage": "Data files and folders",
+    "folders": "Files and folders",
     "text_files": "Text files",
     "workspace": "The workspace and the path",
     "evaluation": "Code in text",

@@ -17,9 +17,9 @@ from nntoolbox.files.source import Source
 HEADER_BYTES = 128
 MAX_DEPTH = 64
 
-_MATRIX, _COMPRESSED = 14, 15
-_CELL, _STRUCT, _OBJECT, _FUNCTION, _OPAQUE = 1, 2, 3, 16, 17
-_COMPLEX = 0x800
+_MATRIX, COMPRESSED = 14, 15
+_CELL, _STRUCT, _OBJECT, _SPARSE, _FUNCTION, _OPAQUE = 1, 2, 3, 5, 16, 17
+_LOGICAL, GLOBAL, _COMPLEX = 0x200, 0x400, 0x800
 
 
 class Element(NamedTuple):
@@ -27,7 +27,9 @@ class Element(NamedTuple):
 
     name: str
     data: bytes
-    is_plain: bool  # free of classdef objects and complex numbers, which scipy would spoil
+    is_plain: bool  # free of classdef objects and sparse logical values, which scipy would spoil
+    is_complex: bool  # in any part
+    is_global: bool
 
 
 def byte_order(source: Source) -> str:
@@ -41,14 +43,14 @@ def elements(source: Source) -> list[Element]:
     found, unpacked = [], 0
     try:
         for kind, start, stop in _tags(view, HEADER_BYTES, len(view), order):
-            if kind == _COMPRESSED:
+            if kind == COMPRESSED:
                 tag = zlib.decompressobj().decompress(view[start : min(stop, start + 4096)], 8)
                 size = 8 + struct.unpack(order + "II", tag)[1]
                 unpacked += size
                 sources.check_size(source.name, unpacked)
                 inflater = zlib.decompressobj()
                 data = inflater.decompress(view[start:stop], size + 8)
-                if not inflater.eof:
+                if not inflater.eof and len(data) != size:  # MATLAB can leave the end unmarked
                     raise EOFError
             else:
                 data = bytes(view[start - 8 : stop])
@@ -69,18 +71,20 @@ def _tags(data: memoryview, start: int, stop: int, order: str) -> Iterator[tuple
             raise EOFError
         else:
             yield kind, start + 8, start + 8 + size
-            start += 8 + size + (0 if kind == _COMPRESSED else -size % 8)
+            start += 8 + size + (0 if kind == COMPRESSED else -size % 8)
 
 
 def _inspect(data: bytes, order: str, filename: str) -> Element:
-    view, name, is_plain = memoryview(data), "", True
+    view, name, is_plain, all_flags = memoryview(data), "", True, 0
     pending = [(8, len(data), 0)]
     while pending:
         start, stop, depth = pending.pop()
         check_depth(depth, f"Cannot read '{filename}'")
         flags = struct.unpack_from(order + "I", view, start + 8)[0]
         array_class = flags & 0xFF
-        is_plain = is_plain and array_class != _OPAQUE and not flags & _COMPLEX
+        if array_class == _OPAQUE or (array_class == _SPARSE and flags & _LOGICAL):
+            is_plain = False
+        all_flags |= flags
         if depth and array_class not in (_CELL, _STRUCT, _OBJECT, _FUNCTION, _OPAQUE):
             continue
         parts = _tags(view, start + 16, stop, order)
@@ -93,7 +97,7 @@ def _inspect(data: bytes, order: str, filename: str) -> Element:
         if not depth:
             name = data[first:last].decode("ascii")
         pending += [(a, b, depth + 1) for kind, a, b in parts if kind == _MATRIX and b > a]
-    return Element(name, data, is_plain)
+    return Element(name, data, is_plain, bool(all_flags & _COMPLEX), bool(all_flags & GLOBAL))
 
 
 def check_depth(depth: int, failure: str) -> None:

@@ -1,8 +1,6 @@
-"""Python values as the variables of a MAT-file."""
+"""Python values as stored values."""
 
-import io
-import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import numpy as np
@@ -10,75 +8,85 @@ import numpy as np
 from nntoolbox.cells import Cell
 from nntoolbox.errors import DataError
 from nntoolbox.fields import Struct
+from nntoolbox.files.mat import random_state, stored
 from nntoolbox.files.mat.elements import check_depth
 from nntoolbox.files.mat.network_writing import network_fields
+from nntoolbox.files.mat.stored import OURS, StoredObject
 from nntoolbox.files.mat.structs import as_stored
 from nntoolbox.files.mat.values import StructArray, Unreadable
 from nntoolbox.model.net import Network
-
-_NAME = re.compile(r"[A-Za-z][A-Za-z0-9_]{0,62}")
-
-
-def as_bytes(variables: Mapping[str, Any]) -> bytes:
-    """Return a compressed level-5 MAT-file, the format of MATLAB's ``save -v7``."""
-    from scipy.io import savemat
-
-    stored = {_checked(name): _storable(value, name, 0) for name, value in variables.items()}
-    file = io.BytesIO()
-    savemat(file, stored, long_field_names=True, do_compression=True)
-    return file.getvalue()
+from nntoolbox.streams import Stream
 
 
-def _checked(name: Any) -> str:
-    if not (isinstance(name, str) and _NAME.fullmatch(name)):
-        raise DataError(
-            f"Cannot save the name {name!r}. A MATLAB name is a letter, and then up to 62 "
-            "letters, digits or underscores."
-        )
-    return name
-
-
-def _storable(value: Any, variable: str, depth: int) -> Any:
-    """Convert a value to the types that scipy writes without guessing."""
+def storable(
+    value: Any, variable: str, depth: int = 0, foreign: Callable[[Any], Any] = lambda _: None
+) -> Any:
+    """Convert a part of a variable. `foreign` converts what is not Python's own, or gives None."""
     check_depth(depth, f"Cannot save {variable!r}")
+
+    def inner(item: Any, deeper: int = 1) -> Any:
+        return storable(item, variable, depth + deeper, foreign)
+
     if isinstance(value, str):
-        return value
+        return stored.letters(value)
     if value is None:
         return np.zeros((0, 0))
+    if (converted := foreign(value)) is not None:
+        return converted
     if isinstance(value, Unreadable):
         raise DataError(f"Cannot save {variable!r}: it is or holds {value!r}")
-    if isinstance(value, Network):
-        return _as_object("network", _storable(network_fields(value), variable, depth))
-    if isinstance(value, Struct | Mapping):
-        fields = as_stored(dict(value)).items()
-        return {_checked(name): _storable(item, variable, depth + 1) for name, item in fields}
     if hasattr(type(value), "tocsc"):
         return value
+    if isinstance(value, Network):
+        return StoredObject("network", stored.fields_of(inner(network_fields(value), 0)))
+    if isinstance(value, Stream):
+        return StoredObject(random_state.CLASSNAME, random_state.stream_fields(value))
+    if isinstance(value, Struct | Mapping):
+        fields = as_stored(dict(value))
+        if not all(isinstance(name, str) and name for name in fields):
+            raise DataError(f"Cannot save {variable!r}: the names of its fields must be text.")
+        return stored.struct({name: inner(item) for name, item in fields.items()})
+    if type(value).__name__ == "DataFrame":
+        return _table(value, inner)
+    if type(value).__name__ == "Categorical":
+        return _categorical(value, inner)
     array = _as_array(value, variable)
     if array.dtype != object:
         return array
-    items = np.empty(array.size, object)
-    for i, item in enumerate(array.flat):
-        items[i] = _storable(item, variable, depth + (not isinstance(value, StructArray)))
-    if isinstance(value, StructArray) and _same_fields(items):
-        items = _as_records(list(items))
-    return items.reshape(array.shape)
+    items = [inner(item, not isinstance(value, StructArray)) for item in array.flat]
+    layouts = {getattr(item, "dtype", None) for item in items}
+    if isinstance(value, StructArray) and len(layouts) <= 1 and None not in layouts:
+        return np.concatenate(items or [np.empty((0, 1), [])]).reshape(array.shape)
+    return stored.cell(items, array.shape)
 
 
-def _as_records(structs: list[dict[str, Any]]) -> np.ndarray:
-    rows = [tuple(struct.values()) for struct in structs]
-    return np.array(rows, [(name, object) for name in structs[0]])
+def _table(frame: Any, inner: Callable[[Any], Any]) -> StoredObject:
+    """Store a pandas table as a script's."""
+    names, rows = [*map(str, frame.columns)], [*map(str, frame.index)]
+    if len(set(names)) < len(names):
+        raise DataError("Cannot save a table with two columns of the same name.")
+    has_rows = rows != [*map(str, range(len(rows)))] and len(set(rows)) == len(rows)
+    columns = [
+        _categorical(column.array, inner)
+        if column.dtype == "category"
+        else inner(column.to_numpy()[:, np.newaxis])
+        for _, column in frame.items()
+    ]
+    fields = {
+        "VariableNames": inner(Cell(names)),
+        "RowNames": inner(Cell(rows if has_rows else [])),
+    }
+    return StoredObject(OURS + "table", {"data": stored.cell(columns), **fields})
 
 
-def _as_object(classname: str, fields: dict[str, Any]) -> np.ndarray:
-    from scipy.io.matlab import MatlabObject
-
-    return MatlabObject(_as_records([fields]).reshape(1, 1), classname)
-
-
-def _same_fields(items: np.ndarray) -> bool:
-    layouts = {tuple(item) if isinstance(item, dict) else () for item in items}
-    return len(layouts) == 1 and () not in layouts
+def _categorical(labels: Any, inner: Callable[[Any], Any]) -> StoredObject:
+    codes = np.where(labels.codes < 0, np.nan, labels.codes + 1.0)
+    fields = {
+        "codes": codes[:, np.newaxis] if codes.ndim == 1 else codes,
+        "categories": inner(Cell([*map(str, labels.categories)])),
+        "isOrdinal": inner(bool(labels.ordered)),
+    }
+    return StoredObject(OURS + "categorical", fields)
 
 
 def _as_array(value: Any, variable: str) -> np.ndarray:
@@ -96,11 +104,11 @@ def _as_array(value: Any, variable: str) -> np.ndarray:
         array = np.asarray(value)
     if array.dtype.kind in "iuO" and isinstance(value, int | list | tuple | range):
         array = array.astype(float)
-    if array.dtype.kind not in "biufcUO" or (array.dtype == object and not array.ndim):
+    if array.dtype.kind not in "biufcUOT" or (array.dtype == object and not array.ndim):
         raise DataError(
             f"Cannot save {variable!r}: a MAT-file cannot hold a {type(value).__name__}."
         )
-    return array if array.dtype.kind == "U" else np.atleast_2d(array)
+    return stored.letters(array) if array.dtype.kind == "U" else np.atleast_2d(array)
 
 
 def _is_matrix(value: Any, levels: int) -> bool:

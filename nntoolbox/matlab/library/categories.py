@@ -106,6 +106,12 @@ class Categorical(Opaque):
     def _restored(cls, fields: Mapping[str, Any]) -> "Categorical":
         return cls(fields["codes"], texts(fields["categories"]), truth(fields["isOrdinal"]).item())
 
+    @classmethod
+    def _from_matlab(cls, fields: Mapping[str, Any]) -> "Categorical":
+        codes = floats(fields["codes"])
+        ours = {"codes": np.where(codes, codes, np.nan), "categories": fields["categoryNames"]}
+        return cls._restored({"isOrdinal": False, **fields, **ours})
+
     def __getitem__(self, key: Any) -> "Categorical":
         return self._with(self._codes[key])
 

@@ -7,7 +7,11 @@ from nntoolbox.matlab.runtime.registry import FUNCTIONS
 
 
 class Storable(Protocol):
-    """An object that a MAT-file can hold, as named values. Saving any other is an error."""
+    """An object that a MAT-file can hold, as named values. Saving any other is an error.
+
+    If the tag is the name of one of MATLAB's classes, a class method ``_from_matlab(fields)`` may
+    make the object from the properties that MATLAB itself saves.
+    """
 
     def _stored(self) -> Mapping[str, Any]:
         """Return all that the object holds, as a script's values by name."""

@@ -137,6 +137,16 @@ class Table(Opaque):
             notes[name] = dict(zip(names, each))
         return cls(dict(zip(names, columns)), rows, notes)
 
+    @classmethod
+    def _from_matlab(cls, fields: Mapping[str, Any]) -> "Table":
+        props = {name: nd(fields["props"])[name].item() for name in fields_of(nd(fields["props"]))}
+        # Names that older releases would refuse are kept apart.
+        forms = ("VariableNames2048", "VariableNamesOriginal")
+        names = next((props[f] for f in forms if props.get(f"use{f}")), fields["varnames"])
+        notes = {name: props[name] for name in cls({})._properties() if name in props}
+        rest = {"data": fields["data"], "VariableNames": names, "RowNames": fields["rownames"]}
+        return cls._restored(notes | rest)
+
     def _equals(self, other: "Table") -> bool:
         return bool(FUNCTIONS["isequal"].call(*(struct_of(t._stored()) for t in (self, other))))
 

@@ -12,7 +12,7 @@ from nntoolbox import files
 from nntoolbox.files.atomic import write_text
 from nntoolbox.files.source import as_path
 from nntoolbox.files.tables.readers import read_columns
-from nntoolbox.matlab.bridge import to_python
+from nntoolbox.matlab.bridge import from_python, to_python
 from nntoolbox.matlab.library.categories import Categorical
 from nntoolbox.matlab.library.storage import path_of
 from nntoolbox.matlab.library.strings import cellstr, string
@@ -112,3 +112,50 @@ def writetable(x: Table, file: Any, *options: Any) -> None:
 
 
 define("writecell", write_cells, Gives.NOTHING)
+
+
+def _plain(values: Sequence[Any]) -> list[Any]:
+    return [
+        None if kind_of(v) == "f" and not nd(v).size else to_python(v, whole_numbers=True)
+        for v in values
+    ]
+
+
+def _define_reader(name: str) -> None:
+    def read(file: Any, *options: Any, nargout: int) -> Any:
+        counted = {"nargout": nargout} if nargout > 1 else {}
+        found = getattr(files, name)(path_of(file), *_plain(options), **counted)
+        return tuple(map(from_python, found)) if counted else from_python(found)
+
+    define(name, read, Gives.VALUE if name == "importdata" else Gives.ARRAY)
+
+
+for _name in ("xlsread", "readmatrix", "csvread", "dlmread", "importdata"):
+    _define_reader(_name)
+
+
+@builtin(Gives.NOTHING)
+def xlswrite(file: Any, data: Any, *options: Any) -> bool:
+    table = cell_of(list(text(data))) if kind_of(data) == "U" else data
+    files.xlswrite(path_of(file), to_python(table), *_plain(options))
+    return True
+
+
+@builtin(Gives.NOTHING)
+def writematrix(data: Any, file: Any = "matrix.txt", *options: Any) -> None:
+    files.writematrix(to_python(data), path_of(file), *_plain(options))
+
+
+@builtin(Gives.NOTHING, also="csvwrite")
+def dlmwrite(file: Any, data: Any, *options: Any) -> None:
+    words = _plain(options)
+    mode = ["WriteMode", words.pop(words.index("-append"))[1:]] if "-append" in words else []
+    given = (
+        {"delimiter": words[0]}
+        if len(words) % 2
+        else dict(zip(map(str.lower, words[::2]), words[1::2]))
+    )
+    precision = given.get("precision", 5)
+    template = precision if isinstance(precision, str) else f"%.{precision}g"
+    kept = np.char.mod(template, nd(data)).astype(float)
+    files.writematrix(kept, path_of(file), "Delimiter", given.get("delimiter", ","), *mode)

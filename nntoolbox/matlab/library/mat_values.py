@@ -1,0 +1,66 @@
+"""Between a script's values and the values that a MAT-file stores."""
+
+from typing import Any
+
+import numpy as np
+
+from nntoolbox.errors import DataError
+from nntoolbox.files.mat import stored
+from nntoolbox.files.mat.elements import check_depth
+from nntoolbox.files.mat.reading import Converter
+from nntoolbox.files.mat.release_detection import Evidence
+from nntoolbox.files.mat.stored import OURS, StoredObject
+from nntoolbox.files.mat.values import Unreadable
+from nntoolbox.files.mat.writing import storable
+from nntoolbox.matlab.bridge import Foreign, from_python
+from nntoolbox.matlab.library.storable import class_tagged, tag_of
+from nntoolbox.matlab.values.array import held, wrap
+from nntoolbox.matlab.values.dtypes import Opaque, Value, nd, trimmed
+
+
+def to_stored(value: Any, variable: str, depth: int = 0) -> Any:
+    """Convert a variable, or a part of it that lies at some depth."""
+    check_depth(depth, f"Cannot save {variable!r}")
+
+    def inner(item: Any) -> Any:
+        return to_stored(item, variable, depth + 1)
+
+    if not isinstance(value, Opaque):
+        data = nd(value)
+        return stored.map_contents(inner, data) if data.dtype.kind in "OV" else data
+    if tag := tag_of(value):
+        parts = value._stored()  # type: ignore[attr-defined]
+        return StoredObject(OURS + tag, {name: inner(part) for name, part in parts.items()})
+    if isinstance(value, Foreign):
+        # A network's userdata may hold a script's objects.
+        return storable(
+            value._object,
+            variable,
+            depth,
+            lambda part: inner(part) if isinstance(part, Opaque | Value) else None,
+        )
+    raise DataError(f"Cannot save {variable!r}: a MAT-file cannot hold a {value._class}.")
+
+
+class ScriptConverter:
+    """Converts the values of one file. An object that cannot be read says why when it is used."""
+
+    def __init__(self, evidence: Evidence) -> None:
+        self._python = Converter(evidence, objects=self._object)
+
+    def convert(self, value: Any) -> Any:
+        """Return a stored value as a script holds it."""
+        if not isinstance(value, np.ndarray):
+            return from_python(self._python.convert(value))
+        if value.dtype.kind in "OV":
+            value = stored.map_contents(self.convert, value)
+        elif not value.dtype.isnative:
+            value = value.astype(value.dtype.newbyteorder("="))
+        return wrap(held(trimmed(value)))
+
+    def _object(self, found: StoredObject) -> Any:
+        tag = found.classname.removeprefix(OURS)
+        way = "_from_matlab" if tag == found.classname else "_restored"
+        if not (restore := getattr(class_tagged(tag), way, None)):
+            return Unreadable(tag)
+        return restore({name: self.convert(x) for name, x in found.fields.items()})
