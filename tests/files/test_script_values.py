@@ -41,6 +41,7 @@ def any_value(random, depth=0, shape=None):
     match random.integers(7 if depth < 2 else 4):
         case 0:
             dtype = np.dtype(random.choice(NUMBERS))
+            dtype = dtype if count or dtype.kind != "c" else np.dtype(float)  # nothing is real
             bits = np.frombuffer(random.bytes(count * dtype.itemsize), dtype).reshape(shape)
             return held(random.random(shape) < 0.5 if dtype.kind == "b" else bits.copy())
         case 1:

@@ -21,7 +21,7 @@ from nntoolbox.releases import Release
 class Converter:
     """Converts the values of one file, whose evidence `release` overrules.
 
-    `objects` converts those other than networks and streams, if they are not to become Python's own.
+    `objects` converts those other than networks and streams, in place of the usual way.
     """
 
     def __init__(
