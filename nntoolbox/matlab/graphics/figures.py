@@ -58,7 +58,7 @@ class Figures:
                 try:
                     self._update_windows()
                 finally:
-                    pyplot.show(block=True)
+                    pyplot.show()
             else:
                 advice = "Use nntoolbox run --figures DIR."
                 print(f"There is no screen for the figures. {advice}", file=sys.stderr)
