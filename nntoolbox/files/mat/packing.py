@@ -58,9 +58,12 @@ def hdf5(variables: Mapping[str, Any], global_names: Collection[str]) -> bytes:
     """Return the format of ``save -v7.3``."""
     with warnings.catch_warnings(action="ignore"):  # it sets a deprecated option of pandas
         import matio
-        from matio.utils.matclass import MatlabObject, MatWriteWarning
+        from matio.utils.matclass import EmptyMatStruct, MatlabObject, MatWriteWarning
 
-    packed = {_checked(n): _Packer(n, MatlabObject, True).packed(x) for n, x in variables.items()}
+    packed = {
+        _checked(n): _Packer(n, MatlabObject, EmptyMatStruct).packed(x)
+        for n, x in variables.items()
+    }
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "draft.mat")
         try:
@@ -97,14 +100,15 @@ def _checked(name: Any) -> str:
 class _Packer:
     """Converts one variable to the types that the libraries write without guessing."""
 
-    def __init__(self, variable: str, object_type: type, is_hdf5: bool = False) -> None:
-        self._is_hdf5 = is_hdf5
+    def __init__(self, variable: str, object_type: type, fieldless: type | None = None) -> None:
+        """`fieldless` is the type of a struct without fields, which only -v7.3 needs."""
+        self._fieldless = fieldless
         self._failure, self._object_type = f"Cannot save {variable!r}", object_type
 
     def packed(self, value: Any, depth: int = 0) -> Any:
         check_depth(depth, self._failure)
         if isinstance(value, np.ndarray):
-            value = _exact_form(value, self._is_hdf5)
+            value = _exact_form(value, is_hdf5=bool(self._fieldless))
         if isinstance(value, StoredObject):
             fields = self.packed(stored.struct(value.fields or {"empty": np.zeros((0, 0))}), depth)
             return self._object_type(fields, value.classname)
@@ -117,7 +121,7 @@ class _Packer:
         if value.dtype.kind not in "OV":
             return value.astype(value.dtype.newbyteorder("="), copy=False)
         if value.dtype.kind == "V" and not [*map(_checked, value.dtype.names or ())]:
-            return {}
+            return self._fieldless(np.empty((1, 1), object)) if self._fieldless else {}
         return stored.map_contents(lambda item: self.packed(item, depth + 1), value)
 
 
