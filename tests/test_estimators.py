@@ -37,6 +37,7 @@ def weights(random_state, **params):
         PatternnetClassifier(3, "trainlm", epochs=30),
     ]
 )
+@pytest.mark.filterwarnings("ignore:trainbr took the data for noise")  # as some of them are
 def test_scikit_learn_checks(estimator, check, monkeypatch):
     monkeypatch.setenv("SCIPY_ARRAY_API", "1")  # or one check skips itself
     check(estimator)

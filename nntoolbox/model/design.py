@@ -62,7 +62,7 @@ class Layer(Shared):
     def __post_init__(self) -> None:
         # Drawn now, and not on first use, so that looking at a map leaves the stream alone.
         shape = len(self.dimensions), self.size
-        if self.topologyFcn == "randtop" and np.shape(self.drawn) != shape:
+        if self.topologyFcn == "randtop" and getattr(self.drawn, "shape", None) != shape:
             object.__setattr__(self, "drawn", TOPOLOGIES["randtop"](self.dimensions))
 
     @property

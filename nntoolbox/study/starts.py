@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from nntoolbox import releases, streams
@@ -16,6 +17,7 @@ from nntoolbox.model.net import Network, Trained
 from nntoolbox.model.problem import Given, read_data
 from nntoolbox.releases import Release
 from nntoolbox.streams import Stream
+from nntoolbox.toolbox.families.preparing import configure_in_pieces
 
 Listing = Network | Callable[[], Network]
 """A network to initialise anew for each run, or a function that makes one."""
@@ -104,11 +106,19 @@ class Recipe:
         name = getattr(self._make, "__name__", "")
         return f"{name if name.isidentifier() else 'listing'}()"
 
-    @property
+    @cached_property
     def unused_draws(self) -> int:
-        """How many numbers the network's constructor draws, which `init` does not."""
-        is_patternnet = self._blank.name == _PATTERNNET and not self._blank.design.is_configured
-        return self.release.pattern_draws if is_patternnet and self._make is None else 0
+        """How many numbers a script's constructor or `preparets` draws, which `init` does not."""
+        blank, (presented, T, _) = self._blank, self.data
+        if self._make or blank.design.is_configured:
+            return 0
+        if blank.name == _PATTERNNET:
+            return self.release.pattern_draws
+        with streams.using(counter := CountingStream()):
+            if any(blank.design.memory):
+                targets = dict(zip(blank.design.output_ports, T.matrices if T else []))
+                configure_in_pieces(blank, dict(enumerate(presented.X.matrices)), targets)
+        return counter.position
 
     def _made(self) -> Network:
         assert self._make

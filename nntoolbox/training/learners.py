@@ -123,10 +123,11 @@ def _batch_map(block: Block, lp: Param) -> Array:
     radius = 1 + (lp.init_neighborhood - 1) * (1 - _count_step(block) / lp.steps)
     neurons, samples = block.A.shape
     chunks = list(chain.from_iterable(lanes(samples, neurons)))
-    winners, kept = block.A.argmax(axis=0), block.A.any(axis=0)
+    winners = block.A.argmax(axis=0)
+    kept = block.A[winners, np.arange(samples)] > 0
     for columns in chunks:
         chances = streams.current().uniform(neurons, len(kept[columns]))
-        kept[columns] &= chances[winners[columns], range(chances.shape[1])] < _KEPT
+        kept[columns] &= chances[winners[columns], np.arange(chances.shape[1])] < _KEPT
     reach = (radius >= block.D) + np.eye(neurons)
     totals = reach @ np.bincount(winners, kept, neurons)[:, np.newaxis]
     shares = reach / np.maximum(totals, 1)

@@ -114,6 +114,7 @@ def test_held_out_sets_replace_the_division(curve):
 
 
 @pytest.mark.parametrize("trainFcn", ["trainlm", "trainbr"])
+@pytest.mark.filterwarnings("ignore:trainbr took the data for noise")
 def test_a_first_line_is_found_between_whole_runs(trainFcn, guide, guide_net):
     net = guide_net(trainFcn, epochs=5, show=np.nan)
     release("R14")

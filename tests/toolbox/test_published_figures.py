@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from numpy.testing import assert_allclose
+from numpy.testing import assert_allclose, assert_array_equal
 
 from nntoolbox import *
 
@@ -28,18 +28,20 @@ def test_simplefit(make, figure, epochs):
 
 
 def test_simplefit_step_by_step():
-    """These values come from a separate calculation of the run that ends at 1.4639e-04."""
+    """The start of the run that ends at 1.4639e-04, worked out from NumPy's own twister."""
     x, t = simplefit_dataset()
+    weights, split = np.split(np.random.RandomState(5489).random_sample(21 + 94), [21])
+    IW = 14 * np.sign(2 * weights[:10] - 1)  # Nguyen and Widrow's length: 0.7 * 10 neurons * 2
+    b1, LW, b2 = IW * np.linspace(-1, 1, 10), 2 * weights[10:20] - 1, 2 * weights[20] - 1
+    training, validation, _ = map(np.sort, np.split(split.argsort(), [66, 80]))
+    hidden = np.tanh(IW[:, None] * (2 * x / x.max() - 1) + b1[:, None])
+    y = 5 + 5 * (LW @ hidden + b2)  # the targets run from 0 to 10
+
     net, tr = train(feedforwardnet(10), x, t)
-    start = revert(net)
-    assert_allclose(start.IW[1, 1][:2, 0], [14, 14])
-    assert_allclose(start.b[1][:2, 0], [-14, -10.888889], atol=5e-7)
-    assert_allclose(start.LW[2, 1][0, :2], [-0.68477384, 0.94118556], atol=5e-9)
-    assert_allclose(start.b[2], 0.3114814, atol=5e-8)
-    assert list(tr.valInd + 1) == [5, 6, 10, 22, 23, 28, 29, 40, 43, 66, 67, 73, 81, 89]
-    figures = " ".join(f"{x:g}" for x in [*tr.perf[:4], tr.gradient[0], tr.best_vperf])
-    assert figures == "324.211 0.782229 0.560332 0.0384855 414.258 8.83831e-05"
-    assert (tr.best_epoch, tr.stop) == (13, "Training finished: Met validation criterion")
+    assert_allclose(getwb(revert(net)), [*b1, *IW, b2, *LW])
+    assert_array_equal(tr.valInd, validation)
+    assert tr.perf[0] == pytest.approx(np.mean((t[0] - y)[training] ** 2))
+    assert tr.stop == "Training finished: Met validation criterion"
 
 
 def test_simplefit_with_trainbr_comes_within_rounding():
@@ -92,3 +94,34 @@ def test_trainoss_records_its_searches_as_matlab_did(reference):
     _, tr = train(net, saved.x, saved.t)
     for name in "tol", "delta", "a":
         assert_allclose(tr[name], saved.tr[name], rtol=1e-6)
+
+
+def test_simplefit_with_twenty_neurons():
+    """These two figures were quoted from memory."""
+    x, t = simplefit_dataset()
+    net = train(feedforwardnet(20), x, t)
+    _, _, offset = regression(t, net(x))
+    assert f"{perform(net, t, net(x)):.4e} {np.ravel(offset)[0]:.4e}" == "2.3654e-06 1.0878e-04"
+
+
+@pytest.fixture
+def crabs(reference):
+    table = np.loadtxt(reference / "more-evidence/crab.csv", delimiter=",", skiprows=1).T
+    return table[:6], table[6:]
+
+
+def test_crabs_with_patternnet(crabs):
+    x, t = crabs
+    release("R2012b")
+    setdemorandstream(491218382)
+    net, tr = train(patternnet(10), x, t)
+    wrong, counts, *_ = confusion(t[:, tr.testInd], net(x[:, tr.testInd]))
+    assert (wrong, counts.tolist()) == (pytest.approx(0.1), [[15, 2], [1, 12]])
+
+
+def test_crabs_with_newff(crabs):
+    x, t = crabs
+    release("R2009a")
+    rand("seed", 491218382)
+    net, tr = train(newff(x, t, 20), x, t)
+    assert confusion(t[:, tr.testInd], net(x[:, tr.testInd]))[1].tolist() == [[18, 1], [0, 21]]

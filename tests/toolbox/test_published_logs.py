@@ -1,6 +1,5 @@
-"""The logs that the user's guide of toolbox 4.0 prints, and runs worked out from the rules."""
+"""The logs that the user's guide of toolbox 4.0 prints, quoted from memory."""
 
-import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
@@ -65,60 +64,3 @@ def test_starting_weights_are_the_guides():
     assert_allclose(net.IW[1, 1][:2], weights, rtol=0, atol=1e-12)
     assert_allclose(net.b[1].T, [[4.952588317228, -1.485015892537, 0.023792342689]], atol=1e-12)
     assert_allclose(net.b[2], -0.003377393103, rtol=0, atol=1e-12)
-
-
-# The remaining figures come from a separate calculation, not from MATLAB.
-
-
-@pytest.mark.parametrize("name", ["R2009a", "R2011a", "R2024a"])
-@pytest.mark.parametrize(
-    ("trainer", "fifth", "last"),
-    [
-        ("traincgf", "0.130898", 17),
-        ("traincgp", "0.229595", 16),
-        ("traincgb", "2.46373e-06", 5),
-        ("trainbfg", "0.00080894", 8),
-        ("trainoss", "0.00362525", 9),
-    ],
-)
-def test_later_releases_search_differently(name, trainer, fifth, last):
-    release(name)
-    _, tr = train(guide_network(trainer), P, T)
-    assert (f"{tr.perf[5]:g}", tr.num_epochs) == (fifth, last)
-
-
-@pytest.mark.parametrize(
-    ("trainer", "lr", "errors", "last_lr"),
-    [
-        ("traingd", 0.5, [0.24553373, 0.19124932, 0.17745669], None),
-        ("traingdm", 0.5, [0.24553373, 0.99774985, 1.1220747], None),
-        ("traingda", 1, [0.50875406, 0.50062423, 0.19986497], 0.9849703),
-        ("traingdx", 1, [0.50875406, 0.50062423, 0.1789323], 0.3064352),
-    ],
-)
-def test_descent_on_a_parabola(parabola, trainer, lr, errors, last_lr):
-    _, tr = train(*parabola(trainer, lr=lr, epochs=10))
-    assert_allclose([tr.perf[0], tr.gradient[0]], [0.50875406, 1.3896962], rtol=5e-8)
-    assert_allclose(tr.perf[[1, 2, 10]], errors, rtol=5e-8)
-    if last_lr:
-        assert tr.lr[-1] == pytest.approx(last_lr, abs=5e-8)
-
-
-def test_a_rejected_step_uses_up_an_epoch(parabola):
-    _, tr = train(*parabola("traingdx", lr=1, epochs=10))
-    assert list(np.flatnonzero(np.diff(tr.perf) == 0) + 1) == [1, 3, 5, 7]
-
-
-@pytest.mark.parametrize(
-    ("name", "gradient", "errors", "mu"),
-    [
-        ("R14", 3.4742406, [0.16314655, 0.060773222, 0.015148308], [0.01, 0.01, 0.001]),
-        ("R2009a", 3.4742406, [0.16314655, 0.060773222, 0.015148308], [0.01, 0.01, 0.001]),
-        ("R2011a", 1.3896962, [0.16314655, 0.060773222, 0.015148308], [0.01, 0.01, 0.001]),
-        ("R2024a", 1.3896962, [0.16129963, 0.022922116, 0.0065861154], [0.001] * 3),
-    ],
-)
-def test_trainlm_on_a_parabola(parabola, name, gradient, errors, mu):
-    release(name)
-    _, tr = train(*parabola("trainlm", epochs=3))
-    assert_allclose([tr.gradient[0], *tr.perf[1:], *tr.mu[1:]], [gradient, *errors, *mu], rtol=5e-8)

@@ -51,7 +51,8 @@ def rprop(w):
         yield w
 
 
-def marquardt(w, mu=0.001):
+def marquardt(w, mu=0.001, N=N):
+    """With N = 1 the products are sums, as before R2012b."""
     while True:
         e, J = errors_and_jacobian(w)
         while error(trial := w + np.linalg.solve(J.T @ J / N + mu * EYE, J.T @ e / N)) >= error(w):
@@ -225,3 +226,54 @@ def test_a_search_that_meets_nan_stays_where_it_is(name, search):
     trained, tr = train(net, [0, 1], [-1, -1])
     assert tr.stop.startswith("Minimum step size reached")
     assert_allclose(getwb(trained), getwb(net))
+
+
+@pytest.mark.parametrize(
+    ("trainer", "lr", "mc"),
+    [("traingd", 0.5, 0), ("traingdm", 0.5, 0.9), ("traingda", 1, 0), ("traingdx", 1, 0.9)],
+)
+def test_the_record_of_steps_that_are_too_long(parabola, trainer, lr, mc):
+    """A step that is rejected uses up an epoch."""
+    _, tr = train(*parabola(trainer, lr=lr, epochs=10))
+    adaptive = trainer in ("traingda", "traingdx")
+    weights = [START, *islice(descent(START, lr, mc, adaptive), 10)]
+    assert_allclose(tr.perf, [error(w) for w in weights])
+    assert_allclose(tr.gradient, [np.linalg.norm(gradient(w)) for w in weights])
+    if adaptive:
+        changes = np.diff(tr.perf)
+        assert 0 in changes
+        factors = np.select([changes < 0, changes == 0], [1.05, 0.7], 1)
+        assert_allclose(tr.lr, np.cumprod([lr, *factors]))
+
+
+@pytest.mark.parametrize(
+    ("name", "divisor", "gradient_scale"),
+    [("R14", 1, N / 2), ("R2009a", 1, N / 2), ("R2011a", 1, 1), ("R2024a", N, 1)],
+)
+def test_trainlm_by_release(parabola, name, divisor, gradient_scale):
+    release(name)
+    _, tr = train(*parabola("trainlm", epochs=3))
+    assert_allclose(tr.perf[1:], [error(w) for w in islice(marquardt(START, N=divisor), 3)])
+    assert tr.gradient[0] == pytest.approx(gradient_scale * np.linalg.norm(gradient(START)))
+
+
+def test_trainr_of_r14_shuffles_and_records_each_error_at_its_turn(parabola, seeded):
+    release("R14")
+    order = [*seeded(randperm, N), *randperm(N)]
+    turns = iter(order)
+    weights = [START, *islice(learning(START, lambda: [[next(turns)]]), 2 * N)]
+    errors = np.reshape([errors_and_jacobian(w)[0][k] for w, k in zip(weights, order)], (2, N))
+    _, tr = seeded(train, *parabola("trainr", epochs=2))
+    assert_allclose(tr.perf, [error(START), *np.mean(errors**2, axis=1)])
+
+
+def test_trainbr_of_r13_can_shrink_every_weight_and_says_so():
+    """The rule does this from about half of the starts, with more weights than samples."""
+    release("R13")
+    randn("seed", 78341223)
+    x = np.linspace(-1, 1, 41)
+    net = newff(minmax(x), [20, 1], ["tansig", "purelin"], "trainbr")
+    with pytest.warns(UserWarning, match="shrank the weights to zero"):
+        net, tr = train(net, x, np.sin(2 * np.pi * x) + 0.1 * randn(1, 41))
+    assert np.all(tr.gamk > 0)
+    assert abs(getwb(net)).max() < 1e-6
