@@ -29,7 +29,7 @@ TASKS = {
     "Learning functions": "toolbox.families.learning",
     "Plots": "plots",
     "Files and export": "files.workspace files.tables files.export",
-    "Many runs": "study",
+    "Many runs, and tables for papers": "study",
 }
 
 OPENING = """# Reference

@@ -6,21 +6,19 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from nntoolbox.plots import canvas
-from nntoolbox.study.tables import one_line
+from nntoolbox.study.compare_runs import SetupRuns
+from nntoolbox.study.tables import shortened
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
-    from nntoolbox.study.compare_result import Comparison
-
 _CURVES_PER_ROW = 5
 _POINTS_PER_CURVE = 400
-_LONGEST_NAME = 24
 _PAPER: dict[str, Any] = {"color": canvas.RED, "marker": "D", "linestyle": "", "zorder": 5}
 
 
-def draw(study: "Comparison", headings: dict[str, str]) -> "Figure":
+def draw(study: SetupRuns, headings: dict[str, str]) -> "Figure":
     """Return a new figure, with a spread for each of the figures in `headings`."""
     names = list(study.runs)
     columns = min(len(names), _CURVES_PER_ROW)
@@ -42,7 +40,7 @@ def draw(study: "Comparison", headings: dict[str, str]) -> "Figure":
     for (measure, heading), ax in zip(headings.items(), panels):
         _spread(ax, study, measure)
         ax.set_xlabel(heading)
-    panels[0].set_yticks(range(len(names)), [_label(name) for name in names], parse_math=False)
+    panels[0].set_yticks(range(len(names)), [shortened(name) for name in names], parse_math=False)
     panels[0].set_ylim(len(names) - 0.5, -0.5)
     for text in panels[0].get_yticklabels():
         canvas.literal(text)
@@ -52,12 +50,7 @@ def draw(study: "Comparison", headings: dict[str, str]) -> "Figure":
     return canvas.finished(panels[-1])
 
 
-def _label(name: Any) -> str:
-    text = one_line(str(name))
-    return text if len(text) <= _LONGEST_NAME else text[: _LONGEST_NAME - 1] + "…"
-
-
-def _curves(ax: "Axes", study: "Comparison", name: Any) -> None:
+def _curves(ax: "Axes", study: SetupRuns, name: Any) -> None:
     runs, printed = study.sound_runs(name), study.paper.get(name, {})
     for run in runs:
         epochs = np.unique(np.linspace(0, run.tr.num_epochs, _POINTS_PER_CURVE).astype(int))
@@ -70,10 +63,10 @@ def _curves(ax: "Axes", study: "Comparison", name: Any) -> None:
     if any(np.any(run.tr.perf > 0) for run in runs):
         ax.set_yscale("log")
     ax.xaxis.get_major_locator().set_params(nbins=3, integer=True)  # type: ignore[call-arg]
-    canvas.label(ax, _label(name), "Epoch" if runs else "Every run diverged")
+    canvas.label(ax, shortened(name), "Epoch" if runs else "Every run diverged")
 
 
-def _spread(ax: "Axes", study: "Comparison", measure: str) -> None:
+def _spread(ax: "Axes", study: SetupRuns, measure: str) -> None:
     """One row for each set-up: a dot for each run, and a box round the middle half."""
     for row, name in enumerate(study.runs):
         values = study.values(name, measure)

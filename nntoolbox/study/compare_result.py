@@ -7,19 +7,21 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from nntoolbox.arrays import Array
-from nntoolbox.errors import CallError, SettingError, suggestion
-from nntoolbox.files.atomic import write_text
+from nntoolbox.errors import CallError, SettingError
 from nntoolbox.files.source import FileName
 from nntoolbox.study import tables
 from nntoolbox.study.charts import draw
+from nntoolbox.study.compare_measures import Samples, measures_of
+from nntoolbox.study.compare_runs import RUN_FIGURES, SetupRuns
+from nntoolbox.study.measures import Kind
 from nntoolbox.study.parallel_runs import Run
-from nntoolbox.study.printed import COUNTS, FIGURES, Printed, read_figures, require_figure
+from nntoolbox.study.printed import COUNTS, read_figures, require_figure
+from nntoolbox.study.result_table import ResultTable
+from nntoolbox.study.size_chart import draw_sizes
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-_MEASURES = FIGURES | {"time": lambda tr: tr.time[-1]}
 _HEADINGS = {
     "epochs": "Epochs",
     "best_perf": "Training error",
@@ -43,7 +45,7 @@ def _share(count: int, total: int) -> str:
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Comparison:
+class Comparison(SetupRuns):
     """The runs of several set-ups. It prints as a table.
 
     Errors are those of the network that `train` returns, by its own `performFcn`. A run that
@@ -56,25 +58,9 @@ class Comparison:
         For each name, the list of its runs. A run has `n`, `net` and `tr`.
     """
 
-    runs: Mapping[Any, list[Run]]
-    paper: Mapping[Any, Mapping[str, Printed]] = field(default_factory=dict)
-
-    def _runs_of(self, name: Any) -> list[Run]:
-        if name not in self.runs:
-            names = ", ".join(map(repr, self.runs))
-            hint = suggestion(str(name), map(str, self.runs))
-            raise SettingError(f"There is no set-up {name!r}.{hint} The set-ups are: {names}.")
-        return self.runs[name]
-
-    def sound_runs(self, name: Any) -> list[Run]:
-        """Return the runs of a set-up that did not diverge."""
-        return [run for run in self._runs_of(name) if not run.stopped_by("diverged")]
-
-    def values(self, name: Any, figure: str) -> Array:
-        """Return one of `findrun`'s figures, or ``"time"``, for each run that did not diverge."""
-        if figure != "time":
-            read_figures({figure: None})
-        return np.array([_MEASURES[figure](run.tr) for run in self.sound_runs(name)], dtype=float)
+    samples: Mapping[Any, Samples] = field(default_factory=dict)
+    folds: int | None = None
+    notes: tuple[str, ...] = ()
 
     def against(self, paper: Mapping[Any, Mapping[str, Any]]) -> "Comparison":
         """Return the comparison with a paper's figures, which its tables and plot then place.
@@ -99,24 +85,46 @@ class Comparison:
     def best(self, name: Any = None) -> Run:
         """Return the run with the least validation error, of one set-up or of all.
 
-        Without a validation set it is the least training error. The test set plays no part, so
-        the run's test error is still a fair one. The result has `net`, `tr`, `n`, and its
-        set-up's `name`.
+        Without a validation set it is the least training error. Set-ups that minimise different
+        things are ranked by their mean squared error. The test set plays no part, so the run's
+        test error is still a fair one. The result has `net`, `tr`, `n`, and its set-up's `name`.
         """
         runs = [run for x in (self.runs if name is None else [name]) for run in self.sound_runs(x)]
         if not runs:
             raise SettingError("Every run diverged. Lower the learning rate, or scale the data.")
-        yardsticks = {
-            (run.tr.performFcn, repr(run.tr.performParam), math.isnan(run.tr.best_vperf))
-            for run in runs
-        }
-        if len(yardsticks) > 1:
+        validated = {not math.isnan(run.tr.best_vperf) for run in runs}
+        if len(validated) > 1:
             raise SettingError(
-                "The set-ups' errors cannot be ranked, since they differ in performFcn, in "
-                "performParam or in having a validation set. Give best the name of one."
+                "The set-ups' errors cannot be ranked, since only some have a validation set. "
+                "Divide the data alike for all, or give best the name of one."
             )
-        figure = "best_perf" if math.isnan(runs[0].tr.best_vperf) else "best_vperf"
-        return min(runs, key=lambda run: run.tr[figure])
+        figure, subset = (
+            ("best_vperf", "Validation") if all(validated) else ("best_perf", "Training")
+        )
+        if len({(run.tr.performFcn, repr(run.tr.performParam)) for run in runs}) == 1:
+            return min(runs, key=lambda run: run.tr[figure])
+        return min(runs, key=lambda run: self.samples[run.name].squared_error(run, subset))
+
+    def measures(
+        self, kind: Kind | None = None, *, each_run: bool = False, outputNames: Any = None
+    ) -> ResultTable:
+        """Return `perftable`'s measures for each set-up, as the mean ± the standard deviation.
+
+        After cross-validation, the set "Pooled test" joins the test folds of each run.
+
+        Parameters
+        ----------
+        kind, outputNames
+            As for `perftable`.
+        each_run
+            Give rows for each run, and no means.
+        """
+        runs = {name: self.sound_runs(name) for name in self.runs}
+        return measures_of(runs, self.samples, self.folds, kind, outputNames, each_run)
+
+    def plot_sizes(self) -> "Figure":
+        """Draw the errors against the number of hidden neurons, with a panel for each trainer."""
+        return draw_sizes(self)
 
     def plot(self) -> "Figure":
         """Draw the training curves and the spreads, with any paper's figures, and return that."""
@@ -186,18 +194,18 @@ class Comparison:
 
     def __repr__(self) -> str:
         summary, *placings = map(tables.as_text, self._tables())
-        return "\n\n".join([f"{summary}\n{_LEGEND}", *placings])
+        return "\n\n".join(["\n".join([summary, _LEGEND, *self.notes]), *placings])
 
     def _repr_markdown_(self) -> str:
-        return f"{_LEGEND}\n\n{self.to_markdown()}"
+        return "\n\n".join([_LEGEND, *map(tables.markdown_text, self.notes), self.to_markdown()])
 
     def to_markdown(self, filename: FileName | None = None) -> str:
         """Return the tables as Markdown, and write them to a file if one is named."""
-        return _saved("\n".join(map(tables.as_markdown, self._tables())), filename)
+        return tables.saved("\n".join(map(tables.as_markdown, self._tables())), filename)
 
     def to_latex(self, filename: FileName | None = None) -> str:
         """Return the tables as LaTeX, and write them to a file if one is named."""
-        return _saved("\n".join(map(tables.as_latex, self._tables())), filename)
+        return tables.saved("\n".join(map(tables.as_latex, self._tables())), filename)
 
     def to_csv(self, filename: FileName | None = None, *, each_run: bool = False) -> str:
         """Return the table as CSV with all its digits, and write it to a file if one is named.
@@ -208,14 +216,14 @@ class Comparison:
         rows = self._run_rows() if each_run else self._summary_rows()
         columns = list({column: None for row in rows for column in row})
         cells = ([row.get(column, math.nan) for column in columns] for row in rows)
-        text = tables.as_csv([columns, *cells])
-        _saved(text if text.isascii() else "\ufeff" + text, filename)  # Excel needs the mark
-        return text
+        return tables.saved_csv([columns, *cells], filename)
 
     def _run_rows(self) -> list[dict[str, Any]]:
         return [
-            {"setup": str(name), "n": run.n, "stop": run.tr.stop}
-            | {figure: measure(run.tr) for figure, measure in _MEASURES.items()}
+            {"setup": str(name), "n": run.n}
+            | ({"fold": run.fold} if self.folds else {})
+            | {"stop": run.tr.stop}
+            | {figure: measure(run.tr) for figure, measure in RUN_FIGURES.items()}
             for name, runs in self.runs.items()
             for run in runs
         ]
@@ -235,9 +243,3 @@ class Comparison:
                 row |= zip(columns, [printed.value, *self._placing(name, figure)])
             rows.append(row)
         return rows
-
-
-def _saved(text: str, filename: FileName | None) -> str:
-    if filename is not None:
-        write_text(filename, text)
-    return text

@@ -1,16 +1,22 @@
 """`compare`: many runs of several set-ups."""
 
-from collections.abc import Mapping
+import math
+from collections.abc import Iterator, Mapping
+from copy import deepcopy
 from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from nntoolbox.errors import CallError, SettingError, warn
+from nntoolbox.errors import CallError, warn
 from nntoolbox.model.data import whole_number
+from nntoolbox.model.net import Network
 from nntoolbox.model.problem import Given
+from nntoolbox.study.compare_measures import Samples
 from nntoolbox.study.compare_result import Comparison
+from nntoolbox.study.folds import fold_starts
 from nntoolbox.study.parallel_runs import Run, Workers, train_run
-from nntoolbox.study.starts import CountingStream, Listing, Recipe, common_starts
+from nntoolbox.study.sampling import read_seed
+from nntoolbox.study.starts import CountingStream, Listing, Recipe, Start, common_starts
 
 
 def compare(
@@ -23,7 +29,8 @@ def compare(
     *,
     VV: Any = None,
     TV: Any = None,
-    runs: int = 100,
+    runs: int | None = None,
+    folds: int | None = None,
     seed: int = 0,
     n_jobs: int | None = None,
 ) -> Comparison:
@@ -34,6 +41,9 @@ def compare(
     shape, run n is `findrun`'s network n. A run that diverges is counted. Ctrl-C returns the
     runs that have finished. The caller's random stream is left as it was.
 
+    Beside set-ups that have a validation set, trainbr leaves that set out of its training, so
+    that all learn from the same samples and can be ranked.
+
     Parameters
     ----------
     nets
@@ -42,7 +52,11 @@ def compare(
     P, T, Pi, Ai, EW, VV, TV
         As for `train`.
     runs
-        How many times to train each.
+        How many times to train each: 100, or with `folds` 1.
+    folds
+        Makes each run a cross-validation of so many folds, with classes shared out evenly. Each
+        fold in turn is the test set. The scaling is learnt from the other samples, and the
+        network's `divideFcn` takes the validation set from those.
     seed
         Of the generator that the first network's release starts with. 0 is the start-up state.
     n_jobs
@@ -51,7 +65,8 @@ def compare(
     Returns
     -------
     Comparison
-        It prints as a table, and has `against`, `best`, `plot` and the exports.
+        It prints as a table, and has `against`, `best`, `measures`, `plot`, `plot_sizes` and
+        the exports.
 
     Examples
     --------
@@ -61,9 +76,9 @@ def compare(
     >>> compare(nets, P, T, runs=5).best().net.layers[1].size
     4
     """
-    runs, seed = whole_number(runs, "runs", 1), whole_number(seed, "seed")
-    if seed >= 2**32:
-        raise SettingError(f"seed is at most 2**32 - 1, but got {seed}.")
+    folds = None if folds is None else whole_number(folds, "folds", 2)
+    runs = (1 if folds else 100) if runs is None else whole_number(runs, "runs", 1)
+    seed = read_seed(seed)
     if isinstance(nets, list | tuple) or (isinstance(nets, Mapping) and not nets):
         raise CallError('Name each network in a dict, as in {"traingd": net1, "trainlm": net2}.')
     listings = list(nets.values()) if isinstance(nets, Mapping) else [nets]
@@ -75,26 +90,65 @@ def compare(
     finished: list[Run] = []
     with Workers(n_jobs) as workers:
         recipes = [Recipe(listing, Given(P, T, Pi, Ai, EW), VV, TV) for listing in listings]
-        workers.each("Comparing", _jobs(recipes, runs, seed), finished.append)
+        first, count = recipes[0], runs * (folds or 1) * len(recipes)
+        for recipe in recipes:
+            recipe.require_room(count)
+        stream = CountingStream(first.release.generator, seed)
+        starts = (
+            fold_starts(listings, recipes, stream, runs, folds)
+            if folds
+            else _starts(recipes, stream, runs)
+        )
+        if is_mixed := _only_some_validate(recipes):
+            starts = (start._replace(net=_with_validation(start.net)) for start in starts)
+        jobs = [partial(train_run, start, first.given, first.held_out) for start in starts]
+        workers.each("Comparing", jobs, finished.append)
     if workers.interrupted:
         if not finished:
             raise KeyboardInterrupt
-        warn(f"Ctrl-C stopped the study after {len(finished)} of {runs * len(recipes)} runs.")
-    names = list(nets) if isinstance(nets, Mapping) else [str(recipes[0].example.trainFcn)]
+        warn(f"Ctrl-C stopped the study after {len(finished)} of {count} runs.")
+
+    names = list(nets) if isinstance(nets, Mapping) else [str(first.example.trainFcn)]
     by_name = {
-        name: [replace(run, name=name) for run in finished[k :: len(names)]]
+        name: [
+            replace(run, name=name, fold=i % folds + 1 if folds else None)
+            for i, run in enumerate(finished[k :: len(names)])
+        ]
         for k, name in enumerate(names)
     }
-    return Comparison({name: done for name, done in by_name.items() if done})
+    notes = [f"Each of the {folds} folds of a cross-validation counts as a run."] if folds else []
+    if is_mixed:
+        notes.append("trainbr left the validation set out of its training, as the others did.")
+    return Comparison(
+        {name: done for name, done in by_name.items() if done},
+        samples=deepcopy(dict(zip(names, map(Samples.of, recipes)))),  # the caller may change P
+        folds=folds,
+        notes=tuple(notes),
+    )
 
 
-def _jobs(recipes: list[Recipe], runs: int, seed: int) -> list["partial[Run]"]:
-    """Return every set-up's first run, then every second one, and so on."""
-    first = recipes[0]
-    for recipe in recipes:
-        recipe.require_room(runs * len(recipes))
-    jobs, stream = [], CountingStream(first.release.generator, seed)
+def _starts(recipes: list[Recipe], stream: CountingStream, runs: int) -> Iterator[Start]:
+    """Yield every set-up's first run, then every second one, and so on."""
     for n in range(1, runs + 1):
         starts, stream = common_starts(recipes, stream, n)
-        jobs += [partial(train_run, start, first.given, first.held_out) for start in starts]
-    return jobs
+        yield from starts
+
+
+def _with_validation(net: Network) -> Network:
+    """Make trainbr keep its validation set apart, without ever stopping for it."""
+    choice = net.setup.train
+    if choice.fcn != "trainbr" or choice.param.get("max_fail"):
+        return net
+    train = choice._replace(param={**choice.param, "max_fail": math.inf})
+    return net.with_weights(net.flat, setup=replace(net.setup, train=train))
+
+
+def _only_some_validate(recipes: list[Recipe]) -> bool:
+    """Whether trainbr would train on the samples that another set-up is validated on."""
+    merging, validating = False, False
+    for recipe in recipes:
+        with recipe.in_release():
+            validates = bool(len(recipe.division().split.validation))
+        validating |= validates
+        merging |= recipe.divides and not validates and recipe.example.trainFcn == "trainbr"
+    return merging and validating

@@ -37,6 +37,7 @@ class Run:
     net: Network
     tr: Record
     name: Any = None  # of its set-up, in a comparison
+    fold: int | None = None  # from 1, in a cross-validation
 
     def stopped_by(self, reason: str) -> bool:
         """Whether training ended for a reason such as ``"goal"`` or ``"diverged"``."""
@@ -44,9 +45,10 @@ class Run:
 
     def __repr__(self) -> str:
         tr, of = self.tr, "" if self.name is None else f" of set-up {self.name!r}"
+        fold = "" if self.fold is None else f", fold {self.fold},"
         validated = "" if math.isnan(tr.best_vperf) else f", in validation {tr.best_vperf:g}"
         return (
-            f"Run {self.n}{of}: {tr.trainFcn}, {tr.num_epochs} epochs, "
+            f"Run {self.n}{fold}{of}: {tr.trainFcn}, {tr.num_epochs} epochs, "
             f"{tr.performFcn} {tr.best_perf:g}{validated}. {tr.stop}"
         )
 

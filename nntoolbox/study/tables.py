@@ -8,13 +8,17 @@ import unicodedata
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
-Table = Sequence[Sequence[str]]  # the first row is the heading, and the first column has names
+from nntoolbox.files.atomic import write_text
+from nntoolbox.files.source import FileName
+
+Table = Sequence[Sequence[str]]  # a heading, then rows that start with one or more labels
 
 _LATEX = str.maketrans(
     {x: "\\" + x for x in "&%$#_{}"}
     | {x: f"{{{x}}}" for x in "[]*"}  # which a line break before them would take as its own
     | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
     | {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}"}
+    | {"±": r"$\pm$", "²": "$^2$"}
 )
 
 
@@ -23,40 +27,55 @@ def one_line(text: str) -> str:
     return " ".join(re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", text).split())
 
 
+def shortened(name: Any, most: int = 24) -> str:
+    """Return a name that fits beside a plot."""
+    text = one_line(str(name))
+    return text if len(text) <= most else text[: most - 1] + "…"
+
+
 def _width(text: str) -> int:
     return sum(2 if unicodedata.east_asian_width(x) in "WF" else 1 for x in text)
 
 
-def _aligned(table: Table, escape: Callable[[str], str] = str) -> list[list[str]]:
-    """Pad the first column to the left, and the others to the right."""
-    rows = [[escape(one_line(cell)) for cell in row] for row in table]
+def latex_text(text: str) -> str:
+    """Return a user's text as LaTeX that prints it."""
+    return one_line(text).translate(_LATEX)
+
+
+def markdown_text(text: str) -> str:
+    """Return a user's text as Markdown that shows it."""
+    return re.sub(r"[\\`*_\[\]<>|&~$]", r"\\\g<0>", one_line(text))
+
+
+def _aligned(table: Table, labels: int, escape: Callable[[str], str]) -> list[list[str]]:
+    """Align the columns of labels to the left, and the others to the right."""
+    rows = [[escape(cell) for cell in row] for row in table]
     widths = [max(map(_width, column)) for column in zip(*rows)]
-    gaps = [[" " * (width - _width(cell)) for cell, width in zip(row, widths)] for row in rows]
-    return [
-        [row[0] + gap[0], *(space + cell for space, cell in zip(gap[1:], row[1:]))]
-        for row, gap in zip(rows, gaps)
-    ]
+
+    def padded(cell: str, column: int) -> str:
+        gap = " " * (widths[column] - _width(cell))
+        return cell + gap if column < labels else gap + cell
+
+    return [[padded(cell, column) for column, cell in enumerate(row)] for row in rows]
 
 
-def as_text(table: Table) -> str:
+def as_text(table: Table, labels: int = 1) -> str:
     """Lay out a table in plain columns."""
-    return "\n".join("  ".join(row).rstrip() for row in _aligned(table))
+    return "\n".join("  ".join(row).rstrip() for row in _aligned(table, labels, one_line))
 
 
-def as_markdown(table: Table) -> str:
+def as_markdown(table: Table, labels: int = 1) -> str:
     """Lay out a table in GitHub's Markdown."""
-    heading, *rows = _aligned(table, lambda x: re.sub(r"[\\`*_\[\]<>|&~$]", r"\\\g<0>", x))
-    rule = ["-" * max(len(cell) - 1, 2) for cell in heading]
-    rule = [":" + rule[0], *(dashes + ":" for dashes in rule[1:])]
+    heading, *rows = _aligned(table, labels, markdown_text)
+    dashes = ["-" * max(len(cell) - 1, 2) for cell in heading]
+    rule = [*(":" + x for x in dashes[:labels]), *(x + ":" for x in dashes[labels:])]
     return "".join(f"| {' | '.join(row)} |\n" for row in [heading, rule, *rows])
 
 
-def as_latex(table: Table) -> str:
+def as_latex(table: Table, labels: int = 1) -> str:
     """Lay out a table as a `tabular`, which needs no package."""
-    heading, *rows = (
-        " & ".join(x) + r" \\" for x in _aligned(table, lambda x: x.translate(_LATEX))
-    )
-    opening = rf"\begin{{tabular}}{{l{'r' * (len(table[0]) - 1)}}}"
+    heading, *rows = (" & ".join(x) + r" \\" for x in _aligned(table, labels, latex_text))
+    opening = rf"\begin{{tabular}}{{{('l' * labels).ljust(len(table[0]), 'r')}}}"
     return "\n".join([opening, r"\hline", heading, r"\hline", *rows, r"\hline", "\\end{tabular}\n"])
 
 
@@ -72,3 +91,17 @@ def as_csv(rows: Iterable[Sequence[Any]]) -> str:
     text = io.StringIO()
     csv.writer(text, lineterminator="\n").writerows(map(_csv_cell, row) for row in rows)
     return text.getvalue()
+
+
+def saved(text: str, filename: FileName | None) -> str:
+    """Return text, and write it to a file if one is named."""
+    if filename is not None:
+        write_text(filename, text)
+    return text
+
+
+def saved_csv(rows: Iterable[Sequence[Any]], filename: FileName | None) -> str:
+    """Return rows as CSV, and write them to a file that Excel reads rightly, if one is named."""
+    text = as_csv(rows)
+    saved(text if text.isascii() else "\ufeff" + text, filename)
+    return text

@@ -23,7 +23,8 @@ from nntoolbox.toolbox.progress import Progress
 __all__ = ["train", "sim", "adapt", "nntwarn", "nntraintool"]
 
 
-def _held_out(struct: Any, name: str) -> Given | None:
+def read_held_out(struct: Any, name: str) -> Given | None:
+    """Return the data of a validation or test struct, or None if it holds none."""
     if is_empty(struct):
         return None
     fields = Struct(dict(struct)) if isinstance(struct, Struct | Mapping) else Struct()
@@ -92,7 +93,7 @@ def train(net: Network, *arguments: Any, nargout: int = 1, **keywords: Any) -> A
     if isinstance(call["EW"], Struct | Mapping):
         call["VV"], call["EW"] = call["EW"], None
     given = Given(*(call[name] for name in ("P", "T", "Pi", "Ai", "EW")))
-    held_out = _held_out(call["VV"], "VV"), _held_out(call["TV"], "TV")
+    held_out = read_held_out(call["VV"], "VV"), read_held_out(call["TV"], "TV")
 
     progress = Progress()
     net, record, (presented, T, _) = train_network(

@@ -84,12 +84,14 @@ def test_the_best_run_is_chosen_without_the_test_set(study, curve):
     assert sizes.best().tr.best_vperf == min(min(sizes.values(x, "best_vperf")) for x in sizes.runs)
 
 
-def test_errors_of_different_kinds_are_not_ranked(guide, guide_net):
+def test_errors_of_different_kinds_are_ranked_by_one(guide, guide_net):
     summed = guide_net()
     summed.performFcn = "sse"
     study = compare({"mse": guide_net(), "sse": summed}, *guide, runs=2)
-    with pytest.raises(SettingError, match="cannot be ranked"):
-        study.best()
+    errors = [
+        np.mean((run.net(guide[0]) - guide[1]) ** 2) for x in study.runs.values() for run in x
+    ]
+    assert np.mean((study.best().net(guide[0]) - guide[1]) ** 2) == min(errors)
     assert study.best("sse").net.performFcn == "sse"
 
 
