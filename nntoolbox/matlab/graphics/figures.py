@@ -146,7 +146,9 @@ class Figures:
 
         with rendering.drawing(window):
             if is_new := window not in self._on_screen:
-                self._on_screen[window] = pyplot.figure(layout="constrained")
+                number = int(window.handle)  # unless another session or the host has that one
+                free = None if pyplot.fignum_exists(number) else number
+                self._on_screen[window] = pyplot.figure(free, layout="constrained")
             figure = self._on_screen[window]
             figure.clear()
             name = "".join(f": {name}" for name in window.lines("name") if name)
