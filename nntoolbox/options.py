@@ -10,8 +10,10 @@ by any start that fits only one::
              Delimiter: str = ","): ...
 
 A value declared as ``str``, ``int``, ``float`` or ``bool`` arrives as one, and any other as it
-was given. In a function with options, text begins them, unless it falls on a required argument,
-or on one that is declared as `Text`, ``str`` or a ``Literal``.
+was given. One declared as `Numbers`, ``int`` or ``float`` may not be text, so that a word is never
+taken for its character codes. ``[]`` leaves an optional ``int``, ``float`` or ``Literal`` at its
+default. In a function with options, text begins them, unless it falls on a required argument, or
+on one that is declared as `Text`, ``str`` or a ``Literal``.
 """
 
 import inspect
@@ -26,13 +28,13 @@ from nntoolbox.fields import spelling
 T = TypeVar("T")
 Word = Annotated[T, "word"]
 Text = Annotated[Any, "text"]
+Numbers = Annotated[Any, "numbers"]
 
 _NOT_OPTIONS = ("nargout", "names")
+_SWITCH = {"on": True, "off": False, "true": True, "false": False, "yes": True, "no": False}
 
 # These choose where MATLAB computes, and have no effect on the result.
-COMPUTING = dict.fromkeys(
-    ["useParallel", "useGPU", "showResources", "reduction", "CheckpointFile", "CheckpointDelay"]
-)
+COMPUTING = dict.fromkeys(["useParallel", "useGPU", "showResources", "reduction"])
 
 
 def choose(function: str, given: str, known: Collection[str], refused: Collection[str] = ()) -> str:
@@ -55,6 +57,7 @@ class Readers(NamedTuple):
 
     is_text: Callable[[Any], bool]
     convert: Mapping[Any, Callable[[Any], Any]]
+    is_empty: Callable[[Any], bool] = lambda value: value is None
 
 
 def _required(annotation: Any) -> Any:
@@ -70,6 +73,7 @@ class Declaration:
     def __init__(self, function: str, body: Callable[..., Any], refuses: str = "") -> None:
         self.function, self.refused = function, refuses.split()
         self.slots: list[Any] = []  # the annotation of each positional argument
+        self.defaults: dict[int, Any] = {}  # by position, for those that [] leaves out
         self.rest: Any = None  # that of *arguments
         self.words: dict[str, tuple[str, Any]] = {}  # to the keyword that it sets, and the value
         self.names: dict[str, tuple[str, Any]] = {}  # to the keyword, and its annotation
@@ -79,10 +83,15 @@ class Declaration:
         self.has_options = bool(self.words or self.names or self.refused)
         self.most = math.inf if self.rest else len(self.slots)
         # Up to this many arguments are passed on as they are, so that usual calls are quick.
-        plain = next((k for k, kind in enumerate(self.slots) if _is_converted(kind)), math.inf)
-        if _is_converted(self.rest):
-            plain = min(plain, len(self.slots))
-        self.unchecked = min(plain, self.least if self.has_options else self.most)
+        self._unconverted = self._count_before(_is_converted)  # if none of them is text
+        self.unchecked = min(
+            self._unconverted,
+            self._count_before(lambda kind: kind is Numbers),
+            self.least if self.has_options else self.most,
+        )
+
+    def _count_before(self, stops: Callable[[Any], bool]) -> float:
+        return next((k for k, x in enumerate([*self.slots, self.rest]) if stops(x)), self.most)
 
     def _declare(self, parameter: inspect.Parameter) -> None:
         keyword, kind = parameter.name, _required(parameter.annotation)
@@ -101,13 +110,19 @@ class Declaration:
             self.words |= {word: (keyword, word) for word in get_args(inner)}
 
     def _declare_slot(self, parameter: inspect.Parameter, kind: Any) -> None:
+        if parameter.default is parameter.empty:
+            self.least += 1
+        elif kind in (int, float) or get_origin(kind) is Literal:
+            self.defaults[len(self.slots)] = parameter.default
         self.slots.append(kind)
-        self.least += parameter.default is parameter.empty
 
     def read(
         self, arguments: Sequence[Any], keywords: Mapping[str, Any], readers: Readers
     ) -> tuple[tuple[Any, ...], dict[str, Any]]:
         """Return a call's positional arguments and its keywords, as the function takes them."""
+        is_plain = self.least <= len(arguments) <= self._unconverted
+        if is_plain and not any(map(readers.is_text, arguments)):
+            return tuple(arguments), dict(keywords)
         count = self._positional_count(arguments, readers)
         if not self.least <= count <= self.most:
             enough, limit = (
@@ -115,7 +130,10 @@ class Declaration:
             )
             raise CallError(f"{enough} inputs: {self.function} takes {limit}, but got {count}.")
         given = [
-            self._converted(x, self._slot(k), readers) for k, x in enumerate(arguments[:count])
+            self.defaults[k]
+            if k in self.defaults and readers.is_empty(x)
+            else self._converted(x, self.slot(k), readers)
+            for k, x in enumerate(arguments[:count])
         ]
         options, rest = dict(keywords), iter(arguments[count:])
         for item in rest:
@@ -136,13 +154,14 @@ class Declaration:
                 options[keyword] = self._converted(value, kind, readers)
         return tuple(given), options
 
-    def _slot(self, position: int) -> Any:
+    def slot(self, position: int) -> Any:
+        """Return the annotation of the argument at a position."""
         return self.slots[position] if position < len(self.slots) else self.rest
 
     def _positional_count(self, arguments: Sequence[Any], readers: Readers) -> int:
         for position in range(self.least, len(arguments)) if self.has_options else ():
             if readers.is_text(arguments[position]):
-                kind = self._slot(position)
+                kind = self.slot(position)
                 if not (kind in (Text, str) or get_origin(kind) is Literal):
                     return position
                 if spelling(
@@ -155,6 +174,11 @@ class Declaration:
     def _converted(self, value: Any, kind: Any, readers: Readers) -> Any:
         if get_origin(kind) is Literal:
             return choose(self.function, readers.convert[str](value), get_args(kind), self.refused)
+        if kind in (int, float, bool, Numbers) and readers.is_text(value):
+            word = readers.convert[str](value)
+            if kind is bool:
+                return _SWITCH[choose(self.function, word, _SWITCH)]
+            raise CallError(f"{self.function} expects a number where it got the text {word!r}.")
         return readers.convert[kind](value) if _is_converted(kind) else value
 
 
@@ -168,6 +192,7 @@ def split_pairs(
     keywords: Mapping[str, Any],
     slots: Sequence[str],
     options: Mapping[str, Any] = {},
+    refused: Collection[str] = (),
 ) -> dict[str, Any]:
     """Return a call's values by name. Arguments fill `slots` until the first that is text.
 
@@ -183,10 +208,7 @@ def split_pairs(
         raise CallError(f"{function} expects {first}pairs of a name and a value: {names!r}.")
     found = dict.fromkeys(slots) | dict(options) | dict(zip(slots, arguments[:count]))
     for given, value in [*zip(names, values), *keywords.items()]:
-        name = spelling(given, found)
-        if name is None:
-            hint = suggestion(given, found) or f" It takes: {', '.join(found) or 'none'}."
-            raise CallError(f"{function} has no option {given!r}.{hint}")
+        name = choose(function, given.removesuffix("_"), found, refused)
         if name in slots[:count]:
             raise CallError(f"{function} got {name} twice: by its position, and by its name.")
         found[name] = value

@@ -1,14 +1,16 @@
 """Reading the call forms that several plots share."""
 
 from collections.abc import Sequence
+from numbers import Real
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from nntoolbox.arrays import Array
-from nntoolbox.errors import CallError, DataError, PositionError, suggestion
+from nntoolbox.errors import CallError, DataError, PositionError
 from nntoolbox.fields import spelling
 from nntoolbox.model.data import as_array, whole_number
+from nntoolbox.options import split_pairs
 
 
 class Group(NamedTuple):
@@ -22,17 +24,19 @@ class Group(NamedTuple):
         return f"{self.name}{joint}{words}" if self.name else words
 
 
-def without_options(arguments: Sequence[Any], **options: Any) -> tuple[Sequence[Any], list[Any]]:
-    """Return the arguments before any final name-value pairs, and the values of `options`."""
-    while len(arguments) > 2 and isinstance(arguments[-2], str):
-        name = spelling(arguments[-2], options)
-        if name is None and isinstance(arguments[-1], int | float):
-            given = arguments[-2]
-            raise CallError(f"There is no option {given!r}.{suggestion(given, options)}")
-        if name is None:
+def without_options(
+    function: str, arguments: Sequence[Any], **options: Any
+) -> tuple[Sequence[Any], list[Any]]:
+    """Return the arguments before any final name-value pairs, and the values of `options`.
+
+    Text before a number is an option's name. Before an array, it is the name of a group of data.
+    """
+    count = len(arguments)
+    while count > 2 and isinstance(name := arguments[count - 2], str):
+        if not (spelling(name, options) or isinstance(arguments[count - 1], Real)):
             break
-        arguments, options[name] = arguments[:-2], arguments[-1]
-    return arguments, list(options.values())
+        count -= 2
+    return arguments[:count], [*split_pairs(function, arguments[count:], {}, [], options).values()]
 
 
 def read_groups(function: str, arguments: Sequence[Any], *slots: str) -> list[Group]:

@@ -126,7 +126,7 @@ def plotfit(
         A figure to clear and draw on.
     """
     design = require_network(net, "plotfit").design
-    given, (number,) = without_options(arguments, outputIndex=outputIndex)
+    given, (number,) = without_options("plotfit", arguments, outputIndex=outputIndex)
     groups = read_groups("plotfit", given, "X", "T")
     if sum(design.input_sizes) > 1:
         words = f"plotfit needs one input, not {sum(design.input_sizes)}. Use plotregression."
@@ -152,7 +152,7 @@ def ploterrhist(*arguments: Any, bins: int = 20, ax: Axes | None = None) -> Figu
     ax : matplotlib.axes.Axes, optional
         Where to draw.
     """
-    given, (bins,) = without_options(arguments, bins=bins)
+    given, (bins,) = without_options("ploterrhist", arguments, bins=bins)
     groups = read_groups("ploterrhist", given, "E")
     errors = [read_signals(group.data[0], "E").stacked for group in groups]
     for matrix in errors:

@@ -41,7 +41,7 @@ def plotresponse(
         A figure to clear and draw on.
     """
     given, (row, series) = without_options(
-        arguments, outputIndex=outputIndex, sampleIndex=sampleIndex
+        "plotresponse", arguments, outputIndex=outputIndex, sampleIndex=sampleIndex
     )
     if len(given) < 2 or isinstance(given[-1], str):
         raise CallError('plotresponse takes T, Y, or T1, "name1", T2, "name2", ..., Y.')

@@ -10,6 +10,7 @@ from nntoolbox.arrays import Array, shape_text
 from nntoolbox.cells import Cell
 from nntoolbox.errors import CallError, DataError
 from nntoolbox.model.data import as_array, as_matrix, is_empty
+from nntoolbox.options import choose
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -23,10 +24,12 @@ def by_slot(
     function: str, slots: Sequence[str], arguments: Sequence[Any], keywords: Mapping[str, Any]
 ) -> dict[str, Any]:
     """Return the arguments of one of a function's forms by name, with None for those left out."""
-    if len(arguments) > len(slots) or not keywords.keys() <= set(slots[len(arguments) :]):
+    named = {choose(function, name, slots): value for name, value in keywords.items()}
+    is_each_once = len(named) == len(keywords) and named.keys() <= set(slots[len(arguments) :])
+    if len(arguments) > len(slots) or not is_each_once:
         form = f"{function}({', '.join(slots)})"
         raise CallError(f"Expected {form}, or its first few arguments, each given once.")
-    return dict.fromkeys(slots) | dict(zip(slots, arguments)) | dict(keywords)
+    return dict.fromkeys(slots) | dict(zip(slots, arguments)) | named
 
 
 def as_samples(data: Any, name: str) -> Array:

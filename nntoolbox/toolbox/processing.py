@@ -57,7 +57,7 @@ def _public(name: str, doc: str, example: str = "") -> Callable[..., Any]:
 
     def function(X: Any, *arguments: Any, nargout: int | None = None, **keywords: Any) -> Any:
         if isinstance(X, str):
-            if X.lower() not in ("apply", "reverse") or len(arguments) != 2:
+            if X.lower() not in ("apply", "reverse") or len(arguments) != 2 or keywords:
                 raise CallError(f'Expected {name}("apply", X, PS) or {name}("reverse", Y, PS).')
             return first_outputs([mapped(name, X.lower(), *arguments)], nargout or 1, name)
         if len(arguments) == 1 and isinstance(arguments[0], Struct | Mapping):

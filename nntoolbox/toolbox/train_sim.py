@@ -89,7 +89,8 @@ def train(net: Network, *arguments: Any, nargout: int = 1, **keywords: Any) -> A
     13
     """
     options = COMPUTING | {"VV": None}
-    call = split_pairs("train", arguments, keywords, ["P", "T", "Pi", "Ai", "EW", "TV"], options)
+    slots, refused = ["P", "T", "Pi", "Ai", "EW", "TV"], ["CheckpointFile", "CheckpointDelay"]
+    call = split_pairs("train", arguments, keywords, slots, options, refused)
     if isinstance(call["EW"], Struct | Mapping):
         call["VV"], call["EW"] = call["EW"], None
     given = Given(*(call[name] for name in ("P", "T", "Pi", "Ai", "EW")))

@@ -39,7 +39,9 @@ class Gives(Enum):
 _FINISH: dict[Gives, Function] = {Gives.ARRAY: array, Gives.INT: int, Gives.BOOL: bool}
 _ORDINARY = frozenset({float, int, bool, str, Scalar, Matrix, Array, Struct})
 _READERS = Readers(
-    is_text, {str: text, int: whole, float: number, bool: lambda x: bool(truth(x).all())}
+    is_text,
+    {str: text, int: whole, float: number, bool: lambda x: bool(truth(x).all())},
+    lambda x: isinstance(x, Array) and not x._data.size,
 )
 
 
