@@ -1,14 +1,13 @@
-"""Cells, structs, and functions applied to their elements."""
+"""Cells and structs."""
 
 import itertools
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
 from nntoolbox.errors import UnsupportedError
-from nntoolbox.matlab.runtime.registry import Gives, builtin, define
-from nntoolbox.matlab.runtime.session import callable_of
+from nntoolbox.matlab.runtime.registry import Gives, builtin
 from nntoolbox.matlab.values.array import (
     EMPTY,
     array,
@@ -19,7 +18,6 @@ from nntoolbox.matlab.values.array import (
     fields_of,
     held,
     own,
-    wrap,
 )
 from nntoolbox.matlab.values.display import show
 from nntoolbox.matlab.values.dtypes import (
@@ -27,6 +25,7 @@ from nntoolbox.matlab.values.dtypes import (
     Data,
     MatlabError,
     Opaque,
+    class_of,
     flat,
     is_text,
     kind_of,
@@ -39,27 +38,33 @@ from nntoolbox.matlab.values.dtypes import (
     sizes,
     text,
     texts,
-    whole,
 )
 from nntoolbox.matlab.values.joining import joined
 from nntoolbox.matlab.values.nested_assignment import assign
 
-define("cell", lambda *counts: blank(sizes(counts or [0]), CELL), Gives.ARRAY)
+
+@builtin(Gives.ARRAY)
+def cell(*counts: Any) -> Data:
+    """Return a cell array of empty matrices, with the sizes of ``zeros``."""
+    return blank(sizes(counts or [0]), CELL)
 
 
-def _cell_data(x: Any, name: str) -> Data:
+def cell_data(x: Any, name: str) -> Data:
+    """Return the data of a value that the function `name` needs to be a cell."""
     if kind_of(x) != "O":
-        raise MatlabError(f"{name} needs a cell array.")
+        raise MatlabError(f"{name} needs a cell array, but got a {class_of(x)}.")
     return nd(x)
 
 
 @builtin()
 def cell2mat(x: Any) -> Any:
+    """Join the arrays in a cell into one, each in its place."""
+
     def merged(block: Data, axis: int) -> Any:
         parts = block.tolist() if block.ndim == 1 else [merged(part, axis + 1) for part in block]
         return joined(parts, axis)
 
-    return merged(_cell_data(x, "cell2mat"), 0) if nd(x).size else EMPTY
+    return merged(cell_data(x, "cell2mat"), 0) if nd(x).size else EMPTY
 
 
 def _blocks(data: Data, lengths: Sequence[Sequence[int]]) -> Any:
@@ -72,30 +77,66 @@ def _blocks(data: Data, lengths: Sequence[Sequence[int]]) -> Any:
     return cell_of(parts, list(map(len, lengths)))
 
 
+def _whole_numbers(function: str, x: Any, least: int) -> list[int]:
+    values = flat(num(x))
+    if is_text(x) or not ((values >= least) & (values % 1 == 0)).all():
+        raise MatlabError(f"{function} needs whole numbers from {least} on, after the array.")
+    return values.astype(int).tolist()
+
+
 @builtin(Gives.ARRAY)
-def mat2cell(x: Any, *lengths: Any) -> Any:
-    return _blocks(nd(x), [flat(num(n)).astype(int).tolist() for n in lengths])
+def mat2cell(x: Any, heights: Any, *lengths: Any) -> Any:
+    """Cut an array into a cell of blocks, with these heights, these widths, and so on."""
+    return _blocks(nd(x), [_whole_numbers("mat2cell", n, 0) for n in (heights, *lengths)])
 
 
 @builtin(Gives.ARRAY)
 def num2cell(x: Any, whole_dimensions: Any = EMPTY) -> Any:
-    kept = flat(num(whole_dimensions)) - 1
-    return _blocks(nd(x), [[n] if axis in kept else [1] * n for axis, n in enumerate(nd(x).shape)])
+    """Put each element of an array in a cell, or each slice along the given dimensions."""
+    kept = _whole_numbers("num2cell", whole_dimensions, 1)
+    if not kept:
+        return cell_of(elements_of(x), nd(x).shape)
+    return _blocks(nd(x), [[n] if k in kept else [1] * n for k, n in enumerate(nd(x).shape, 1)])
+
+
+def elements_of(x: Any) -> list[Any]:
+    """Return ``x(1)``, ``x(2)`` and so on."""
+    data = flat(nd(x))
+    return data.tolist() if data.dtype == float else [*map(held, data.reshape(-1, 1, 1))]
 
 
 @builtin(Gives.NOTHING)
-def celldisp(x: Any, name: Any = "ans") -> None:
-    for k, item in enumerate(contents(x), 1):
-        label = f"{text(name)}{{{k}}}"
+def celldisp(x: Any, name: str = "", *, names: Sequence[str] = ()) -> None:
+    """Display all that a cell holds, under the cell's own name or another."""
+    data, name = cell_data(x, "celldisp"), name or next(iter(names), "") or "ans"
+    for k, item in enumerate(flat(data)):
+        is_table = data.ndim == 2 and 1 not in data.shape
+        place = np.unravel_index(k, data.shape, order="F") if is_table else [k]
+        label = f"{name}{{{','.join(str(n + 1) for n in place)}}}"
         if kind_of(item) == "O":
             celldisp(item, label)
         else:
             show(label, item)
 
 
+def _struct_data(names: Sequence[str], values: Sequence[Data], shape: tuple[int, ...]) -> Data:
+    for k, name in enumerate(names):
+        if not (name[:1].isalpha() and name.isidentifier()):
+            raise MatlabError(f"{name!r} is not a valid name for a field.")
+        if name in names[:k]:
+            raise MatlabError(f"The field {name!r} is given twice.")
+    data = np.empty(shape, record(names))
+    for name, value in zip(names, values):
+        data[name] = value
+    return data
+
+
 @builtin(Gives.STRUCT)
 def struct(*pairs: Any) -> Data:
-    if len(pairs) == 1:
+    """Make a struct from names and values. Cells among the values make a struct array."""
+    if len(pairs) == 1 and kind_of(pairs[0]) == "?":
+        raise UnsupportedError(f"A {class_of(pairs[0])} cannot be converted to a struct.")
+    if len(pairs) == 1 and (kind_of(pairs[0]) == "V" or shape_of(pairs[0]) == (0, 0)):
         return nd(pairs[0]) if kind_of(pairs[0]) == "V" else np.zeros((0, 0), record([]))
     if len(pairs) % 2:
         raise MatlabError("struct needs names and values in pairs.")
@@ -103,10 +144,7 @@ def struct(*pairs: Any) -> Data:
     shapes = {value.shape for value in values} - {(1, 1)}
     if len(shapes) > 1:
         raise MatlabError("The cells given to struct must all have one size.")
-    data = np.empty(shapes.pop() if shapes else (1, 1), record([*map(text, pairs[::2])]))
-    for name, value in zip(fields_of(data), values):
-        data[name] = value
-    return data
+    return _struct_data([*map(text, pairs[::2])], values, shapes.pop() if shapes else (1, 1))
 
 
 def _names(x: Any) -> Sequence[str]:
@@ -115,9 +153,16 @@ def _names(x: Any) -> Sequence[str]:
     return nd(x).dtype.names or ()
 
 
+@builtin(Gives.ARRAY, also="fields", refuses="-full")
+def fieldnames(x: Any) -> Any:
+    """Return the names of a struct's fields, or of an object's properties."""
+    return cell_of(_names(x) if isinstance(x, Opaque) else fields_of(nd(x)), (-1, 1))
+
+
 @builtin()
-def getfield(x: Any, *names: Any) -> Any:
-    for name in names:
+def getfield(x: Any, first: Any, *more: Any) -> Any:
+    """Return a field by its name. More names, and cells of subscripts, lead further in."""
+    for name in (first, *more):
         x = (
             x(*contents(name))
             if kind_of(name) == "O"
@@ -127,107 +172,62 @@ def getfield(x: Any, *names: Any) -> Any:
 
 
 @builtin()
-def setfield(x: Any, *path: Any) -> Any:
-    changed = array(x)
+def setfield(x: Any, first: Any, second: Any, *more: Any) -> Any:
+    """Return a struct with one field changed. The path is that of ``getfield``, then the value."""
+    changed, path = array(x), (first, second, *more)
     steps = [("(", tuple(contents(p))) if kind_of(p) == "O" else (".", text(p)) for p in path[:-1]]
     assign(changed, steps, own(path[-1]))
     return changed
 
 
 @builtin()
-def rmfield(x: Any, names: Any) -> Data:
-    data = nd(x)
-    if missing := set(texts(names)).difference(fields_of(data)):
+def rmfield(x: Any, fields: Any) -> Data:
+    """Return a struct without one field, or several."""
+    data, dropped = nd(x), {name.rstrip() for name in texts(fields)}
+    if missing := dropped.difference(fields_of(data)):
         raise MatlabError(f"There is no field {min(missing)!r}.")
-    kept = [name for name in fields_of(data) if name not in texts(names)]
+    kept = [name for name in fields_of(data) if name not in dropped]
     return converted(data[kept], record(kept)) if kept else np.zeros(data.shape, record([]))
 
 
 @builtin()
-def isfield(x: Any, names: Any) -> Any:
-    found = np.array([name in _names(x) for name in texts(names)])
-    return found.reshape(nd(names).shape, order="F") if kind_of(names) == "O" else found
+def isfield(x: Any, fields: Any) -> Any:
+    """Tell whether a struct has a field, or each of several."""
+    if kind_of(fields) not in "OT":
+        return is_text(fields) and text(fields) in _names(x)
+    found = [isfield(x, name) if is_text(name) else False for name in contents(fields)]
+    return np.array(found, bool).reshape(nd(fields).shape, order="F")
 
 
 @builtin()
 def struct2cell(x: Any) -> Data:
+    """Return the values of a struct's fields as a cell, with a row for each field."""
     data = nd(x)
-    return np.stack([data[name] for name in fields_of(data)])
+    values = [data[name] for name in fields_of(data)]
+    return np.stack(values) if values else np.empty((0, *data.shape), CELL)
 
 
 @builtin(Gives.STRUCT)
-def cell2struct(x: Any, names: Any, dimension: Any = 1) -> Data:
-    columns = np.moveaxis(_cell_data(x, "cell2struct"), whole(dimension) - 1, 0)
-    return struct(
-        *(
-            v
-            for name, part in zip(texts(names), columns, strict=True)
-            for v in (name, held(padded(part, 2)))
-        )
-    )
-
-
-define("optimset", lambda *pairs: struct(*pairs), Gives.STRUCT)
-define("fieldnames fields", lambda x: cell_of(_names(x), (-1, 1)), Gives.ARRAY)
-
-
-def _mapped(
-    function: Any, arguments: Sequence[Any], elements: Callable[[Any], list[Any]], nargout: int
-) -> Any:
-    count = next(
-        (
-            k
-            for k, x in enumerate(arguments)
-            if k and is_text(x) and text(x).lower().startswith(("un", "errorh"))
-        ),
-        len(arguments),
-    )
-    inputs, options = arguments[:count], arguments[count:]
-    if len(options) > 2 or (options and text(options[0]).lower().startswith("e")):
-        raise UnsupportedError("An ErrorHandler is not supported.")
-    shape, call = shape_of(inputs[0]), callable_of(function)
-    if any(shape_of(x) != shape for x in inputs):
-        raise MatlabError("The arrays to apply a function to must all have one size.")
-    results = [call(*items, nargout=nargout) for items in zip(*map(elements, inputs))]
-    if not nargout and all(result is None for result in results):
-        return None
-    outputs = (
-        [[result[k] for result in results] for k in range(nargout)] if nargout > 1 else [results]
-    )
-    if options and not options[1]:
-        return tuple(cell_of(values, shape) for values in outputs)
-    if any(
-        shape_of(value) != (1, 1) or kind_of(value) in "O?"
-        for values in outputs
-        for value in values
+def cell2struct(x: Any, fields: Any, dimension: int = 1) -> Data:
+    """Make a struct array from a cell, whose values for the fields lie along a dimension."""
+    data, names = cell_data(x, "cell2struct"), [name.rstrip() for name in texts(fields)]
+    if not 0 < dimension <= data.ndim + 1 or padded(data, dimension).shape[dimension - 1] != len(
+        names
     ):
-        raise MatlabError("The function gave more than one number. Set 'UniformOutput' to false.")
-    return tuple(nd(joined(values, 1)).reshape(shape, order="F") for values in outputs)
+        raise MatlabError(f"cell2struct needs a value for each name, along dimension {dimension}.")
+    columns = padded(np.moveaxis(padded(data, dimension), dimension - 1, 0), 3)
+    return _struct_data(names, list(columns), columns.shape[1:])
+
+
+@builtin(Gives.STRUCT)
+def optimset(*pairs: Any) -> Data:
+    """Make a struct of options for an optimiser, from names and values."""
+    return struct(*pairs)
 
 
 @builtin()
-def cellfun(function: Any, *arguments: Any, nargout: int) -> Any:
-    return _mapped(function, arguments, lambda x: contents(_cell_data(x, "cellfun")), nargout)
-
-
-@builtin()
-def arrayfun(function: Any, *arguments: Any, nargout: int) -> Any:
-    return _mapped(
-        function, arguments, lambda x: [wrap(e) for e in flat(nd(x)).reshape(-1, 1, 1)], nargout
-    )
-
-
-@builtin()
-def structfun(function: Any, x: Any, *options: Any, nargout: int) -> Any:
-    results = cellfun(function, held(struct2cell(x)), *options, nargout=nargout)
-    if options and not options[1]:
-        return tuple(cell2struct(result, cell_of(_names(x))) for result in results)
-    return results
-
-
-@builtin()
-def deal(*values: Any, nargout: int) -> tuple[Any, ...]:
-    return values * max(nargout, 1) if len(values) == 1 else values
-
-
-define("bsxfun", lambda function, a, b: callable_of(function)(a, b))
+def deal(first: Any, *more: Any, nargout: int) -> tuple[Any, ...]:
+    """Give each input to one output, or one input to all of them."""
+    if more and len(more) + 1 != nargout:
+        raise MatlabError("deal needs one input, or as many as it has outputs.")
+    return (first, *more) if more else (first,) * max(nargout, 1)

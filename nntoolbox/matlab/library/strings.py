@@ -1,256 +1,332 @@
-"""Character arrays, cells of text and strings."""
+"""Character arrays, cells of text and strings: making, trimming, comparing and joining them."""
 
-import re
 from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
 
-from nntoolbox.errors import UnsupportedError
 from nntoolbox.matlab.library.formatting import unescaped
-from nntoolbox.matlab.library.searching import labelled, words_in
-from nntoolbox.matlab.runtime.registry import Gives, builtin, define
+from nntoolbox.matlab.runtime.registry import Gives, builtin
 from nntoolbox.matlab.values.arithmetic import expanded
 from nntoolbox.matlab.values.array import cell_of, contents
 from nntoolbox.matlab.values.dtypes import (
     CHAR,
     STRING,
     Data,
+    MatlabError,
     cast,
     char_rows,
+    class_of,
     flat,
     is_text,
     kind_of,
     nd,
     objects,
+    padded,
     rows_of,
+    shape_of,
     sizes,
     text,
     texts,
-    whole,
 )
+from nntoolbox.options import choose
+
+WHITESPACE = " \t\n\r\f\v"
+_BLANKS = WHITESPACE + "\0"
 
 
-def _lines(x: Any) -> list[str]:
+def _labelled(x: Any) -> Any:
+    return x._labels() if hasattr(type(x), "_labels") else x
+
+
+def lines_of(function: str, x: Any) -> Data:
+    """Return the Python strings that a value holds, in its shape. Anything else is an error."""
+    is_cell = kind_of(x) == "O"
+    if not (all(map(is_text, contents(x))) if is_cell else kind_of(x) in "UT"):
+        got = "a cell that holds something else" if is_cell else f"a {class_of(x)}"
+        raise MatlabError(f"{function} needs text, but got {got}.")
+    return objects(texts(x), (-1, 1) if kind_of(x) == "U" else nd(x).shape)
+
+
+def text_like(model: Any, lines: Data) -> Any:
+    """Return an array of Python strings as strings, a cell or characters, as `model` is."""
+    if kind_of(model) == "T":
+        return lines.astype(STRING)
+    if kind_of(model) == "O":
+        return cell_of(flat(lines).tolist(), lines.shape)
+    return lines.item() if lines.size == 1 else char_rows(flat(lines).tolist())
+
+
+def edited(function: str, x: Any, edit: Callable[[str], str]) -> Any:
+    """Return text with each of its elements changed. ``[]`` stays as it is."""
+    if shape_of(x) == (0, 0):
+        return x
     if kind_of(x) == "O":
-        return [line for item in contents(x) for line in _lines(item)]
+        return cell_of([edited(function, item, edit) for item in contents(x)], nd(x).shape)
+    return text_like(x, np.frompyfunc(edit, 1, 1)(lines_of(function, x)))
+
+
+def _rows(x: Any) -> list[str]:
+    if kind_of(x) == "O":
+        return [line for item in contents(x) for line in _rows(item)]
     return texts(x) if kind_of(x) == "T" else rows_of(cast(nd(x), CHAR)) or [""]
 
 
 @builtin(Gives.ARRAY, also="str2mat setstr")
-def char(*values: Any) -> Any:
-    if len(values) == 1 and kind_of(values[0]) not in "OT?":
-        return cast(nd(values[0]), CHAR)
-    return char_rows([line for value in values for line in _lines(labelled(value))])
+def char(first: Any, *more: Any) -> Any:
+    """Convert to characters. Several texts become the rows of a matrix, padded with blanks."""
+    if not more and class_of(first) == "function_handle":
+        return repr(first) if "(" in repr(first) else repr(first).removeprefix("@")
+    if not more and kind_of(first) not in "OT?":
+        return cast(nd(first), CHAR)
+    lines = [line for value in (first, *more) for line in _rows(_labelled(value))]
+    return "" if lines == [""] else char_rows(lines)
 
 
 @builtin(Gives.ARRAY)
-def string(x: Any) -> Data:
-    data = nd(labelled(x))
+def strvcat(*parts: Any) -> Any:
+    """Make texts the rows of a character matrix, and leave out those that are empty."""
+    return char_rows([line for part in parts for line in _rows(part) if line])
+
+
+@builtin(Gives.ARRAY)
+def string(x: Any = "") -> Data:
+    """Convert text, numbers or labels to a string array."""
+    data = nd(_labelled(x))
     if data.dtype.kind == "O":
-        return np.array([text(string(item)) for item in flat(data)], STRING).reshape(
-            data.shape, order="F"
-        )
+        return objects([text(string(item)) for item in flat(data)], data.shape).astype(STRING)
     return cast(data, STRING)
 
 
 @builtin()
 def cellstr(x: Any) -> Any:
-    x = labelled(x)
-    if kind_of(x) == "U":
-        return cell_of([line.rstrip() for line in texts(x)], (-1, 1))
-    return cell_of(texts(x), nd(x).shape)
+    """Convert to a cell of texts. The rows of a character matrix lose their final blanks."""
+    lines = lines_of("cellstr", x := _labelled(x))
+    blanks = _BLANKS if kind_of(x) == "U" else ""
+    return cell_of([line.rstrip(blanks) for line in flat(lines)], lines.shape)
 
 
-def _like(x: Any, results: Sequence[str], shape: Sequence[int] | None = None) -> Any:
-    """Return text in the form that `x` has."""
-    shape = shape or nd(x).shape
-    if kind_of(x) == "T":
-        return np.array(results, STRING).reshape(shape, order="F")
-    return cell_of(results, shape) if kind_of(x) == "O" else char_rows(results)
+@builtin()
+def convertCharsToStrings(*values: Any) -> tuple[Any, ...]:
+    """Convert characters and cells of text to strings, and leave other values as they are."""
+
+    def converted(x: Any) -> Any:
+        if kind_of(x) == "U":
+            return string(text(x))
+        return string(x) if kind_of(x) == "O" and all(map(is_text, contents(x))) else x
+
+    return tuple(map(converted, values))
 
 
-def _define_edit(names: str, edit: Callable[..., str]) -> None:
-    def body(x: Any, *more: Any) -> Any:
-        if kind_of(x) not in "UOT" or not nd(x).size:
-            return x
-        return _like(x, [edit(line, *more) for line in texts(x)])
-
-    define(names, body)
-
-
-def _regex(pattern: Any, words: set[str]) -> re.Pattern[str]:
-    source = (
-        re.sub(r"\(\?<(?=\w)", "(?P<", text(pattern)).replace(r"\<", r"\b").replace(r"\>", r"\b")
+@builtin()
+def convertStringsToChars(*values: Any) -> tuple[Any, ...]:
+    """Convert strings to characters or cells of text, and leave other values as they are."""
+    return tuple(
+        (text(x) if is_text(x) else cellstr(x)) if kind_of(x) == "T" else x for x in values
     )
-    return re.compile(source, re.DOTALL | re.IGNORECASE * ("ignorecase" in words))
 
 
-def _regexprep(line: str, patterns: Any, replacement: Any, *options: Any) -> str:
-    words, fills = words_in(options), texts(replacement)
-    for pattern, fill in zip(texts(patterns), fills * len(texts(patterns))):
-        template = re.sub(r"\$(\d)", r"\\g<\1>", re.sub(r"\\([^\w\\])", r"\1", fill))
-        line = _regex(pattern, words).sub(template, line, count=int("once" in words))
-    return line
+@builtin()
+def blanks(count: int) -> Data:
+    """Return a row of blanks."""
+    return np.full(sizes([1, count]), " ")
 
 
-_define_edit("upper", str.upper)
-_define_edit("lower", str.lower)
-_define_edit("strtrim strip", lambda line: line.strip(" \t\n\r\f\v\0"))
-_define_edit("deblank", lambda line: line.rstrip(" \t\n\r\f\v\0"))
-_define_edit(
-    "strrep replace",
-    lambda line, old, new: line.replace(text(old), text(new)) if text(old) else line,
-)
-_define_edit("erase", lambda line, old: line.replace(text(old), ""))
-_define_edit("regexprep", _regexprep)
+@builtin()
+def newline() -> str:
+    """Return the character that ends a line."""
+    return "\n"
 
 
-def _elements(x: Any) -> Data:
-    """Return Python strings in an array of the value's shape, with None for what is not text."""
-    if kind_of(x) in "OT":
-        return objects([text(i) if is_text(i) else None for i in contents(x)], nd(x).shape)
-    return objects(texts(x) if kind_of(x) == "U" else [None], (-1, 1))
+@builtin()
+def strings(*counts: Any) -> Data:
+    """Return an array of empty strings, with the sizes of ``zeros``."""
+    return np.zeros(sizes(counts), STRING)
 
 
-def _define_comparison(name: str, fold: Callable[[str], str]) -> None:
-    def compare(a: Any, b: Any, count: Any = None) -> Any:
-        n = None if count is None else whole(count)
-
-        def same(s: str | None, t: str | None) -> bool:
-            return s is not None and t is not None and fold(s[:n]) == fold(t[:n])
-
-        if kind_of(a) == "U" == kind_of(b):
-            return same("\n".join(texts(a)), "\n".join(texts(b)))
-        return expanded(np.vectorize(same, [bool]), _elements(a), _elements(b))
-
-    define(f"str{name} strn{name}", compare)
+@builtin()
+def strlength(x: Any) -> Data:
+    """Count the characters of each text."""
+    return np.vectorize(len, [float])(lines_of("strlength", x))
 
 
-_define_comparison("cmp", str)
-_define_comparison("cmpi", str.lower)
+def _characters_that(test: Callable[[Data], Data], x: Any) -> Data:
+    return test(nd(text(x) if kind_of(x) == "T" else x)) if kind_of(x) in "UT" else _false(x)
 
 
-def _define_test(name: str, test: Callable[[str, str], bool]) -> None:
-    def body(x: Any, patterns: Any, option: Any = "", ignore_case: Any = False) -> Data:
-        fold = str.lower if ignore_case else str
-        found = [any(test(fold(line), fold(p)) for p in texts(patterns)) for line in texts(x)]
-        return np.array(found, bool).reshape(_elements(x).shape, order="F")
-
-    define(name, body)
+def _false(x: Any) -> Data:
+    return np.zeros(shape_of(x), bool)
 
 
-_define_test("contains", str.__contains__)
-_define_test("startsWith", str.startswith)
-_define_test("endsWith", str.endswith)
+@builtin()
+def isspace(x: Any) -> Data:
+    """Tell which characters are white space."""
+    return _characters_that(np.strings.isspace, x)
 
 
-def _concatenated(parts: Sequence[Any], trims: bool) -> Any:
-    model = next((p for kind in "TO" for p in parts if kind_of(p) == kind), "")
-    joined: Any = objects([""])
+@builtin()
+def isletter(x: Any) -> Data:
+    """Tell which characters are letters."""
+    return _characters_that(np.strings.isalpha, x)
+
+
+@builtin()
+def upper(x: Any) -> Any:
+    """Convert text to capital letters."""
+    return edited("upper", x, str.upper) if kind_of(x) in "UOT" else x
+
+
+@builtin()
+def lower(x: Any) -> Any:
+    """Convert text to small letters."""
+    return edited("lower", x, str.lower) if kind_of(x) in "UOT" else x
+
+
+@builtin()
+def strtrim(x: Any) -> Any:
+    """Remove white space from both ends of text, or the blank outer columns of a matrix."""
+    if kind_of(x) == "U" and len(rows := texts(x)) > 1:
+        margin = min(len(row) - len(row.lstrip(_BLANKS)) for row in rows)
+        return char_rows([row[margin:].rstrip(_BLANKS) for row in rows])
+    return edited("strtrim", x, lambda line: line.strip(_BLANKS))
+
+
+@builtin()
+def deblank(x: Any) -> Any:
+    """Remove white space from the end of text."""
+    return edited("deblank", x, lambda line: line.rstrip(_BLANKS))
+
+
+@builtin()
+def strip(x: Any, side: str = "both", character: str | None = None) -> Any:
+    """Remove white space, or another character, from the 'left', the 'right' or 'both' ends."""
+    if character is None and len(side) == 1:
+        side, character = "both", side
+    if character is not None and len(character) != 1:
+        raise MatlabError(f"strip removes one character, but got {character!r}.")
+    ways = {"both": str.strip, "left": str.lstrip, "right": str.rstrip}
+    trim = ways[choose("strip", side, ways)]
+    return edited("strip", x, lambda line: trim(line, character or WHITESPACE))
+
+
+def _whole_text(x: Any) -> str | tuple[str, ...] | None:
+    """Return what is compared of a value: its text, the rows of a matrix, or None."""
+    if not is_text(x):
+        return None
+    rows = texts(x)
+    return rows[0] if len(rows) == 1 else tuple(rows)
+
+
+def _compared(a: Any, b: Any, fold: Callable[[str], str], count: int | None = None) -> Any:
+    def same(s: Any, t: Any) -> bool:
+        if type(s) is str is type(t):
+            return fold(s[:count]) == fold(t[:count])
+        return type(s) is tuple is type(t) and len(s) == len(t) and all(map(same, s, t))
+
+    def elements(x: Any) -> Data:
+        if kind_of(x) == "O":
+            return objects([*map(_whole_text, contents(x))], nd(x).shape)
+        return lines_of("strcmp", x) if kind_of(x) in "UT" else objects([None])
+
+    if type(a) is str is type(b):
+        return same(a, b)
+    if count is not None and count < 0:
+        raise MatlabError("The count of characters to compare cannot be negative.")
+    if not {kind_of(a), kind_of(b)} & {"O", "T"}:
+        return same(_whole_text(a), _whole_text(b))
+    left, right = elements(a), elements(b)
+    if "U" in (kind_of(a), kind_of(b)) and left.size == right.size:  # each row with one element
+        shape = right.shape if kind_of(a) == "U" else left.shape
+        left, right = left.reshape(shape, order="F"), right.reshape(shape, order="F")
+    if left.shape != right.shape and 1 not in (left.size, right.size):
+        raise MatlabError("Arrays of text are compared only if they have one size, or one element.")
+    return np.vectorize(same, [bool])(left, right)
+
+
+@builtin()
+def strcmp(a: Any, b: Any) -> Any:
+    """Tell whether texts are the same."""
+    return _compared(a, b, str)
+
+
+@builtin()
+def strcmpi(a: Any, b: Any) -> Any:
+    """Tell whether texts are the same, in any letter case."""
+    return _compared(a, b, str.lower)
+
+
+@builtin()
+def strncmp(a: Any, b: Any, count: int) -> Any:
+    """Tell whether texts begin with the same `count` characters."""
+    return _compared(a, b, str, count)
+
+
+@builtin()
+def strncmpi(a: Any, b: Any, count: int) -> Any:
+    """Tell whether texts begin with the same `count` characters, in any letter case."""
+    return _compared(a, b, str.lower, count)
+
+
+def _concatenated(function: str, parts: Sequence[Any], blanks: str) -> Any:
+    model = next((part for kind in "TO" for part in parts if kind_of(part) == kind), "")
+    result = objects([""])
     for part in parts:
-        pieces: Any = _elements(part if kind_of(part) in "UOT" else char(part))
-        if trims and kind_of(part) == "U" and kind_of(model) != "T":
-            pieces = np.frompyfunc(str.rstrip, 1, 1)(pieces)
-        joined = expanded(np.add, joined, pieces)
-    return _like(model, flat(joined).tolist(), joined.shape)
-
-
-define("strcat", lambda *parts: _concatenated(parts, trims=True))
-define("append", lambda *parts: _concatenated(parts, trims=False))
-define("strvcat", lambda *parts: char(*(part for part in parts if nd(part).size)))
-define("blanks", lambda count: np.full(sizes([1, count]), " "))
-define("newline", lambda: "\n")
-define("strings", lambda *counts: np.zeros(sizes(counts), STRING))
-define("strlength", lambda x: np.vectorize(len, [float])(_elements(x)))
-define(
-    "strjoin",
-    lambda x, glue=" ": _like(
-        x if kind_of(x) == "T" else "", [unescaped(text(glue)).join(texts(x))], (1, 1)
-    ),
-)
-define("join", lambda x, glue=" ": _like(x, [text(glue).join(texts(x))], (1, 1)))
-define(
-    "convertCharsToStrings", lambda *xs: tuple(string(x) if kind_of(x) in "UO" else x for x in xs)
-)
-define(
-    "convertStringsToChars",
-    lambda *xs: tuple(
-        (text(x) if is_text(x) else cellstr(x)) if kind_of(x) == "T" else x for x in xs
-    ),
-)
-define("isspace", lambda x: np.strings.isspace(cast(nd(x), CHAR)))
-define("isletter", lambda x: np.strings.isalpha(cast(nd(x), CHAR)))
+        pieces = lines_of(function, part if kind_of(part) in "UOT" else char(part))
+        if kind_of(part) not in "OT" and kind_of(model) != "T":
+            pieces = objects([line.rstrip(blanks) for line in flat(pieces)], pieces.shape)
+        result = expanded(np.add, result, pieces)
+    return text_like(model, result)
 
 
 @builtin()
-def strfind(x: Any, pattern: Any) -> Any:
-    if kind_of(x) == "O":
-        return cell_of([strfind(item, pattern) for item in contents(x)], nd(x).shape)
-    line, wanted = text(char(x)), text(char(pattern))
-    found = [m.start() + 1 for m in re.finditer(f"(?={re.escape(wanted)})", line)] if wanted else []
-    return np.array(found, float) if found else np.zeros((0, 0))
-
-
-define("findstr", lambda a, b: strfind(a, b) if nd(a).size >= nd(b).size else strfind(b, a))
+def strcat(first: Any, *more: Any) -> Any:
+    """Join texts side by side. Character arrays lose their final white space."""
+    parts = [first, *more]
+    if any(kind_of(part) == "T" for part in parts):
+        parts = [string(part) for part in parts]
+    return _concatenated("strcat", parts, WHITESPACE)
 
 
 @builtin()
-def strmatch(start: Any, x: Any, exact: Any = None) -> Data:
-    test = str.startswith if exact is None else lambda line, word: line.rstrip() == word.rstrip()
-    return np.flatnonzero([test(line, text(start)) for line in texts(x)])[:, np.newaxis] + 1
+def append(first: Any, *more: Any) -> Any:
+    """Join texts side by side, with all their white space."""
+    for part in (first, *more):
+        lines_of("append", part)
+    return _concatenated("append", [first, *more], "")
+
+
+def _interleaved(function: str, lines: Sequence[str], glue: Sequence[str]) -> str:
+    if len(glue) == 1:
+        return glue[0].join(lines)
+    if len(glue) != len(lines) - 1:
+        raise MatlabError(f"{function} needs one delimiter, or one between each pair of texts.")
+    return "".join(line + mark for line, mark in zip(lines, [*glue, ""]))
 
 
 @builtin()
-def strsplit(x: Any, delimiters: Any = None, option: Any = "", collapse: Any = True) -> Any:
-    marks = (
-        r"\s"
-        if delimiters is None
-        else "|".join(re.escape(unescaped(d)) for d in texts(delimiters))
-    )
-    parts = re.split(f"(?:{marks}){'+' * bool(collapse)}", text(x))
-    return _like(x, parts, (1, -1)) if kind_of(x) == "T" else cell_of(parts)
+def strjoin(x: Any, delimiter: Any = " ") -> Any:
+    """Join all the texts of a cell or a string array into one, with a delimiter between them."""
+    if kind_of(x) not in "OT":
+        raise MatlabError(f"strjoin needs a cell of texts or strings, but got a {class_of(x)}.")
+    glue = [unescaped(text(delimiter))] if is_text(delimiter) else texts(delimiter)
+    line = _interleaved("strjoin", flat(lines_of("strjoin", x)).tolist(), glue)
+    return string(line) if kind_of(x) == "T" else line
 
 
 @builtin()
-def split(x: Any, delimiters: Any = None) -> Data:
-    return nd(strsplit(x, delimiters, "", delimiters is None)).T
-
-
-@builtin()
-def strtok(x: Any, delimiters: Any = " \t\n\r") -> tuple[str, str]:
-    marks = re.escape(text(delimiters))
-    return re.findall(f"[{marks}]*([^{marks}]*)(.*)", text(x), re.DOTALL)[0]
-
-
-@builtin()
-def regexp(x: Any, pattern: Any, *options: Any, nargout: int) -> tuple[Any, ...]:
-    if kind_of(x) == "O":
-        each = [regexp(item, pattern, *options, nargout=nargout) for item in contents(x)]
-        return tuple(cell_of(outputs, nd(x).shape) for outputs in zip(*each))
-    line, words = text(x), words_in(options)
-    if "names" in words:
-        raise UnsupportedError("regexp with 'names' is not supported.")
-    found = [match for match in _regex(pattern, words).finditer(line) if match[0]]
-    once = "once" in words
-    found = found[:1] if once else found
-    cuts = [0, *(end for match in found for end in match.span()), len(line)]
-    tokens = [cell_of(match.groups("") or [match[0]]) for match in found]
-    outputs = {
-        "start": np.array([match.start() + 1 for match in found], float),
-        "end": np.array([match.end() for match in found], float),
-        "extents": cell_of([[match.start() + 1, match.end()] for match in found]),
-        "match": (found[0][0] if found else "") if once else cell_of([match[0] for match in found]),
-        "tokens": tokens[0] if once and found else cell_of(tokens),
-        "split": cell_of([line[a:b] for a, b in zip(cuts[::2], cuts[1::2])]),
-    }
-    chosen = [text(option).lower() for option in options if text(option).lower() in outputs]
-    return tuple(outputs[name] for name in chosen or list(outputs)[:5])
-
-
-define(
-    "regexpi",
-    lambda x, pattern, *options, nargout: regexp(
-        x, pattern, *options, "ignorecase", nargout=nargout
-    ),
-)
+def join(x: Any, delimiter: Any = " ", dimension: int | None = None) -> Any:
+    """Join texts along a dimension, which is the last that is longer than 1 unless it is given."""
+    if kind_of(delimiter) not in "UOT":
+        return join(x, " ", int(delimiter))
+    lines, glue = lines_of("join", x), lines_of("join", delimiter)
+    if dimension is None:
+        dimension = max((k for k, n in enumerate(lines.shape, 1) if n != 1), default=1)
+    if dimension < 1:
+        raise MatlabError("A dimension is a whole number from 1 on.")
+    ndim = max(dimension, lines.ndim)
+    lines, glue = (np.moveaxis(padded(part, ndim), dimension - 1, -1) for part in (lines, glue))
+    result = np.empty((*lines.shape[:-1], 1), object)
+    glue = expanded(lambda a, b: np.broadcast_arrays(a, b)[1], result, glue)
+    for place in np.ndindex(lines.shape[:-1]):
+        result[place] = _interleaved("join", lines[place].tolist(), glue[place].tolist())
+    return text_like(x, np.moveaxis(result, -1, dimension - 1))

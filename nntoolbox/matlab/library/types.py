@@ -4,12 +4,13 @@ from typing import Any
 
 import numpy as np
 
+from nntoolbox.errors import UnsupportedError
 from nntoolbox.matlab.library.formatting import str2double
-from nntoolbox.matlab.library.shapes import DTYPES
-from nntoolbox.matlab.runtime.registry import Gives, define
-from nntoolbox.matlab.values.arithmetic import logical
-from nntoolbox.matlab.values.array import contents, fields_of
+from nntoolbox.matlab.runtime.registry import Gives, builtin
+from nntoolbox.matlab.values import arithmetic
+from nntoolbox.matlab.values.array import REAL, contents, fields_of, held
 from nntoolbox.matlab.values.dtypes import (
+    Data,
     Opaque,
     cast,
     class_of,
@@ -18,59 +19,195 @@ from nntoolbox.matlab.values.dtypes import (
     kind_of,
     nd,
     num,
-    rounded,
+    shape_of,
     text,
 )
 from nntoolbox.matlab.values.handles import handle
 
-
-def _define_conversion(name: str) -> None:
-    def convert(x: Any) -> Any:
-        if isinstance(x, Opaque) and hasattr(type(x), "_codes"):
-            x = x._codes  # type: ignore[attr-defined]
-        data = nd(str2double(x)) if kind_of(x) == "T" else nd(x)
-        return data if data.dtype.kind == "c" and name == "double" else cast(data, DTYPES[name])
-
-    define(name, convert)
-
-
-for _name in DTYPES.keys() - {"logical"}:
-    _define_conversion(_name)
-define("int64", lambda x: rounded(num(x)))
-define("logical boolean", lambda x: logical(x))
-define("class", lambda x: class_of(x))
-
-
 _KINDS = {"numeric": "fciu", "float": "fc", "integer": "iu"}
-for _name, _kinds in (
-    _KINDS
-    | {"logical": "b", "char str": "U", "string": "T", "cell": "O", "struct": "V", "real": "fiubU"}
-).items():
-    define(
-        " ".join("is" + name for name in _name.split()),
-        (lambda kinds: lambda x: kind_of(x) in kinds)(_kinds),
-        Gives.BOOL,
-    )
-for _name in ("table", "categorical"):
-    define("is" + _name, (lambda name: lambda x: class_of(x) == name)(_name), Gives.BOOL)
-define("isobject", lambda x: isinstance(x, Opaque) and not isinstance(x, handle), Gives.BOOL)
-define("issparse", lambda x: False, Gives.BOOL)
-define(
-    "iscellstr",
-    lambda x: kind_of(x) == "O" and all(kind_of(i) == "U" for i in contents(x)),
-    Gives.BOOL,
-)
-define(
-    "isa",
-    lambda x, name: class_of(x) == text(name) or kind_of(x) in _KINDS.get(text(name), ""),
-    Gives.BOOL,
-)
+
+
+def _converted(x: Any, dtype: type) -> Any:
+    if isinstance(x, Opaque) and hasattr(type(x), "_codes"):
+        x = x._codes  # type: ignore[attr-defined]
+    data = nd(str2double(x)) if kind_of(x) == "T" else nd(x)
+    if data.dtype.kind != "c":
+        return held(cast(data, np.dtype(dtype)))
+    if dtype is not np.float64:
+        raise UnsupportedError("Complex numbers are supported only as doubles.")
+    return data
+
+
+@builtin()
+def double(x: Any) -> Any:
+    """Convert to double precision. Characters give their codes, and strings are read."""
+    return x if type(x) in REAL else _converted(x, np.float64)
+
+
+@builtin()
+def single(x: Any) -> Any:
+    """Convert to single precision."""
+    return _converted(x, np.float32)
+
+
+@builtin()
+def int8(x: Any) -> Any:
+    """Convert to the nearest whole numbers from -128 to 127."""
+    return _converted(x, np.int8)
+
+
+@builtin()
+def int16(x: Any) -> Any:
+    """Convert to the nearest whole numbers from -32768 to 32767."""
+    return _converted(x, np.int16)
+
+
+@builtin()
+def int32(x: Any) -> Any:
+    """Convert to the nearest whole numbers from -2^31 to 2^31 - 1."""
+    return _converted(x, np.int32)
+
+
+@builtin()
+def int64(x: Any) -> Any:
+    """Convert to the nearest whole numbers from -2^63 to 2^63 - 1."""
+    return _converted(x, np.int64)
+
+
+@builtin()
+def uint8(x: Any) -> Any:
+    """Convert to the nearest whole numbers from 0 to 255."""
+    return _converted(x, np.uint8)
+
+
+@builtin()
+def uint16(x: Any) -> Any:
+    """Convert to the nearest whole numbers from 0 to 65535."""
+    return _converted(x, np.uint16)
+
+
+@builtin()
+def uint32(x: Any) -> Any:
+    """Convert to the nearest whole numbers from 0 to 2^32 - 1."""
+    return _converted(x, np.uint32)
+
+
+@builtin()
+def uint64(x: Any) -> Any:
+    """Convert to the nearest whole numbers from 0 to 2^64 - 1."""
+    return _converted(x, np.uint64)
+
+
+@builtin(also="boolean")
+def logical(x: Any) -> Data:
+    """Convert to logical values: true where a number is not zero."""
+    return arithmetic.logical(x)
+
+
+@builtin()
+def class_(x: Any) -> str:
+    """Return the name of a value's class."""
+    return class_of(x)
+
+
+@builtin(Gives.BOOL)
+def isa(x: Any, name: str) -> bool:
+    """Tell whether a value is of a class, or is 'numeric', 'float' or 'integer'."""
+    return class_of(x) == name or kind_of(x) in _KINDS.get(name, "")
+
+
+@builtin(Gives.BOOL)
+def isnumeric(x: Any) -> bool:
+    """Tell whether a value is an array of numbers, of any class."""
+    return isa(x, "numeric")
+
+
+@builtin(Gives.BOOL)
+def isfloat(x: Any) -> bool:
+    """Tell whether a value is double or single."""
+    return isa(x, "float")
+
+
+@builtin(Gives.BOOL)
+def isinteger(x: Any) -> bool:
+    """Tell whether a value is of an integer class, such as uint8."""
+    return isa(x, "integer")
+
+
+@builtin(Gives.BOOL)
+def islogical(x: Any) -> bool:
+    """Tell whether a value is a logical array."""
+    return kind_of(x) == "b"
+
+
+@builtin(Gives.BOOL, also="isstr")
+def ischar(x: Any) -> bool:
+    """Tell whether a value is a character array."""
+    return kind_of(x) == "U"
+
+
+@builtin(Gives.BOOL)
+def isstring(x: Any) -> bool:
+    """Tell whether a value is a string array."""
+    return kind_of(x) == "T"
+
+
+@builtin(Gives.BOOL)
+def iscell(x: Any) -> bool:
+    """Tell whether a value is a cell array."""
+    return kind_of(x) == "O"
+
+
+@builtin(Gives.BOOL)
+def iscellstr(x: Any) -> bool:
+    """Tell whether a value is a cell that holds only character arrays."""
+    return iscell(x) and all(map(ischar, contents(x)))
+
+
+@builtin(Gives.BOOL)
+def isstruct(x: Any) -> bool:
+    """Tell whether a value is a struct."""
+    return kind_of(x) == "V"
+
+
+@builtin(Gives.BOOL)
+def isreal(x: Any) -> bool:
+    """Tell whether a value is an array with no imaginary part."""
+    return kind_of(x) in "fiubU"
+
+
+@builtin(Gives.BOOL)
+def istable(x: Any) -> bool:
+    """Tell whether a value is a table."""
+    return class_of(x) == "table"
+
+
+@builtin(Gives.BOOL)
+def iscategorical(x: Any) -> bool:
+    """Tell whether a value is a categorical array."""
+    return class_of(x) == "categorical"
+
+
+@builtin(Gives.BOOL)
+def isobject(x: Any) -> bool:
+    """Tell whether a value is an object, such as a network or a table."""
+    return isinstance(x, Opaque) and not isinstance(x, handle)
+
+
+@builtin(Gives.BOOL)
+def issparse(x: Any) -> bool:
+    """Tell whether a value is stored as a sparse matrix, which here none is."""
+    return False
 
 
 def equal(a: Any, b: Any, nan_too: bool = False) -> bool:
+    """Whether two values have the same size and contents, whatever their class of number."""
+    if type(a) in REAL and type(b) in REAL:
+        return a == b or (nan_too and a != a and b != b)
     if isinstance(a, Opaque) or isinstance(b, Opaque):
         if "categorical" in (class_of(a), class_of(b)):
-            return bool(a == b)
+            is_one = (1, 1) in (shape_of(a), shape_of(b)) and (is_text(a) or is_text(b))
+            return (is_one or shape_of(a) == shape_of(b)) and bool(a == b)
         return class_of(a) == class_of(b) and (
             a is b or getattr(type(a), "_equals", lambda *_: False)(a, b)
         )
@@ -90,5 +227,13 @@ def equal(a: Any, b: Any, nan_too: bool = False) -> bool:
     return np.array_equal(num(left), num(right), equal_nan=nan_too)
 
 
-define("isequal", lambda a, *others: all(equal(a, b) for b in others), Gives.BOOL)
-define("isequaln", lambda a, *others: all(equal(a, b, True) for b in others), Gives.BOOL)
+@builtin(Gives.BOOL)
+def isequal(a: Any, b: Any, *others: Any) -> bool:
+    """Tell whether values have the same size and contents. NaN is not equal to NaN."""
+    return all(equal(a, other) for other in (b, *others))
+
+
+@builtin(Gives.BOOL)
+def isequaln(a: Any, b: Any, *others: Any) -> bool:
+    """Tell whether values have the same size and contents, with NaN equal to NaN."""
+    return all(equal(a, other, nan_too=True) for other in (b, *others))
