@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from typing import Any, NamedTuple
 
 from nntoolbox.arrays import Array
-from nntoolbox.errors import warn
+from nntoolbox.errors import SettingError, warn
 from nntoolbox.state import owned
 from nntoolbox.streams import ziggurat
 from nntoolbox.streams.old_normal import polar, ziggurat_1984
@@ -27,6 +27,14 @@ class Generator(NamedTuple):
 
     source: Callable[[int], Uniform]
     normal: Callable[[Any, int], Array] | None = None  # without one, `randn` has its own source
+
+
+class Position(NamedTuple):
+    """Where one generator is, in plain values."""
+
+    generator: str
+    seed: int
+    state: list[int]
 
 
 def _unlike_matlab(source: Uniform, count: int) -> Array:
@@ -88,6 +96,21 @@ class Stream:
     def keep_normal(self, earlier: "Stream") -> None:
         """Go on with the normal numbers of an earlier stream, if it had them apart."""
         self._normals = earlier._normals or self._normals
+
+    def positions(self) -> list[Position]:
+        """Return where the generator is, and that of the normal numbers if they are apart."""
+        normals = self._normals.positions() if self._normals else []
+        return [Position(self.Type, self.Seed, self._uniform.state), *normals]
+
+    @classmethod
+    def at(cls, position: Position, *normals: Position) -> "Stream":
+        """Return the stream that has these `positions`."""
+        stream = cls(*position[:2]) if position.generator in GENERATORS else None
+        if not stream or len(position.state) != len(stream._uniform.state):
+            raise SettingError(f"This is not a state of a known generator ({position.generator}).")
+        stream._uniform.state = position.state
+        stream._normals = cls.at(*normals) if normals else stream._normals
+        return stream
 
     def copy(self) -> "Stream":
         """Return a stream that will draw the same numbers, apart from this one."""

@@ -11,6 +11,13 @@ from nntoolbox.arrays import Array
 class Uniform(Protocol):
     """A source of numbers between 0 and 1."""
 
+    @property
+    def state(self) -> list[int]:
+        """The whole numbers that decide all later draws."""
+
+    @state.setter
+    def state(self, numbers: list[int]) -> None: ...
+
     def draw(self, count: int) -> Array:
         """Return the next `count` numbers."""
 
@@ -20,6 +27,14 @@ class Twister:
 
     def __init__(self, seed: int) -> None:
         self._state = np.random.RandomState(seed or 5489)
+
+    @property
+    def state(self) -> list[int]:
+        return np.append(*self._state.get_state()[1:3]).tolist()  # type: ignore[index]
+
+    @state.setter
+    def state(self, numbers: list[int]) -> None:
+        self._state.set_state(("MT19937", np.array(numbers[:-1], np.uint32), numbers[-1]))
 
     def draw(self, count: int) -> Array:
         return self._state.random_sample(count)
@@ -53,6 +68,14 @@ class SubtractWithBorrow:
         self._position = 0
         self._borrow = 0
 
+    @property
+    def state(self) -> list[int]:
+        return [*self._table, self._borrow, self._position, self._word]
+
+    @state.setter
+    def state(self, numbers: list[int]) -> None:
+        *self._table, self._borrow, self._position, self._word = numbers
+
     def draw(self, count: int) -> Array:
         table, i, borrow, word = self._table, self._position, self._borrow, self._word
         fractions, masks = [], []
@@ -74,6 +97,14 @@ class ShiftRegister:
 
     def __init__(self, seed: int) -> None:
         self._linear, self._shifted = 362436069, seed or 521288629
+
+    @property
+    def state(self) -> list[int]:
+        return [self._linear, self._shifted]
+
+    @state.setter
+    def state(self, numbers: list[int]) -> None:
+        self._linear, self._shifted = numbers
 
     def word(self) -> int:
         """Return the next signed number of 32 bits."""
@@ -97,6 +128,14 @@ class Congruential:
     def __init__(self, seed: int) -> None:
         state = 2**16 * (seed % 2**15) + (seed & 2**15) + seed // 2**16
         self._state = state % self.MODULUS or 1144108930
+
+    @property
+    def state(self) -> list[int]:
+        return [self._state]
+
+    @state.setter
+    def state(self, numbers: list[int]) -> None:
+        [self._state] = numbers
 
     def draw(self, count: int) -> Array:
         states = []
