@@ -122,9 +122,9 @@ class Comparison(SetupRuns):
         runs = {name: self.sound_runs(name) for name in self.runs}
         return measures_of(runs, self.samples, self.folds, kind, outputNames, each_run)
 
-    def plot_sizes(self) -> "Figure":
+    def plot_sizes(self, fig: "Figure | None" = None) -> "Figure":
         """Draw the errors against the number of hidden neurons, with a panel for each trainer."""
-        return draw_sizes(self)
+        return draw_sizes(self, fig)
 
     def plot(self) -> "Figure":
         """Draw the training curves and the spreads, with any paper's figures, and return that."""

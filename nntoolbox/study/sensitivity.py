@@ -29,17 +29,19 @@ _MOST_POINTS = 10_000
 class Sensitivity(ResultTable):
     """A row for each value of each input, and after that value a column for each output."""
 
-    def plot(self, fig: "Figure | None" = None) -> "Figure":
-        """Draw a panel for each input, on one scale. Of very many, the 24 that move most are."""
-        rows = groupby(zip(self.labels, self.values), lambda row: row[0][0])
-        curves = {name: np.array([values for _, values in group]) for name, group in rows}
+    def plot(self, fig: "Figure | None" = None, *, output: str | None = None) -> "Figure":
+        """Draw every output, or one, with a panel for each of the 24 inputs that move it most."""
+        names = self.headings[1:] if output is None else [output]
+        values = self.values if output is None else np.c_[self.values[:, 0], self[output]]
+        rows = groupby(zip(self.labels, values), lambda row: row[0][0])
+        curves = {name: np.array([row for _, row in group]) for name, group in rows}
         largest = sorted(curves, key=lambda name: -np.ptp(curves[name][:, 1:], axis=0).sum())
         drawn = [name for name in curves if name in largest[:MOST_DRAWN]]
         columns = min(len(drawn), _PANELS_PER_ROW)
         shape = math.ceil(len(drawn) / columns), columns
         figure = canvas.whole_figure(fig, (1.2 + 2.2 * columns, 0.5 + 2.1 * shape[0]))
         grid = figure.subplots(*shape, sharey=True, squeeze=False)
-        outputs = [shortened(name) for name in self.headings[1:]]
+        outputs = [shortened(name) for name in names]
         for name, ax in zip(drawn, grid.flat):
             x, *ys = curves[name].T
             for k, (y, output) in enumerate(zip(ys, outputs)):
@@ -103,6 +105,6 @@ def inputsensitivity(
         samples[k] = sweep
         labels += [(name,)] * len(sweep)
         blocks.append(np.vstack([sweep, net(samples)]).T)
-    headings = ["Value", *output_names(sum(design.output_sizes), outputNames)]
+    headings = ["Input value", *output_names(sum(design.output_sizes), outputNames)]
     note = "The other inputs are held at their means."
     return Sensitivity(["Input"], labels, headings, np.vstack(blocks), note)

@@ -44,7 +44,7 @@ def draw_sizes(study: SetupRuns, fig: "Figure | None" = None) -> "Figure":
     for (trainer, names), ax in zip(trainers.items(), panels):
         _curves(ax, study, dict(sorted(names.items())))
         error = study.runs[next(iter(names.values()))][0].tr.performFcn
-        canvas.label(ax, trainer, "Hidden neurons", f"{error}: median and middle half of the runs")
+        canvas.label(ax, trainer, "Hidden neurons", f"{error} (median and quartiles)")
     return canvas.finished(panels[-1])
 
 

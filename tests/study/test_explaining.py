@@ -100,9 +100,9 @@ def test_methods_that_do_not_apply():
 def test_sensitivity_follows_the_known_function(known_function):
     net, x, _ = known_function
     table = inputsensitivity(net, x, inputNames=["a", "b", "c", "d"])
-    wanted = 3 * np.tanh(table["b", "Value"] / 1000) - np.tanh(x[0].mean())
+    wanted = 3 * np.tanh(table["b", "Input value"] / 1000) - np.tanh(x[0].mean())
     assert table["b", "y1"] == pytest.approx(wanted, abs=0.01)
-    assert table["d", "Value"] == 0
+    assert table["d", "Input value"] == 0
     assert np.array_equal(table.plot().axes[1].lines[0].get_ydata(), table["b", "y1"])
 
 

@@ -29,7 +29,7 @@ from nntoolbox.options import read_options
 
 TEXT_EXTENSIONS = (".txt", ".csv", ".dat")
 _ALMOST_A_NUMBER = re.compile(r"(?!\d+\.\d\d?\.\d+$)\W{0,3}\d[\d.,' ]*[^\d\s]{0,3}")  # but no date
-_SUMMARY = re.compile(
+SUMMARY_LABEL = re.compile(
     r"(grand )?totals?|sum|average|mean|toplam|ortalama|jumlah|合计|总计|平均值?", re.IGNORECASE
 )
 
@@ -299,7 +299,7 @@ def _warn_of_text(data: Grid) -> None:
 
 def _warn_of_summary(last_row: Grid) -> None:
     for label in last_row.words[last_row.kinds == TEXT][:1]:
-        if _SUMMARY.fullmatch(label.strip(" :：")):
+        if SUMMARY_LABEL.fullmatch(label.strip(" :：")):
             warn(
                 f"'{last_row.name}' ends with a row labelled {label!r}, which is read as data, as "
                 f"in MATLAB. To leave it out, give a range that ends at row {last_row.rows[0]}."
