@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nntoolbox.arrays import shape_text
+from nntoolbox.dialect import a_cell
 from nntoolbox.errors import DataError
 from nntoolbox.fields import summary
 
@@ -86,7 +87,7 @@ class Cell:
             return np.concatenate(rows).astype(dtype or np.float64, copy=False)
         except (TypeError, ValueError) as error:
             raise DataError(
-                "A Cell becomes a matrix only if it holds numbers whose sizes fit together."
+                f"Only {a_cell()} of numbers whose sizes fit together becomes a matrix."
             ) from error
 
     def copy(self) -> "Cell":

@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from nntoolbox.arrays import Array, Indices
+from nntoolbox.dialect import element
 from nntoolbox.errors import SettingError
 from nntoolbox.functions.transfer import Transfer
 from nntoolbox.functions.weighting import DOTPROD, Weighting
@@ -127,7 +128,7 @@ class Graph:
             loop = " → ".join(str(i + 1) for i in error.args[1])
             raise SettingError(
                 f"Layers {loop} form a loop without a delay. Set the delays of one of its "
-                "weights, as in net.layerWeights[1, 1].delays = 1."
+                f"weights, as in net.{element('layerWeights', 1, 1)}.delays = 1."
             ) from None
 
     @cached_property

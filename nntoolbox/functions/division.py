@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from nntoolbox.arrays import Indices, round_half_up
+from nntoolbox.dialect import in_script, position, worded
 from nntoolbox.errors import SettingError, warn
 from nntoolbox.functions.registry import Registry
 from nntoolbox.releases import Release
@@ -74,13 +75,14 @@ def _interleaved(count: int, param: Any, release: Release) -> Split:
 def _as_listed(count: int, param: Any, release: Release) -> Split:
     split = Split(*(np.array(param[name], dtype=np.intp).ravel() for name in POSITIONS))
     listed = np.concatenate(split)
-    hint = "Positions count from 0 here: subtract 1 from MATLAB's."
+    hint = worded(" Positions count from 0 here: subtract 1 from MATLAB's.", "")
     if listed.max(initial=-1) >= count:
         raise SettingError(
-            f"divideind was given position {listed.max()}, but there are {count} samples. {hint}"
+            f"divideind was given position {position(listed.max())}, but there are {count} "
+            f"samples.{hint}"
         )
-    if len(listed) and 0 not in listed:
-        warn(f"divideind leaves sample 0 out of every set. {hint}")
+    if len(listed) and 0 not in listed and not in_script():
+        warn(f"divideind leaves sample 0 out of every set.{hint}")
     return split
 
 

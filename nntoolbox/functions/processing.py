@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from nntoolbox.arrays import Array, row_ranges
+from nntoolbox.dialect import literal, position
 from nntoolbox.errors import SettingError
 from nntoolbox.fields import Struct
 from nntoolbox.functions.registry import Registry
@@ -117,7 +118,10 @@ def _fit_constant_rows(x: Array, max_range: float) -> Struct:
 
 def _fit_removed_rows(x: Array, ind: Any) -> Struct:
     if not np.isin(ind, np.arange(len(x))).all():
-        raise SettingError(f"The rows are numbered 0 to {len(x) - 1}, but got {ind!r}.")
+        got = literal((np.ravel(ind) + position(0)).tolist())
+        raise SettingError(
+            f"The rows are numbered {position(0)} to {position(len(x) - 1)}, but got {got}."
+        )
     remove = np.unique(np.asarray(ind, dtype=np.intp))
     keep = np.setdiff1d(np.arange(len(x)), remove)
     return _settings("removerows", x, len(keep), not len(remove), remove_ind=remove, keep_ind=keep)

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import Any, Generic, TypeVar
 
+from nntoolbox.dialect import literal, worded
 from nntoolbox.errors import CallError, SettingError, suggestion
 
 T = TypeVar("T")
@@ -24,11 +25,13 @@ class Registry(Generic[T]):
             given = getattr(given, "__name__", given)
         if not isinstance(given, str):
             wrap = f" Wrap your own in {self._plug_in.__name__}(...)." if self._plug_in else ""
-            raise CallError(f"Expected the name of a {self.kind}, but got {given!r}.{wrap}")
+            raise CallError(
+                f"Expected the name of a {self.kind}, but got {literal(given)}.{worded(wrap, '')}"
+            )
         name = given.strip().lower()
         if name not in self.entries:
             raise SettingError(
-                f"Unknown {self.kind} {given!r}.{suggestion(name, self.entries)} "
+                f"Unknown {self.kind} {literal(given)}.{suggestion(name, self.entries)} "
                 f"The choices are: {', '.join(self.entries)}."
             )
         return name

@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from nntoolbox import releases
+from nntoolbox.dialect import a_struct, literal
 from nntoolbox.errors import CallError, suggestion, warn
 from nntoolbox.fields import Struct, listing, spelling, summary
 from nntoolbox.functions.division import DIVIDERS
@@ -67,7 +68,7 @@ class Kind:
     def assign(self, choice: Choice, values: Any, release: Release) -> Choice:
         """Return the choice with some parameters changed. Only those that it takes are checked."""
         if not isinstance(values, Struct | Mapping):
-            raise CallError(f"{self.label} must be a Struct or a dict, but got {values!r}.")
+            raise CallError(f"{self.label} must be {a_struct()}, but got {literal(values)}.")
         taken = self.defaults(choice.fcn, release)
         users_own = () if isinstance(choice.fcn, str) else choice.fcn.own
         param, assigned = dict(choice.param), set(choice.assigned)

@@ -7,13 +7,16 @@ from dataclasses import replace
 import numpy as np
 
 from nntoolbox.arrays import Array, row_ranges, shape_text
+from nntoolbox.dialect import in_script, try_transposing
 from nntoolbox.errors import DataError, warn
 from nntoolbox.functions.initialisation import INITIALISERS, Blank, nguyen_widrow, symmetric
 from nntoolbox.functions.transfer import TRANSFERS
-from nntoolbox.model.data import TRANSPOSE, refuse_infinity
+from nntoolbox.model.data import refuse_infinity
 from nntoolbox.model.design import BIAS, INPUT, Design, Place
 from nntoolbox.model.net import Network
 from nntoolbox.model.param_checks import layer_initialiser
+from nntoolbox.model.ports import Port
+from nntoolbox.model.signals import Signals
 from nntoolbox.releases import Release
 
 
@@ -98,17 +101,29 @@ def _check_orientation(design: Design, X: Mapping[int, Array], T: Mapping[int, A
     for name, matrices in (("P", X), ("T", T)):
         for x in matrices.values():
             if x.shape[1] == 1 and (scales or clusters or equally_long):
-                raise DataError(
+                advice = f" {try_transposing(name)}" if len(x) > 1 else ""
+                problem = (
                     f"{name} is a single column of {len(x)}, which is one sample: too few to "
-                    f"configure a network from. {TRANSPOSE.format(name)}"
+                    f"configure a network from.{advice}"
                 )
+                if not in_script():
+                    raise DataError(problem)
+                warn(problem)
+                return
     for p, t in equally_long:
         is_ranges = p.shape[1] == 2 and np.array_equal(p, row_ranges(p))
         if p.shape == t.shape and len(p) >= 10 * p.shape[1] and not is_ranges:
             warn(
                 f"P and T are {shape_text(p.shape)}, so there are only {p.shape[1]} samples. "
-                f"{TRANSPOSE.format('P')} and T.T"
+                f"{try_transposing('P', 'T')}"
             )
+
+
+def _fitted(port: Port, x: Array, keep: bool) -> Port:
+    if x.shape[1] == 1:  # every row of one sample is constant, and none would be left
+        kept = tuple(process for process in port.processes if process.fcn != "removeconstantrows")
+        port = replace(port, processes=kept)
+    return replace(port, names=()).fitted(x, keep)
 
 
 def _with_targets(design: Design, i: int, t: Array, keep: bool) -> Design:
@@ -120,7 +135,7 @@ def _with_targets(design: Design, i: int, t: Array, keep: bool) -> Design:
             for x in port.processes
         )
         port = replace(port, processes=processes)
-    port = port.fitted(t, keep)
+    port = _fitted(port, t, keep)
     if not len(port.processed_range):
         raise DataError("Every row of T is constant, so there is nothing to learn.")
     if layer.transferFcn == "softmax" and len(port.processed_range) == 1:
@@ -151,9 +166,21 @@ def configured(
     for j, x in X.items():
         weights = (w for place, w in design.weights.items() if place[1:] == (INPUT, j))
         starts_from_data = any(weight.initFcn == "initsompc" for weight in weights)
-        design = design.with_input(j, design.inputs[j].fitted(x, keep or starts_from_data))
+        design = design.with_input(j, _fitted(design.inputs[j], x, keep or starts_from_data))
     for i, t in T.items():
         design = _with_targets(design, i, t, keep)
 
-    design.require_room(f"{TRANSPOSE.format('P')}, if they are rows now.")
+    design.require_room(f"{try_transposing('P')}, if they are rows now.")
     return net.with_weights(design.carry_over(net.flat, net.design).copy(), design=design)
+
+
+def named_after(net: Network, X: Signals | None, T: Signals | None = None) -> Network:
+    """Return the network with the names of the rows of its inputs and targets, if they have any."""
+    design = net.design
+    for (j, port), names in zip(enumerate(design.inputs), X.names if X else ()):
+        if names and len(names) == port.size:
+            design = design.with_input(j, replace(port, names=names))
+    for (i, port), names in zip(design.output_ports.items(), T.names if T else ()):
+        if names and len(names) == port.size:
+            design = design.with_output(i, replace(port, names=names))
+    return net if design is net.design else net.with_weights(net.flat.copy(), design=design)

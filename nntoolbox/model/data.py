@@ -7,11 +7,10 @@ from typing import Any, Literal, NoReturn
 import numpy as np
 
 from nntoolbox.arrays import Array, shape_text
+from nntoolbox.dialect import a_cell, literal, position, try_transposing, worded
 from nntoolbox.errors import CallError, DataError
 
 Form = Literal["number", "vector", "matrix", "cell"]
-
-TRANSPOSE = "Samples are columns: try {}.T"
 
 _FLOAT = np.dtype(np.float64)
 _ONE_THREAD = 4096  # numbers; BLAS would start its threads for a much longer dot product
@@ -38,7 +37,8 @@ class Outputs(tuple[Any, ...]):
 def first_outputs(values: Sequence[Any], nargout: int, function: str) -> Any:
     """Return the first value alone, or the first `nargout` of them together."""
     if not 0 <= nargout <= len(values):
-        raise CallError(f"{function} has {len(values)} outputs here, but nargout is {nargout}.")
+        asked = worded(f"nargout is {nargout}", f"the call asks for {nargout}")
+        raise CallError(f"{function} has {len(values)} outputs here, but {asked}.")
     return values[0] if nargout <= 1 else Outputs(values[:nargout])
 
 
@@ -56,8 +56,10 @@ def as_array(data: Any, name: str) -> Array:
     except DataError:
         raise
     except (TypeError, ValueError) as error:
-        found = "rows of unequal lengths" if "inhomogeneous" in str(error) else f"this: {error}"
-    raise DataError(f"{name} must be real numbers, but got {found or type(data).__name__}.")
+        found = "rows of unequal lengths" if "inhomogeneous" in str(error) else None
+        found = found or worded(f"this: {error}", literal(data))
+    found = found or worded(type(data).__name__, literal(data))
+    raise DataError(f"{name} must be real numbers, but got {found}.")
 
 
 def as_matrix(data: Any, name: str, rows: int = 0) -> tuple[Array, Form]:
@@ -68,7 +70,7 @@ def as_matrix(data: Any, name: str, rows: int = 0) -> tuple[Array, Form]:
     if array.ndim > 2:
         raise DataError(
             f"{name} must be a matrix, but is {shape_text(array.shape)}. Make each sample one "
-            "column; for time steps or several inputs, use Cell."
+            f"column; for time steps or several inputs, use {a_cell()}."
         )
     shape = (-1, 1) if 0 < rows == array.size else (1, -1)
     return array.reshape(shape), "vector" if array.ndim else "number"
@@ -91,7 +93,7 @@ def is_empty(data: Any) -> bool:
 def require_rows(matrix: Array, rows: int, name: str, taker: str = "the network") -> None:
     """Raise unless `matrix` has so many rows."""
     if len(matrix) != rows:
-        hint = f" {TRANSPOSE.format(name)}" if matrix.shape[1] == rows else ""
+        hint = f" {try_transposing(name)}" if matrix.shape[1] == rows else ""
         raise DataError(
             f"{name} is {shape_text(matrix.shape)}, but {taker} expects {rows} "
             f"row{'s' * (rows != 1)}.{hint}"
@@ -111,10 +113,12 @@ def refuse_infinity(matrix: Array, name: str) -> bool:
         return False
     if np.isinf(matrix).any():
         row = np.flatnonzero(np.isinf(matrix).any(axis=1))[0]
-        raise DataError(
-            f"{name} holds Inf, in row {row} (counting from 0). Use NaN for a missing value."
-        )
+        raise DataError(f"{name} holds Inf, in {_row(row)}. Use NaN for a missing value.")
     return True
+
+
+def _row(index: int) -> str:
+    return f"row {position(index)}{worded(' (counting from 0)', '')}"
 
 
 def whole_numbers(value: Any, name: str, least: int = 0) -> tuple[int, ...]:
@@ -123,7 +127,7 @@ def whole_numbers(value: Any, name: str, least: int = 0) -> tuple[int, ...]:
     numbers = array.ravel().tolist()
     is_vector = array.size == max(array.shape, default=1) or not array.size
     if not is_vector or not all(x >= least and x.is_integer() for x in numbers):
-        got = f"a {shape_text(array.shape)} array" if array.size > 6 else repr(value)
+        got = f"a {shape_text(array.shape)} array" if array.size > 6 else literal(value)
         raise DataError(f"{name} must be whole numbers from {least} up, but got {got}.")
     return tuple(map(int, numbers))
 
@@ -146,5 +150,7 @@ def as_ranges(value: Any, name: str) -> Array:
         )
     if not np.all(ranges[:, 0] <= ranges[:, 1]):
         row = np.flatnonzero(~(ranges[:, 0] <= ranges[:, 1]))[0]
-        raise DataError(f"Row {row} of {name} is {ranges[row]}, which is not [least, greatest].")
+        raise DataError(
+            f"{name} has {literal(ranges[row].tolist())} in {_row(row)}, not [least, greatest]."
+        )
     return ranges

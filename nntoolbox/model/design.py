@@ -2,13 +2,15 @@
 
 import math
 from collections.abc import Callable, Mapping
+from copy import deepcopy
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
 from nntoolbox.arrays import Array, Indices
+from nntoolbox.dialect import element, worded
 from nntoolbox.engine.graph import Graph, Link, Node, Readout, Tap
 from nntoolbox.engine.memory import require_memory
 from nntoolbox.errors import SettingError
@@ -29,8 +31,8 @@ class Place(NamedTuple):
     source: int = 0
 
     def __str__(self) -> str:
-        source = "" if self.kind == BIAS else f", {self.source + 1}"
-        return f"{self.kind}[{self.layer + 1}{source}]"
+        source = () if self.kind == BIAS else (self.source + 1,)
+        return element(self.kind, self.layer + 1, *source)
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,6 +87,13 @@ class Layer(Shared):
         if not (self.distanceFcn and self.topologyFcn):
             return np.zeros((0, 0))
         return DISTANCES[self.distanceFcn](self.positions.T, self.positions)
+
+
+Part = TypeVar("Part", Port, Layer, Weight)
+
+
+def _with_own_userdata(part: Part) -> Part:
+    return part if part.userdata is None else replace(part, userdata=deepcopy(part.userdata))
 
 
 class Slot(NamedTuple):
@@ -152,6 +161,19 @@ class Design(Shared):
         weights = {other: x for other, x in self.weights.items() if other != place}
         return replace(self, weights=weights if weight is None else weights | {place: weight})
 
+    def with_userdata_copied(self) -> "Design":
+        """Return the design with a copy of each part's userdata, which alone can be changed."""
+        parts = (*self.inputs, *self.layers, *self.weights.values(), *self.outputs.values())
+        if all(part.userdata is None for part in parts):
+            return self
+        return replace(
+            self,
+            inputs=tuple(_with_own_userdata(port) for port in self.inputs),
+            layers=tuple(_with_own_userdata(layer) for layer in self.layers),
+            weights={place: _with_own_userdata(x) for place, x in self.weights.items()},
+            outputs={i: _with_own_userdata(port) for i, port in self.outputs.items()},
+        )
+
     @cached_property
     def table_shapes(self) -> dict[str, tuple[int, int]]:
         """The shapes of MATLAB's tables: for each kind of weight, the inputs and the outputs."""
@@ -173,6 +195,17 @@ class Design(Shared):
     def output_sizes(self) -> list[int]:
         """The rows that each output gives."""
         return [port.size for port in self.output_ports.values()]
+
+    @cached_property
+    def input_names(self) -> list[tuple[str, ...]]:
+        """The names of each input's rows, where they are known."""
+        return [port.names for port in self.inputs]
+
+    @cached_property
+    def output_names(self) -> list[tuple[str, ...]]:
+        """The names that targets are matched by. A single row cannot be out of order."""
+        names = [port.names for port in self.output_ports.values()]
+        return names if sum(self.output_sizes) > 1 else []
 
     def longest_delay(self, kind: str) -> int:
         """Return how many time steps of inputs, or of layers, the network remembers."""
@@ -277,10 +310,14 @@ class Design(Shared):
                 "net = train(net, X, T) or net = configure(net, X, T), and keep the result."
             )
         if not self.outputs:
-            raise SettingError("No layer is an output. Set net.outputConnect[i] = True.")
+            raise SettingError(
+                f"No layer is an output. Set net.outputConnect{worded('[i] = True', '(i) = 1')}."
+            )
         for i, layer in enumerate(self.layers):
             if not layer.size:
-                raise SettingError(f"Layer {i + 1} has no neurons. Set net.layers[{i + 1}].size.")
+                raise SettingError(
+                    f"Layer {i + 1} has no neurons. Set net.{element('layers', i + 1)}.size."
+                )
 
     def _node(self, i: int, start: int) -> Node:
         layer, has_bias = self.layers[i], Place(i, BIAS) in self.weights

@@ -1,14 +1,11 @@
 """How a network prints."""
 
-from typing import TYPE_CHECKING
-
+from nntoolbox.dialect import element, literal
 from nntoolbox.fields import listing, summary
 from nntoolbox.model.choices import Choice
 from nntoolbox.model.design import BIAS, INPUT, Design, Place
+from nntoolbox.model.network_data import NetworkData
 from nntoolbox.model.ports import Port
-
-if TYPE_CHECKING:
-    from nntoolbox.model.net import Network
 
 _SHOWN_ALWAYS = ("epochs", "goal", "trainRatio", "valRatio", "testRatio")
 
@@ -22,7 +19,7 @@ def _source(design: Design, place: Place) -> str:
     weight = design.weights[place]
     text = f"{'input' if place.kind == INPUT else 'layer'} {place.source + 1}"
     text += "" if weight.weightFcn == "dotprod" else f" by {weight.weightFcn}"
-    return text if weight.delays == (0,) else f"{text} with delays {list(weight.delays)}"
+    return text if weight.delays == (0,) else f"{text} with delays {literal(list(weight.delays))}"
 
 
 def _layer(design: Design, i: int) -> str:
@@ -39,12 +36,12 @@ def _choice(choice: Choice) -> str:
     return f"{choice.fcn or '(none)'}" + (f" ({values})" if values else "")
 
 
-def describe(net: "Network") -> str:
+def describe(net: NetworkData) -> str:
     """Lay out the architecture and the functions, under the names of their fields."""
     design, setup = net.design, net.setup
-    structure = {f"inputs[{j + 1}]": _port(port) for j, port in enumerate(design.inputs)}
-    structure |= {f"layers[{i + 1}]": _layer(design, i) for i in range(len(design.layers))}
-    structure |= {f"outputs[{i + 1}]": _port(port) for i, port in design.output_ports.items()}
+    structure = {element("inputs", j + 1): _port(port) for j, port in enumerate(design.inputs)}
+    structure |= {element("layers", i + 1): _layer(design, i) for i in range(len(design.layers))}
+    structure |= {element("outputs", i + 1): _port(port) for i, port in design.output_ports.items()}
     shapes = (f"{place} {slot.shape[0]}×{slot.shape[1]}" for place, slot in design.slots.items())
     structure["weights"] = ", ".join(shapes) or "(none)"
     functions = {"trainFcn": setup.train, "performFcn": setup.perform, "divideFcn": setup.divide}

@@ -6,7 +6,7 @@ import numpy as np
 
 from nntoolbox.functions.division import DIVIDERS, Split, undivided
 from nntoolbox.model.choices import TRAIN
-from nntoolbox.model.net import Setup
+from nntoolbox.model.network_data import Setup
 from nntoolbox.model.problem import Mask
 from nntoolbox.releases import Release
 

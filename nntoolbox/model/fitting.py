@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from nntoolbox.arrays import Array
+from nntoolbox.dialect import literal
 from nntoolbox.engine.chunks import threads
 from nntoolbox.errors import CallError, DataError, SettingError, warn
 from nntoolbox.model import setup_warnings
@@ -54,7 +55,7 @@ def _chosen_trainer(net: Network) -> Trainer:
     if not net.setup.train.fcn:
         raise SettingError(
             "The network has no training function: it was designed whole, or built by hand. "
-            'To train it, set one, as in net.trainFcn = "trainlm".'
+            "To train it, set one, as in net.trainFcn = 'trainlm'."
         )
     return TRAINERS[net.setup.train.fcn]
 
@@ -87,7 +88,9 @@ def train_network(
     if not (data.T or trainer.uses_learners):
         raise CallError(f"The targets T are missing, and {trainer} needs them.")
     if not net.design.graph.learnable_count:
-        raise SettingError("No weight of the network may learn: each has learn = False.")
+        raise SettingError(
+            f"No weight of the network may learn: each has learn = {literal(False)}."
+        )
     setup_warnings.check_setup(net)
     if data.T:
         setup_warnings.check_targets(net, data.T)
@@ -128,7 +131,7 @@ def train_network(
 def adapt_network(net: Network, given: Given) -> tuple[Network, Data, Array]:
     """Adapt a network. The values are those of `simulation.run`, from before each update."""
     if not net.setup.adapt.fcn:
-        raise SettingError('The network has no adapt function. Set net.adaptFcn = "adaptwb".')
+        raise SettingError("The network has no adapt function. Set net.adaptFcn = 'adaptwb'.")
     net, data = read_data(net, given)
     problem = Problem(net, data)
     learning = problem.for_learning(_EVERYTHING, whole=True)

@@ -45,7 +45,7 @@ def read_inputs(design: Design, X: Any, Ai: Any = None) -> Signals:
     if design.inputs:
         if X is None:
             raise CallError("The inputs are missing.")
-        return read_signals(X, "P", design.input_sizes)
+        return read_signals(X, "P", design.input_sizes, names=design.input_names)
     if isinstance(X, Cell) and X.shape[1] and all(map(is_empty, X)):
         return Signals([], X.shape[1], _width_of_states(design, Ai), "cell")
     if is_empty(X):

@@ -1,47 +1,29 @@
-"""The network object: a design, a set-up for training, and one vector of weights."""
+"""The network object, with MATLAB's fields."""
 
 from collections.abc import Iterator, Mapping
-from copy import deepcopy
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
 import numpy as np
 
-from nntoolbox import releases
 from nntoolbox.arrays import Array
+from nntoolbox.dialect import a_struct, literal
 from nntoolbox.errors import CallError, warn
 from nntoolbox.fields import Struct
 from nntoolbox.model import display, simulation
-from nntoolbox.model.choices import ADAPT, DIVIDE, PERFORM, TRAIN, Choice
+from nntoolbox.model.choices import ADAPT, DIVIDE, PERFORM, TRAIN
 from nntoolbox.model.data import whole_number
-from nntoolbox.model.design import Design
+from nntoolbox.model.network_data import NetworkData, Setup
 from nntoolbox.model.param_checks import one_of, positive, text
 from nntoolbox.model.parts import Absent, InputView, OutputView
-from nntoolbox.model.ports import Shared
 from nntoolbox.model.views import LiveList, View, as_list, chosen, stored
 from nntoolbox.model.wiring import Wiring
-from nntoolbox.releases import Release
 
 _DERIVATIVES = "defaultderiv", "staticderiv", "bttderiv", "fpderiv", "num2deriv", "num5deriv"
 
 
-@dataclass(frozen=True, eq=False)
-class Setup(Shared):
-    """The fields of a network that have no effect on its outputs."""
-
-    name: str = "Custom Neural Network"
-    train: Choice = field(default_factory=Choice)
-    perform: Choice = field(default_factory=Choice)
-    divide: Choice = field(default_factory=Choice)
-    adapt: Choice = field(default_factory=Choice)
-    divideMode: str = "sample"
-    initFcn: str = "initlay"
-    plotFcns: tuple[str, ...] = ()
-    sampleTime: float = 1
-
-
-class Network(View, Wiring):
+class Network(View, Wiring, NetworkData):
     """A neural network of any family, with MATLAB's fields.
 
     Layers count from 1: ``net.IW[1, 1]``, ``net.LW[2, 1]``, ``net.b[1]``, ``net.layers[1]``.
@@ -79,41 +61,7 @@ class Network(View, Wiring):
         The release that the network was made under, and follows.
     """
 
-    design: Design
-    setup: Setup
-    flat: Array  # all weights and biases, in the order of `design.slots`
-    initial: tuple[Design, Array] | None  # what `revert` goes back to
-    notes: dict[str, Any]  # userdata and efficiency, once they have been asked for
-
-    def __init__(self, design: Design, setup: Setup, release: Release | None = None) -> None:
-        self.__dict__.update(design=design, setup=setup, release=release or releases.current())
-        self.__dict__.update(flat=np.zeros(design.size), initial=None, notes={})
-
-    def copy(self) -> "Network":
-        """Return a network that is equal to this one, and can be changed apart from it."""
-        return self.with_weights(self.flat.copy())
-
-    def with_weights(self, flat: Array, **others: Any) -> "Network":
-        """Return a copy that takes over `flat` as its weights, and any other attributes given."""
-        twin = object.__new__(Network)
-        notes = deepcopy(self.notes) if self.notes else {}
-        twin.__dict__.update(self.__dict__, flat=flat, notes=notes, **others)
-        twin.__dict__.pop("record", None)
-        return twin
-
-    def redesign(self, design: Design) -> None:
-        """Change the design, keeping each weight matrix whose shape stays the same."""
-        self.__dict__.update(design=design, flat=design.carry_over(self.flat, self.design))
-
-    def starting_weights(self) -> Array:
-        """Return what `initial` holds, laid out for the present design; without it, zeros."""
-        if self.initial is None:
-            return np.zeros(self.design.size)
-        design, flat = self.initial
-        return self.design.carry_over(flat, design).copy()
-
     __call__ = simulation.sim
-    __copy__ = copy
 
     def __repr__(self) -> str:
         return display.describe(self)
@@ -194,7 +142,7 @@ class Network(View, Wiring):
     @efficiency.setter
     def efficiency(self, values: Any) -> None:
         if not isinstance(values, Struct | Mapping):
-            raise CallError(f"efficiency must be a Struct or a dict, but got {values!r}.")
+            raise CallError(f"efficiency must be {a_struct()}, but got {literal(values)}.")
         self.notes["efficiency"] = Struct(dict(values))
 
     # Dimensions
@@ -241,6 +189,13 @@ class Trained(Network):
     def __init__(self, net: Network, record: Struct) -> None:
         self.__dict__.update(vars(net), record=record)
 
+    def with_weights(self, flat: Array, **others: Any) -> Network:  # type: ignore[override]
+        """Return a plain network, since the record is not that of other weights."""
+        twin = object.__new__(Network)
+        vars(twin).update(vars(super().with_weights(flat, **others)))
+        del vars(twin)["record"]
+        return twin
+
     def __iter__(self) -> Iterator[Any]:
         return iter((self.copy(), self.record))
 
@@ -250,5 +205,5 @@ def require_network(net: Any, function: str) -> Network:
     if isinstance(net, Network):
         return net
     hint = " Unpack the outputs of the call that made it." if isinstance(net, tuple) else ""
-    found = repr(net).partition("\n")[0][:100]
+    found = literal(net).partition("\n")[0][:100]
     raise CallError(f"{function} takes a network first, but got {found}.{hint}")

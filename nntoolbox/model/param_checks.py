@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from nntoolbox.arrays import Indices
+from nntoolbox.dialect import literal, position, worded
 from nntoolbox.errors import DataError, SettingError
 from nntoolbox.model.data import as_array, whole_number, whole_numbers
 from nntoolbox.training.line_search import SEARCHES
@@ -22,7 +23,7 @@ def _number(wanted: str, allows: Callable[[float], bool], value: Any, name: str)
     except (DataError, ValueError):
         number = None
     if number is None or not allows(number):
-        raise SettingError(f"{name} must be {wanted}, but got {value!r}.")
+        raise SettingError(f"{name} must be {wanted}, but got {literal(value)}.")
     return float(number)
 
 
@@ -39,7 +40,9 @@ def _interval(value: Any, name: str) -> float:
 
 def flag(value: Any, name: str) -> bool:
     """Accept True, False, 1 and 0."""
-    return bool(_number("True or False", lambda x: x in (0, 1), value, name))
+    return bool(
+        _number(worded("True or False", "true or false"), lambda x: x in (0, 1), value, name)
+    )
 
 
 def one_of(*words: str) -> Check:
@@ -49,7 +52,7 @@ def one_of(*words: str) -> Check:
         value = getattr(value, "__name__", value)
         if not isinstance(value, str) or value.lower() not in words:
             raise SettingError(
-                f"{name} must be one of {', '.join(map(repr, words))}, not {value!r}."
+                f"{name} must be one of {', '.join(map(repr, words))}, not {literal(value)}."
             )
         return value.lower()
 
@@ -59,14 +62,20 @@ def one_of(*words: str) -> Check:
 def text(value: Any, name: str) -> str:
     """Accept any text."""
     if not isinstance(value, str):
-        raise SettingError(f"{name} must be text, but got {value!r}.")
+        raise SettingError(f"{name} must be text, but got {literal(value)}.")
     return value
 
 
 def positions(value: Any, name: str) -> Indices:
     """Accept positions from 0, or a mask of booleans."""
     is_mask = np.asarray(value).dtype == bool
-    found = np.array(np.flatnonzero(value) if is_mask else whole_numbers(value, name), np.intp)
+    first = position(0)  # they are checked as the user wrote them
+    numbers = as_array(value, name) + first if first else value
+    found = (
+        np.flatnonzero(value)
+        if is_mask
+        else np.array(whole_numbers(numbers, name, first), np.intp) - first
+    )
     found.flags.writeable = False  # networks share it
     return found
 

@@ -2,11 +2,12 @@
 
 from dataclasses import replace
 from functools import partial
-from typing import Any, Protocol
+from typing import Any
 
 import numpy as np
 
 from nntoolbox.arrays import Array
+from nntoolbox.dialect import literal
 from nntoolbox.errors import FieldError, SettingError, warn
 from nntoolbox.fields import Struct
 from nntoolbox.functions.initialisation import INITIALISERS
@@ -15,34 +16,45 @@ from nntoolbox.functions.transfer import TRANSFERS
 from nntoolbox.functions.weighting import NET_INPUTS, WEIGHTINGS
 from nntoolbox.model.choices import LEARN, PROCESS, Choice, Params
 from nntoolbox.model.data import as_matrix, as_ranges, whole_number, whole_numbers
-from nntoolbox.model.design import Design, Layer, Place, Weight
+from nntoolbox.model.design import Layer, Place, Weight
+from nntoolbox.model.network_data import NetworkData
 from nntoolbox.model.param_checks import flag, layer_initialiser, text
 from nntoolbox.model.ports import Port, unbounded
 from nntoolbox.model.views import LiveList, View, as_list, chosen, name_in, read_only, stored
-from nntoolbox.releases import Release
-
-
-class Owner(Protocol):
-    """The network that a part belongs to."""
-
-    design: Design
-    release: Release
-
-    def redesign(self, design: Design) -> None: ...
 
 
 class _PartView(View):
-    _net: Owner
+    _net: NetworkData
     _key: Any
 
-    def __init__(self, net: Owner, key: Any) -> None:
+    def __init__(self, net: NetworkData, key: Any) -> None:
         self.__dict__.update(_net=net, _key=key, release=net.release)
 
-    userdata = stored("userdata")
+    @property
+    def userdata(self) -> Any:
+        self._net.unshare_userdata()
+        return self._part.userdata
+
+    @userdata.setter
+    def userdata(self, value: Any) -> None:
+        self._net.unshare_userdata()
+        self._change(userdata=value)
 
 
 class _PortView(_PartView):
     name = stored("name", text)
+
+    @property
+    def names(self) -> list[str]:
+        """The names of the rows, if the network has seen labelled data."""
+        return LiveList(self._part.names, partial(setattr, self, "names"))
+
+    @names.setter
+    def names(self, value: Any) -> None:
+        names = tuple(text(name, "Each name") for name in as_list(value))
+        if len(names) not in (0, self.size):
+            raise SettingError(f"names needs one for each of {self.size} rows, not {len(names)}.")
+        self._change(names=names)
 
     @property
     def size(self) -> int:
@@ -273,7 +285,7 @@ def as_delays(value: Any, name: str) -> tuple[int, ...]:
     """Return the delays of a weight."""
     delays = whole_numbers(value, name)
     if list(delays) != sorted(set(delays)):
-        raise SettingError(f"{name} must rise, as in [1, 2, 3], but got {list(delays)}.")
+        raise SettingError(f"{name} must rise, as in [1, 2, 3], but got {literal(list(delays))}.")
     return delays
 
 

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
@@ -11,17 +11,15 @@ from nntoolbox.errors import DataError, SettingError
 from nntoolbox.functions.performance import Performance, performance_for
 from nntoolbox.model.choices import Choice
 from nntoolbox.model.design import Design
+from nntoolbox.model.network_data import NetworkData
 from nntoolbox.model.signals import Signals, read_error_weights, read_signals
 from nntoolbox.releases import Release
-
-if TYPE_CHECKING:
-    from nntoolbox.model.net import Network
 
 
 def chosen_performance(choice: Choice, rows: int, release: Release) -> Performance:
     """Return the function that a `performFcn` and its parameters stand for."""
     if not choice.fcn:
-        raise SettingError('The network has no performance function. Set net.performFcn = "mse".')
+        raise SettingError("The network has no performance function. Set net.performFcn = 'mse'.")
     return performance_for(choice.fcn, choice.param, rows, release)
 
 
@@ -37,13 +35,15 @@ def element_weights(
     return factors if EW is None else factors * EW
 
 
-def read_pair(T: Any, Y: Any, rows: int = 0) -> tuple[Signals, Array]:
-    """Return targets, and outputs as one matrix of the same shape."""
-    targets = read_signals(T, "T", rows=rows)
-    outputs = read_signals(Y, "Y", rows=sum(targets.sizes))
+def read_pair(T: Any, Y: Any, design: Design | None = None) -> tuple[Signals, Array]:
+    """Return targets, and outputs as one matrix of the same shape. A `design` gave the outputs."""
+    rows, names = (sum(design.output_sizes), design.output_names) if design else (0, [])
+    targets = read_signals(T, "T", rows=rows, names=names)
+    rows = sum(targets.sizes)
+    outputs = read_signals(Y, "Y", rows=rows, names=targets.names if rows > 1 else ())
     t, y = targets.stacked, outputs.stacked
     if t.shape == y.shape:
-        return targets, y
+        return targets, outputs.matched_to(targets, "Y", "T").stacked
     if targets.form == "vector" and t.shape == y.shape[::-1]:
         return targets, y.T
     hint = " Samples are columns: transpose one." if t.shape == y.shape[::-1] else ""
@@ -52,7 +52,7 @@ def read_pair(T: Any, Y: Any, rows: int = 0) -> tuple[Signals, Array]:
 
 @np.errstate(all="ignore")
 def measure(
-    choice: Choice, release: Release, T: Signals, y: Array, EW: Any, net: "Network | None"
+    choice: Choice, release: Release, T: Signals, y: Array, EW: Any, net: NetworkData | None
 ) -> float:
     """Return the performance over all elements that are not NaN."""
     t = T.stacked

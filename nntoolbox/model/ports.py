@@ -36,6 +36,7 @@ class Port(Shared):
     processed_range: Array = field(default_factory=lambda: unbounded(0))
     settings: tuple[Struct, ...] | None = None
     example: Array | None = None  # the data that it was configured from, where they are kept
+    names: tuple[str, ...] = ()  # of the rows, from labelled data
     userdata: Any = None
     feedback_layer: int | None = None  # an input: the layer whose past targets it receives
     feedback_mode: str = "none"  # an output: "open" or "closed" if it is fed back
@@ -60,9 +61,8 @@ class Port(Shared):
                     values = processor.maps(settings[-1]).apply(values)
         example = x.copy() if keep else None
         processed = row_ranges(values)
-        return replace(
-            self, range=ranges, processed_range=processed, settings=tuple(settings), example=example
-        )
+        port = replace(self, range=ranges, processed_range=processed, settings=tuple(settings))
+        return replace(port, example=example, names=self.names if len(x) == self.size else ())
 
     def spanning(self, ranges: Array) -> "Port":
         """Return the port configured from ranges alone, if its processing allows that."""

@@ -8,12 +8,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nntoolbox.arrays import Array, shape_text
+from nntoolbox.dialect import element, try_transposing, worded
 from nntoolbox.engine.objective import Objective
 from nntoolbox.engine.recurrent import RecurrentSweep, Replay
 from nntoolbox.engine.sweep import Samples, StaticSweep
 from nntoolbox.errors import CallError, DataError, SettingError, warn
 from nntoolbox.functions.performance import Performance
-from nntoolbox.model.configuration import configured, initialised
+from nntoolbox.model.configuration import configured, initialised, named_after
 from nntoolbox.model.data import is_empty, refuse_infinity
 from nntoolbox.model.design import Design
 from nntoolbox.model.inputs import InputsAndStates, read_inputs, read_inputs_and_states
@@ -45,21 +46,21 @@ class Data(NamedTuple):
     EW: Array | None
 
 
-def require_pairs(X: Signals, T: Signals) -> None:
-    """Raise unless there is one target for each input."""
+def paired(X: Signals, T: Signals) -> Signals:
+    """Return the targets in the order of the inputs, or raise unless there is one for each."""
     if (X.steps, X.width) == (T.steps, T.width):
-        return
+        return T.matched_to(X, "T", "P")
     if X.steps != T.steps:
         raise DataError(
             f"P has {X.steps} time steps, but T has {T.steps}. Both must be matrices, or both "
-            "Cells of equal length."
+            f"{worded('Cells', 'cell arrays')} of equal length."
         )
     p, t = (sum(X.sizes), X.width), (sum(T.sizes), T.width)
-    hints = {(0, 0): "P.T and T.T", (0, 1): "P.T", (1, 0): "T.T"}
-    hint = next((f": try {text}" for (a, b), text in hints.items() if p[a] == t[b]), ".")
+    turned = {(0, 0): ("P", "T"), (0, 1): ("P",), (1, 0): ("T",)}
+    hints = (try_transposing(*names) for (a, b), names in turned.items() if p[a] == t[b])
     raise DataError(
         f"P is {shape_text(p)} and T is {shape_text(t)}, so there are {p[1]} inputs for "
-        f"{t[1]} targets. Samples are columns{hint}"
+        f"{t[1]} targets. {next(hints, 'Samples are columns.')}"
     )
 
 
@@ -69,16 +70,18 @@ def read_data(net: Network, given: Given) -> tuple[Network, Data]:
     X = read_inputs(design, given.X, given.Ai)
     if not X.width:
         raise DataError("P has no samples.")
-    T = None if is_empty(given.T) else read_signals(given.T, "T", design.output_sizes)
-    if T:
+    T = None
+    if not is_empty(given.T):
+        T = read_signals(given.T, "T", design.output_sizes, names=design.output_names)
         X = X if design.inputs else X._replace(steps=T.steps, width=T.width)
-        require_pairs(X, T)
+        T = paired(X, T)
     if not design.is_configured:
         if not (T or all(design.output_sizes)):
             raise CallError("The targets T are missing.")
         inputs = {j: x for j, x in enumerate(X.matrices) if not design.inputs[j].size}
         targets = zip(design.output_ports.items(), T.matrices if T else ())
         net = initialised(configured(net, inputs, {i: t for (i, x), t in targets if not x.size}))
+    net = named_after(net, X, T)
     presented = read_inputs_and_states(net.design, X, given.Xi, given.Ai)
     return net, Data(presented, T, read_error_weights(given.EW, T) if T else None)
 
@@ -200,7 +203,8 @@ def _learning_blocks(design: Design) -> list[LearningBlock]:
                 )
             learning_blocks.append(LearningBlock(place.layer, columns, learner, param, distances))
     if not learning_blocks:
+        first = element("inputWeights", 1, 1)
         raise SettingError(
-            'No weight has a learnFcn. Set one, as in net.inputWeights[1, 1].learnFcn = "learngd".'
+            f"No weight has a learnFcn. Set one, as in net.{first}.learnFcn = 'learngd'."
         )
     return learning_blocks

@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from nntoolbox.arrays import row_ranges
+from nntoolbox.dialect import element, literal
 from nntoolbox.errors import DataError, warn
 from nntoolbox.fields import Struct
 from nntoolbox.functions.division import POSITIONS
@@ -24,7 +25,7 @@ def check_setup(net: Network) -> None:
     if divide.fcn != "divideind" and (listed := sorted(divide.assigned & set(POSITIONS))):
         warn(
             f"divideParam.{listed[0]} has no effect under divideFcn {divide.fcn!r}. "
-            'Set net.divideFcn = "divideind" first.'
+            "Set net.divideFcn = 'divideind' first."
         )
 
 
@@ -47,8 +48,9 @@ def check_targets(net: Network, T: Signals) -> None:
             )
         scaled = " after the output's processing" if port.maps else ""
         warn(
-            f"{transfer} gives values from {low} to {high}, but {span}{scaled}, so some cannot "
-            f'be met. Scale them, or set net.layers[{i + 1}].transferFcn = "purelin".'
+            f"{transfer} gives values from {literal(low)} to {literal(high)}, but {span}{scaled}, "
+            "so some cannot be met. Scale them, or set "
+            f"net.{element('layers', i + 1)}.transferFcn = 'purelin'."
         )
 
 
@@ -64,5 +66,5 @@ def check_units(record: Struct, reason: str, T: Signals) -> None:
         warn(
             f"Training stopped at epoch {record.num_epochs}, probably too soon, since the targets "
             f"span {span:.2g} and its limits suit a span near 1. Scale them with mapminmax, or "
-            'for fitnet and its kin set net.performParam.normalization = "standard".'
+            "for fitnet and the like set net.performParam.normalization = 'standard'."
         )

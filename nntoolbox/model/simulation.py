@@ -1,6 +1,6 @@
 """Running a network on data."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
@@ -10,15 +10,13 @@ from nntoolbox.engine.simulate import Timeline, outputs
 from nntoolbox.model.data import as_matrix, first_outputs, in_form
 from nntoolbox.model.design import Design
 from nntoolbox.model.inputs import InputsAndStates, read_inputs, read_inputs_and_states
+from nntoolbox.model.network_data import NetworkData
 from nntoolbox.model.performance import measure, read_pair
 from nntoolbox.model.signals import Signals
 from nntoolbox.options import COMPUTING, split_pairs
 
-if TYPE_CHECKING:
-    from nntoolbox.model.net import Network
 
-
-def sim(net: "Network", *arguments: Any, nargout: int = 1, **keywords: Any) -> Any:
+def sim(net: NetworkData, *arguments: Any, nargout: int = 1, **keywords: Any) -> Any:
     """Simulate a network: ``net(P, Pi, Ai, T)``. See `nntoolbox.sim`."""
     design = net.design
     rows = design.plain_rows
@@ -41,7 +39,9 @@ def sim(net: "Network", *arguments: Any, nargout: int = 1, **keywords: Any) -> A
     Y = presented.X.written(values[: design.graph.outputs], design.output_sizes)
     results = [Y, *final_states(design, presented, values)] if nargout > 1 else [Y]
     if nargout > 3:
-        T, y = read_pair(np.zeros(np.shape(np.asarray(Y))) if call["T"] is None else call["T"], Y)
+        targets = np.zeros(np.shape(np.asarray(Y))) if call["T"] is None else call["T"]
+        T, y = read_pair(targets, Y, design)
+        T = T.matched_to(presented.X, "T", "P")
         results.append(presented.X.written(T.stacked - y, design.output_sizes))
         if nargout > 4:
             results.append(measure(net.setup.perform, net.release, T, y, None, net))
@@ -53,7 +53,7 @@ def remembered_layers(design: Design) -> list[int]:
     return list(range(len(design.layers))) if design.memory[1] else []
 
 
-def run(net: "Network", presented: InputsAndStates, with_layers: bool = False) -> Array:
+def run(net: NetworkData, presented: InputsAndStates, with_layers: bool = False) -> Array:
     """Return the stacked outputs, and below them if asked, the `remembered_layers`."""
     design, X = net.design, presented.X
     graph = design.graph

@@ -10,6 +10,7 @@ import numpy as np
 
 from nntoolbox.arrays import Array, shape_text
 from nntoolbox.cells import Cell
+from nntoolbox.dialect import element, literal, worded
 from nntoolbox.errors import FieldError, PositionError, SettingError, suggestion
 from nntoolbox.fields import listing, summary
 from nntoolbox.functions.registry import Registry
@@ -161,8 +162,8 @@ class Table:
         if 0 < abs(value) <= count and not value % 1:
             return int(value) - 1 if value > 0 else count + int(value)
         raise PositionError(
-            f"net.{self._name} is {shape_text(self.shape)} and counts from 1, as in MATLAB, "
-            f"but got the subscript {number!r}."
+            f"net.{self._name} is {shape_text(self.shape)} and counts from 1"
+            f"{worded(', as in MATLAB', '')}, but got the subscript {literal(number)}."
         )
 
     def _cell(self, key: Any) -> tuple[int, int]:
@@ -180,7 +181,7 @@ class Table:
 
     def __setitem__(self, key: Any, value: Any) -> None:
         if self._set is None:
-            raise FieldError(f"Assign the fields of net.{self._name}[...] one by one.")
+            raise FieldError(f"Assign the fields of net.{element(self._name, '...')} one by one.")
         self._set(*self._cell(key), value)
 
     def __len__(self) -> int:
@@ -215,6 +216,8 @@ class Table:
         else:
             items = as_list(values)
         if len(items) != len(self):
-            raise SettingError(f"net.{self._name} must be {shape_text(self.shape)}: {values!r}.")
+            raise SettingError(
+                f"net.{self._name} must be {shape_text(self.shape)}: {literal(values)}."
+            )
         for (i, j), item in zip(self._cells(), items):
             self[i + 1, j + 1] = item

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
@@ -10,13 +10,11 @@ from nntoolbox.arrays import Array, shape_text
 from nntoolbox.errors import DataError, SettingError
 from nntoolbox.model.data import as_array, is_empty, is_finite
 from nntoolbox.model.design import BIAS, INPUT, LAYER, Place, Slot, Weight
+from nntoolbox.model.network_data import NetworkData
 from nntoolbox.model.param_checks import flag
 from nntoolbox.model.parts import Absent, BiasView, InputView, LayerView, OutputView, WeightView
 from nntoolbox.model.ports import Port, unbounded
 from nntoolbox.model.views import Table
-
-if TYPE_CHECKING:
-    from nntoolbox.model.net import Network
 
 Access = Callable[..., Any]
 
@@ -24,11 +22,11 @@ Access = Callable[..., Any]
 def _table(name: str, kind: str, get: Access, set: Access | None = None) -> Any:
     """Return a field whose elements are read by ``get(net, kind, i, j)``, and assigned alike."""
 
-    def read(net: "Network") -> Table:
+    def read(net: NetworkData) -> Table:
         shape = net.design.table_shapes[kind]
         return Table(name, shape, partial(get, net, kind), set and partial(set, net, kind))
 
-    def assign_all(net: "Network", values: Any) -> None:
+    def assign_all(net: NetworkData, values: Any) -> None:
         draft = net.copy()  # so that a refusal changes nothing
         read(draft).fill(values)
         vars(net).update(design=draft.design, flat=draft.flat)
@@ -36,39 +34,39 @@ def _table(name: str, kind: str, get: Access, set: Access | None = None) -> Any:
     return property(read, assign_all)
 
 
-def _is_connected(net: "Network", kind: str, i: int, j: int) -> bool:
+def _is_connected(net: NetworkData, kind: str, i: int, j: int) -> bool:
     return Place(i, kind, j) in net.design.weights
 
 
-def _connect(net: "Network", kind: str, i: int, j: int, value: Any) -> None:
+def _connect(net: NetworkData, kind: str, i: int, j: int, value: Any) -> None:
     place = Place(i, kind, j)
     weight = net.design.weights.get(place, Weight()) if flag(value, "A connection") else None
     net.redesign(net.design.with_weight(place, weight))
 
 
-def _connect_output(net: "Network", kind: str, _: int, i: int, value: Any) -> None:
+def _connect_output(net: NetworkData, kind: str, _: int, i: int, value: Any) -> None:
     fresh = Port("Output").spanning(unbounded(net.design.layers[i].size))
     port = net.design.outputs.get(i, fresh) if flag(value, "A connection") else None
     net.redesign(net.design.with_output(i, port))
 
 
-def _weight(net: "Network", kind: str, i: int, j: int) -> Any:
+def _weight(net: NetworkData, kind: str, i: int, j: int) -> Any:
     place = Place(i, kind, j)
     if place not in net.design.weights:
         return Absent(str(place))
     return (BiasView if kind == BIAS else WeightView)(net, place)
 
 
-def _output(net: "Network", kind: str, _: int, i: int) -> Any:
+def _output(net: NetworkData, kind: str, _: int, i: int) -> Any:
     return OutputView(net, i) if i in net.design.outputs else Absent(f"output at layer {i + 1}")
 
 
-def _slot(net: "Network", kind: str, i: int, j: int) -> Slot | None:
+def _slot(net: NetworkData, kind: str, i: int, j: int) -> Slot | None:
     # A plain tuple equals the Place, and is quicker to make.
     return net.design.slots.get((i, kind, j))  # type: ignore[call-overload]
 
 
-def _matrix(net: "Network", kind: str, i: int, j: int) -> Array:
+def _matrix(net: NetworkData, kind: str, i: int, j: int) -> Array:
     slot = _slot(net, kind, i, j)
     return slot.of(net.flat) if slot else np.zeros((0, 0))
 
@@ -81,13 +79,13 @@ def as_weights(value: Any, name: str) -> Array:
     return weights
 
 
-def misfit(net: "Network", cause: str) -> DataError:
+def misfit(net: NetworkData, cause: str) -> DataError:
     """Make the error for weights of the wrong shape, which may be for want of `configure`."""
     hint = "" if net.design.is_configured else " Call net = configure(net, X, T) first."
     return DataError(cause + hint)
 
 
-def _set_matrix(net: "Network", kind: str, i: int, j: int, value: Any) -> None:
+def _set_matrix(net: NetworkData, kind: str, i: int, j: int, value: Any) -> None:
     slot = _slot(net, kind, i, j)
     if (slot is None or 0 in slot.shape) and is_empty(value):
         return

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from nntoolbox.arrays import Array
+from nntoolbox.dialect import literal
 from nntoolbox.errors import CallError
 from nntoolbox.model.data import first_outputs, refuse_infinity, whole_number
 from nntoolbox.model.net import Network, require_network
@@ -90,7 +91,7 @@ def postreg(
     (2.0, 1.0, 1.0)
     """
     if hide not in (None, "hide"):
-        raise CallError(f'The third argument of postreg is "hide" or nothing, not {hide!r}.')
+        raise CallError(f"The third argument of postreg is 'hide' or nothing, not {literal(hide)}.")
     t, a = _finite_pair(T, A)
     if t.shape[1] == 1:  # as in MATLAB, which takes a vector either way up
         t, a = t.T, a.T

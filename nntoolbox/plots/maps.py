@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 
 from nntoolbox.arrays import Array, Indices, shape_text
+from nntoolbox.dialect import element
 from nntoolbox.errors import CallError, DataError, SettingError
 from nntoolbox.functions.weighting import euclidean
 from nntoolbox.model.data import as_matrix, is_empty
@@ -60,7 +61,8 @@ def plotsom(W: Any, D: Any = None, ND: Any = 1, *, ax: Axes | None = None) -> Fi
         Where to draw.
     """
     if isinstance(W, Network):
-        raise CallError("plotsom takes net.IW[1, 1], net.layers[1].distances. Or use plotsompos.")
+        weights, layer = element("IW", 1, 1), element("layers", 1)
+        raise CallError(f"plotsom takes net.{weights}, net.{layer}.distances. Or use plotsompos.")
     if D is None:
         points = as_matrix(W, "The positions")[0]
         distances, title, name = euclidean(points.T, points), "Neuron Positions", "position({},i)"

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from nntoolbox.arrays import Array
+from nntoolbox.dialect import try_transposing
 from nntoolbox.errors import CallError, DataError
-from nntoolbox.model.data import TRANSPOSE
 from nntoolbox.model.performance import read_pair
 from nntoolbox.model.signals import Signals, read_signals
 from nntoolbox.options import split_pairs
@@ -44,7 +44,7 @@ def plotresponse(
         "plotresponse", arguments, outputIndex=outputIndex, sampleIndex=sampleIndex
     )
     if len(given) < 2 or isinstance(given[-1], str):
-        raise CallError('plotresponse takes T, Y, or T1, "name1", T2, "name2", ..., Y.')
+        raise CallError("plotresponse takes T, Y, or T1, 'name1', T2, 'name2', ..., Y.")
     sets = []
     for group in read_groups("plotresponse", given[:-1], "T"):
         targets, outputs = read_pair(group.data[0], given[-1])
@@ -117,7 +117,7 @@ def _over_time(
 ) -> Array:
     """One row of `stacked`, as time steps by series. A matrix is one series."""
     if stacked.shape[1] < 2:
-        hint = f" {TRANSPOSE.format(name)}" if len(stacked) > 1 else ""
+        hint = f" {try_transposing(name)}" if len(stacked) > 1 else ""
         raise DataError(f"{name} needs at least 2 time steps, but has {stacked.shape[1]}.{hint}")
     steps = signals.steps if signals.steps > 1 else signals.width
     return stacked[numbered(row, option, len(stacked))].reshape(steps, -1)

@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from nntoolbox.arrays import Array, shape_text
+from nntoolbox.dialect import try_transposing
 from nntoolbox.errors import DataError
 from nntoolbox.model.data import (
-    TRANSPOSE,
     as_array,
     as_matrix,
     is_empty,
@@ -176,7 +176,7 @@ def _points_and_classes(P: Any, T: Any, p: str = "P", t: str = "T") -> tuple[Arr
         turned = p if len(points) in classes.shape else t if len(classes) in points.shape else ""
         raise DataError(
             f"{p} is {shape_text(points.shape)} and {t} is {shape_text(classes.shape)}, but they "
-            f"need equally many columns. {TRANSPOSE.format(turned) if turned else ''}".strip()
+            f"need equally many columns. {try_transposing(turned) if turned else ''}".strip()
         )
     refuse_infinity(points, p)
     return points, classes

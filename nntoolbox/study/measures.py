@@ -7,10 +7,11 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 
 from nntoolbox.arrays import Array, shape_text
+from nntoolbox.dialect import try_transposing
 from nntoolbox.errors import CallError, DataError
 from nntoolbox.fields import Struct
 from nntoolbox.functions.division import POSITIONS
-from nntoolbox.model.data import TRANSPOSE, refuse_infinity
+from nntoolbox.model.data import refuse_infinity
 from nntoolbox.model.performance import read_pair
 from nntoolbox.model.signals import read_signals
 from nntoolbox.options import choose
@@ -186,7 +187,7 @@ def perftable(
     refuse_infinity(t, "T")
     refuse_infinity(y, "Y")
     if t.shape[1] == 1 < len(t):
-        raise DataError(f"T is a single sample. {TRANSPOSE.format('T')} and Y.T")
+        raise DataError(f"T is a single sample. {try_transposing('T', 'Y')}")
     measures = Measures(t, kind, outputNames, T)
     sets = ({} if tr is None else by_set(t, y, tr)) | {"All": Pair(t, y)}
     return ResultTable(

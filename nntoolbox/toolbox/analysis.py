@@ -7,8 +7,9 @@ import numpy as np
 from nntoolbox import releases
 from nntoolbox.arrays import Array
 from nntoolbox.cells import Cell
+from nntoolbox.dialect import literal, try_transposing
 from nntoolbox.errors import CallError, DataError
-from nntoolbox.model.data import TRANSPOSE, first_outputs
+from nntoolbox.model.data import first_outputs
 from nntoolbox.model.performance import read_pair
 
 __all__ = ["regression", "confusion", "roc"]
@@ -39,13 +40,15 @@ def regression(T: Any, Y: Any, mode: str | None = None, *, nargout: int = 3) -> 
     (1.0, 2.0, 1.0)
     """
     if mode is not None and str(mode) != "one":
-        raise CallError(f'The third argument of regression is "one" or nothing, not {mode!r}.')
+        raise CallError(
+            f"The third argument of regression is 'one' or nothing, not {literal(mode)}."
+        )
     targets, y = read_pair(T, Y)
     t = targets.stacked
     if mode:
         t, y = t.reshape(1, -1), y.reshape(1, -1)
     if t.shape[1] == 1 < len(t):
-        raise DataError(f"A line needs more than one sample. {TRANSPOSE.format('T')} and Y.T")
+        raise DataError(f"A line needs more than one sample. {try_transposing('T', 'Y')}")
     lines = [_line(*rows) for rows in zip(t, y)]
     return first_outputs(
         lines[0] if len(lines) == 1 else list(np.array(lines).T), nargout, "regression"
@@ -64,7 +67,7 @@ def _class_rows(T: Any, Y: Any) -> tuple[Array, Array, Any]:
     member = t > 0.5
     classes_in_columns = t.shape[1] == 1 or np.all(member.sum(axis=1) == 1)
     if classes_in_columns and np.any(member.sum(axis=0) > 1):
-        raise DataError(f"T puts a sample in several classes. {TRANSPOSE.format('T')} and Y.T")
+        raise DataError(f"T puts a sample in several classes. {try_transposing('T', 'Y')}")
     known = np.flatnonzero(~np.isnan(t - y).any(axis=0))
     return t[:, known], y[:, known], known
 

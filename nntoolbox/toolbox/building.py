@@ -8,7 +8,8 @@ from nntoolbox.arrays import Array
 from nntoolbox.functions.transfer import TRANSFERS
 from nntoolbox.model.choices import ADAPT, LEARN, PERFORM, PROCESS, TRAIN
 from nntoolbox.model.design import BIAS, INPUT, LAYER, Design, Layer, Place, Weight
-from nntoolbox.model.net import Network, Setup
+from nntoolbox.model.net import Network
+from nntoolbox.model.network_data import Setup
 from nntoolbox.model.ports import Port, unbounded
 from nntoolbox.model.views import as_list
 

@@ -13,7 +13,7 @@ from nntoolbox.functions.division import DIVIDERS, RATIOS, cut
 from nntoolbox.model.choices import DIVIDE
 from nntoolbox.model.data import as_array, first_outputs, whole_number
 from nntoolbox.model.param_checks import fraction
-from nntoolbox.model.problem import require_pairs
+from nntoolbox.model.problem import paired
 from nntoolbox.model.signals import Signals, read_signals
 from nntoolbox.options import split_pairs
 from nntoolbox.streams import randperm
@@ -69,8 +69,8 @@ def dividevec(P: Any, T: Any, valRatio: Any, testRatio: Any = 0, *, nargout: int
     Each is a struct with the fields `P`, `T` and `indices`, which count from 0. The sizes of the
     validation and test sets are rounded down.
     """
-    inputs, targets = read_signals(P, "P"), read_signals(T, "T")
-    require_pairs(inputs, targets)
+    inputs = read_signals(P, "P")
+    targets = paired(inputs, read_signals(T, "T"))
     held_out = fraction(valRatio, "valRatio"), fraction(testRatio, "testRatio")
     rest = fraction(1 - sum(held_out), "The share that is left for training")
     split = cut(randperm(inputs.width), dict(zip(RATIOS, (rest, *held_out))), math.floor)

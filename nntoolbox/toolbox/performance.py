@@ -44,8 +44,7 @@ def perform(net: Network, T: Any, Y: Any, EW: Any = None) -> float:
     >>> perform(feedforwardnet(), [1, 2, np.nan], [1, 4, 9])
     2.0
     """
-    sizes = require_network(net, "perform").design.output_sizes
-    targets, y = read_pair(T, Y, sum(sizes))
+    targets, y = read_pair(T, Y, require_network(net, "perform").design)
     return measure(net.setup.perform, net.release, targets, y, EW, net)
 
 
@@ -82,7 +81,7 @@ def _in_any_form(name: str, arguments: Sequence[Any], keywords: dict[str, Any]) 
 
     takes_outputs = release.second_argument_is_output or (net and arguments[0] is net)
     if Y is not None and (takes_outputs or name == "crossentropy"):
-        targets, y = read_pair(T, Y, sum(net.design.output_sizes) if net else 0)
+        targets, y = read_pair(T, Y, net.design if net else None)
     else:
         targets, y = _as_errors(name, T, Y)
     if net and name == "crossentropy":  # MATLAB's published figure has no term for weights

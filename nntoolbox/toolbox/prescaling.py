@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 
 from nntoolbox.arrays import Array, row_ranges
+from nntoolbox.dialect import try_transposing
 from nntoolbox.errors import CallError, DataError, warn
 from nntoolbox.functions.processing import principal_components
 from nntoolbox.model.data import (
-    TRANSPOSE,
     as_array,
     as_matrix,
     first_outputs,
@@ -115,7 +115,7 @@ def prepca(P: Any, min_frac: float = 0.0, *, nargout: int = 2) -> Any:
     """Return ``ptrans, transMat``: the principal components that hold more than `min_frac`."""
     p = as_matrix(P, "P")[0]
     if not 0 < len(p) <= p.shape[1]:
-        raise DataError(f"prepca needs no fewer samples than rows. {TRANSPOSE.format('P')}")
+        raise DataError(f"prepca needs no fewer samples than rows. {try_transposing('P')}")
     if refuse_infinity(p, "P") and np.isnan(p).any():
         raise DataError("prepca cannot take NaN. Use processpca, which leaves such samples out.")
     transform = principal_components(p, math.nextafter(finite(min_frac, "min_frac"), math.inf))

@@ -6,12 +6,14 @@ from typing import Any
 import numpy as np
 
 from nntoolbox import releases
+from nntoolbox.dialect import outputs_of, try_transposing
 from nntoolbox.errors import CallError, DataError, warn
 from nntoolbox.fields import Struct
 from nntoolbox.functions.processing import PROCESSORS
 from nntoolbox.model.choices import PROCESS
-from nntoolbox.model.data import TRANSPOSE, first_outputs, refuse_infinity, require_rows
+from nntoolbox.model.data import first_outputs, refuse_infinity, require_rows
 from nntoolbox.model.signals import read_signals
+from nntoolbox.model.views import as_list
 from nntoolbox.options import split_pairs
 from nntoolbox.toolbox.calls import published
 
@@ -31,9 +33,11 @@ def mapped(name: str, direction: str, data: Any, ps: Any) -> Any:
     """Apply or reverse a processing function with given settings."""
     ps = Struct(ps) if isinstance(ps, Mapping) else ps
     if not isinstance(ps, Struct) or "xrows" not in ps or dict(ps).get("name", name) != name:
-        raise CallError(f"Expected the settings PS from `Y, PS = {name}(X)` as the third argument.")
+        call = outputs_of(f"{name}(X)", "Y", "PS")
+        raise CallError(f"Expected the settings PS from `{call}` as the third argument.")
     rows, label = (ps.xrows, "X") if direction == "apply" else (ps.yrows, "Y")
-    signals = read_signals(data, label, rows=int(rows))
+    names = tuple(as_list(ps.xnames)) if direction == "apply" and "xnames" in ps else ()
+    signals = read_signals(data, label, rows=int(rows), names=[names])
     if rows != 1 or name not in _SCALINGS:  # the scaling of one row suits data of any shape
         require_rows(signals.stacked, int(rows), label, "PS")
     result = getattr(PROCESSORS[name].maps(ps), direction)(signals.stacked)
@@ -43,13 +47,17 @@ def mapped(name: str, direction: str, data: Any, ps: Any) -> Any:
 
 def fit(name: str, X: Any, given: Mapping[str, Any]) -> Struct:
     """Return the settings of a processing function for some data."""
-    x = read_signals(X, "X").stacked
+    signals = read_signals(X, "X")
+    x, names = signals.stacked, sum(signals.names, ())
     if not x.size:
         raise DataError(f"{name} got no data.")
     refuse_infinity(x, "X")
     if x.shape[1] == 1 < len(x) and name in _SCALINGS:
-        warn(f"{name} scales each row, so it leaves one column as it is. {TRANSPOSE.format('X')}")
-    return PROCESSORS[name].fit(x, **PROCESS.choose(name, releases.current(), **given).param)
+        warn(f"{name} scales each row, so it leaves one column as it is. {try_transposing('X')}")
+    ps = PROCESSORS[name].fit(x, **PROCESS.choose(name, releases.current(), **given).param)
+    if len(names) == len(x) > 1:
+        ps.xnames = list(names)
+    return ps
 
 
 def _public(name: str, doc: str, example: str = "") -> Callable[..., Any]:
@@ -58,7 +66,7 @@ def _public(name: str, doc: str, example: str = "") -> Callable[..., Any]:
     def function(X: Any, *arguments: Any, nargout: int | None = None, **keywords: Any) -> Any:
         if isinstance(X, str):
             if X.lower() not in ("apply", "reverse") or len(arguments) != 2 or keywords:
-                raise CallError(f'Expected {name}("apply", X, PS) or {name}("reverse", Y, PS).')
+                raise CallError(f"Expected {name}('apply', X, PS) or {name}('reverse', Y, PS).")
             return first_outputs([mapped(name, X.lower(), *arguments)], nargout or 1, name)
         if len(arguments) == 1 and isinstance(arguments[0], Struct | Mapping):
             struct, arguments = Struct(dict(arguments[0])), ()

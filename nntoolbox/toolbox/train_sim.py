@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from nntoolbox.arrays import Array
+from nntoolbox.dialect import a_struct
 from nntoolbox.errors import CallError
 from nntoolbox.fields import Struct
 from nntoolbox.model import simulation
@@ -29,7 +30,7 @@ def read_held_out(struct: Any, name: str) -> Given | None:
         return None
     fields = Struct(dict(struct)) if isinstance(struct, Struct | Mapping) else Struct()
     if "P" not in fields or "T" not in fields:
-        raise CallError(f"{name} must be a Struct or a dict with the fields P and T.")
+        raise CallError(f"{name} must be {a_struct()} with the fields P and T.")
     if all(map(is_empty, (fields.P, fields.T))):  # as dividevec gives for a share of 0
         return None
     return Given(*(fields[x] if x in fields else None for x in ("P", "T", "Pi", "Ai")))  # noqa: SIM401

@@ -8,6 +8,7 @@ import numpy as np
 from nntoolbox import releases
 from nntoolbox.arrays import Array, shape_text
 from nntoolbox.cells import Cell
+from nntoolbox.dialect import worded
 from nntoolbox.errors import CallError, DataError, warn
 from nntoolbox.fields import Struct
 from nntoolbox.functions.transfer import TRANSFERS, Transfer
@@ -40,7 +41,7 @@ def _with_bias(name: str, Z: Any, B: Any = None, *surplus: Any) -> Any:
     if not releases.current().transfers_take_bias:
         warn(
             f"{name}(Z, B) ignores B, as MATLAB does from R2010b. Write {name}(Z + B), or choose "
-            'an older release: --release R2009a, or in Python release("R2009a").'
+            "an older release: " + worded("release('R2009a').", "run with --release R2009a.")
         )
         return Z
     z, b = as_array(Z, "Z"), as_array(B, "B")
@@ -77,7 +78,7 @@ def _public(name: str, doc: str) -> Callable[..., Any]:
             return np.array(ranges[N], float)
         if N in ("dn", "da_dn", "apply") and more:
             return _apply(transfer, more[0]) if N == "apply" else _slopes(transfer, *more[:2])
-        raise CallError(f'Expected {name}(N) or {name}("dn", N, A), but got {N!r}.')
+        raise CallError(f"Expected {name}(N) or {name}('dn', N, A), but got {N!r}.")
 
     return published(function, name, f'{doc}\n\n``{name}("dn", N, A)`` gives the derivative.')
 

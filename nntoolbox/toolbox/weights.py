@@ -2,12 +2,13 @@
 
 from typing import Any
 
-from nntoolbox.arrays import Array, Indices
+from nntoolbox.arrays import Array, Indices, shape_text
+from nntoolbox.dialect import literal
 from nntoolbox.errors import CallError, DataError, SettingError
-from nntoolbox.model.configuration import configured, initialised
+from nntoolbox.model.configuration import configured, initialised, named_after
 from nntoolbox.model.data import first_outputs, is_empty, whole_number, whole_numbers
 from nntoolbox.model.net import Network, require_network
-from nntoolbox.model.problem import require_pairs
+from nntoolbox.model.problem import paired
 from nntoolbox.model.signals import read_signals
 from nntoolbox.model.wiring import as_weights, misfit
 
@@ -35,20 +36,21 @@ def configure(net: Network, X: Any, T: Any = None, which: Any = None) -> Network
     if isinstance(X, str):
         side = X.lower().removesuffix("s")
         if side not in ("input", "output", "target"):
-            raise CallError(f'Expected "inputs" or "outputs", but got {X!r}.')
+            raise CallError(f"Expected 'inputs' or 'outputs', but got {X!r}.")
         X, T, ports = (T, None, inputs) if side == "input" else (None, T, outputs)
         chosen = [k - 1 for k in whole_numbers(which, side, 1)] if which is not None else ports
         if not set(chosen) <= set(ports):
-            raise SettingError(f"The network has no {side} {which!r}.")
+            raise SettingError(f"The network has no {side} {literal(which)}.")
         inputs = outputs = chosen
     x = None if is_empty(X) or not inputs else read_signals(X, "P", [0] * len(inputs))
     t = None if is_empty(T) else read_signals(T, "T", [0] * len(outputs))
     if not (x or t):
         raise DataError("There are no data to configure the network from.")
     if x and t and 2 not in (x.width, t.width):  # two columns may be ranges
-        require_pairs(x, t)
+        paired(x, t)
     by_input, by_layer = zip(inputs, x.matrices if x else ()), zip(outputs, t.matrices if t else ())
-    return initialised(configured(net, dict(by_input), dict(by_layer)))
+    net = initialised(configured(net, dict(by_input), dict(by_layer)))
+    return named_after(net, x, t) if which is None else net
 
 
 def isconfigured(net: Network) -> bool:
@@ -113,7 +115,7 @@ def setwb(net: Network, wb: Any) -> Network:
     order, vector = _order(net, "setwb"), as_weights(wb, "wb")
     if vector.size != len(order) or (vector.ndim > 1 and vector.size not in vector.shape):
         wanted = f"a vector of {len(order)} weights and biases"
-        raise misfit(net, f"Expected {wanted}, but got {vector.shape}.")
+        raise misfit(net, f"Expected {wanted}, but got {shape_text(vector.shape)}.")
     flat = net.flat.copy()
     flat[order] = vector.ravel()
     return net.with_weights(flat)

@@ -220,7 +220,7 @@ def test_no_targets(make, curve):
         ("train(net, [1, 2], [1, 2], T=[3, 4])", "got T twice"),
         ("newff([[0, 1]], [2, 1], ['tansig'] * 2, S=[3, 1])", "each given once"),
         ("net.efficiency = 2", "must be a Struct"),
-        ("configure(net, 'imputs', [1, 2])", 'Expected "inputs" or "outputs"'),
+        ("configure(net, 'imputs', [1, 2])", "Expected 'inputs' or 'outputs'"),
         ("configure(net, [1, 2, 3], [1, 2, 3, 4])", "3 inputs for 4 targets"),
         ("sim([1, 2], net)", "takes a network first"),
         ("train(net, mapminmax([1, 2]), [1, 2])", "Unpack"),

@@ -302,3 +302,14 @@ def test_adding_to_a_list_of_functions_changes_the_network(net):
 def test_weights_may_be_too_large_to_square(net):
     net.b[2] = [1e200, 1]
     assert net.b[2][0, 0] == 1e200
+
+
+@pytest.mark.parametrize("table", ["inputs", "layers", "biases", "inputWeights", "outputs"])
+def test_copies_share_no_userdata(table):
+    net, k = fitnet(2), 2 if table == "outputs" else 1
+    getattr(net, table)[k].userdata = held = {"a": 1}
+    first = net.copy()
+    second = init(first)
+    held["a"] = 2
+    getattr(first, table)[k].userdata["a"] = 3
+    assert [getattr(x, table)[k].userdata["a"] for x in (net, first, second)] == [2, 3, 1]

@@ -19,7 +19,7 @@ def test_extreme_units_are_named_and_the_advice_works(unit):
 def test_positions_without_divideind_are_reported():
     net = fitnet(2)
     net.divideParam.trainInd = range(70)
-    with pytest.warns(ToolboxWarning, match='trainInd has no effect.*"divideind"'):
+    with pytest.warns(ToolboxWarning, match="trainInd has no effect.*'divideind'"):
         train(net, *simplefit_dataset())
 
 

@@ -25,7 +25,7 @@ def test_old_transfer_functions_add_a_bias(name, transfer):
 
 
 def test_new_transfer_functions_ignore_a_bias_and_say_so():
-    with pytest.warns(ToolboxWarning, match="ignores B.*--release R2009a"):
+    with pytest.warns(ToolboxWarning, match="ignores B.*release.*R2009a"):
         assert_array_equal(tansig(Z, B), tansig(Z))
     assert_array_equal(tansig(Z, Struct()), tansig(Z, []))
     with pytest.raises(CallError, match="Too many"):

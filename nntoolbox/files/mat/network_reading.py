@@ -30,7 +30,8 @@ from nntoolbox.model.choices import (
 )
 from nntoolbox.model.data import is_empty, whole_number, whole_numbers
 from nntoolbox.model.design import Design, Layer, Place, Weight
-from nntoolbox.model.net import Network, Setup
+from nntoolbox.model.net import Network
+from nntoolbox.model.network_data import Setup
 from nntoolbox.model.param_checks import CHECKS
 from nntoolbox.model.ports import Port, unbounded
 from nntoolbox.releases import Release
@@ -66,6 +67,9 @@ def _network(stored: Fields, release_of: Callable[[str], Release]) -> Network:
         weights, initial=(design, _weights(revert, design)) if has_initial else None
     )
     net.userdata = stored.get("userdata", Struct())
+    ports = [*net.inputs, *(port for port in net.outputs if port)]
+    for port, names in zip(ports, _items(dict(stamp or {}).get("names"))):
+        port.names = _items(names)
     if efficiency:
         net.efficiency = efficiency
     return net

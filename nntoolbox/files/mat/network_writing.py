@@ -19,7 +19,7 @@ FORMAT = 1
 """Raise this when a file would mean something else to an earlier nntoolbox."""
 
 STAMP = "nntoolbox"
-"""The field of `net.efficiency` with the format and the release, which MATLAB's layout lacks."""
+"""The field of `net.efficiency` for what MATLAB's layout lacks: format, release, row names."""
 
 PARTS = {
     BIAS: ("biasConnect", "biases"),
@@ -78,7 +78,9 @@ def network_fields(net: Network) -> Fields:
 
 
 def _stamp(net: Network) -> Fields:
-    return {"format": FORMAT, "release": net.release.name}
+    ports = [*net.design.inputs, *net.design.output_ports.values()]
+    names = {"names": _row(_row(x.names) for x in ports)} if any(x.names for x in ports) else {}
+    return {"format": FORMAT, "release": net.release.name} | names
 
 
 def _row(items: Iterable[Any]) -> Cell:

@@ -9,14 +9,18 @@ import numpy as np
 
 from nntoolbox import releases
 from nntoolbox.arrays import Array, row_ranges
+from nntoolbox.dialect import try_transposing
 from nntoolbox.errors import DataError, warn
 from nntoolbox.fields import spelling
 from nntoolbox.model.choices import ADAPT, LEARN, PERFORM, TRAIN, Choice
-from nntoolbox.model.data import TRANSPOSE, as_ranges, refuse_infinity
+from nntoolbox.model.configuration import named_after
+from nntoolbox.model.data import as_ranges, refuse_infinity
 from nntoolbox.model.design import BIAS, INPUT, LAYER, Design, Layer, Place, Weight
-from nntoolbox.model.net import Network, Setup
+from nntoolbox.model.labels import is_labelled
+from nntoolbox.model.net import Network
+from nntoolbox.model.network_data import Setup
 from nntoolbox.model.ports import Port, unbounded
-from nntoolbox.model.problem import require_pairs
+from nntoolbox.model.problem import paired
 from nntoolbox.model.signals import read_signals
 from nntoolbox.options import split_pairs
 from nntoolbox.toolbox.building import TRAINING_PLOTS
@@ -75,6 +79,12 @@ def filled(net: Network, matrices: Mapping[Place, Any]) -> Network:
     return net
 
 
+def with_names(net: Network, P: Any, T: Any = None) -> Network:
+    """Return a new network with the names of the rows of the data that it was made from."""
+    X, targets = (read_signals(x, "The data") if is_labelled(x) else None for x in (P, T))
+    return named_after(net, X, targets)
+
+
 def rule(learnFcn: Any, **param: Any) -> Choice:
     """Return a learning function, with defaults for the parameters that are None."""
     given = {name: value for name, value in param.items() if value is not None}
@@ -86,19 +96,18 @@ def input_ranges(P: Any) -> Array:
     x = read_signals(P, "P").stacked
     refuse_infinity(x, "P")
     if x.shape[1] < 2 or not len(x):
-        raise DataError(f"P needs ranges, or at least two samples. {TRANSPOSE.format('P')}")
+        raise DataError(f"P needs ranges, or at least two samples. {try_transposing('P')}")
     return as_ranges(row_ranges(x) if releases.current().has_data_forms else x, "PR")
 
 
 def complete_samples(P: Any, T: Any) -> tuple[Array, Array]:
     """Return the inputs and targets to design a network from, without samples that hold NaN."""
-    inputs, targets = read_signals(P, "P"), read_signals(T, "T")
-    require_pairs(inputs, targets)
-    x, t = inputs.stacked, targets.stacked
+    inputs = read_signals(P, "P")
+    x, t = inputs.stacked, paired(inputs, read_signals(T, "T")).stacked
     if x.shape[1] == 1 and len(x) == len(t) > 1:
         raise DataError(
             f"P and T are single columns of {len(x)}, which is one sample: too few to design a "
-            f"network from. {TRANSPOSE.format('P.T and T')}"
+            f"network from. {try_transposing('P', 'T')}"
         )
     if refuse_infinity(x, "P") | refuse_infinity(t, "T"):
         known = ~(np.isnan(x).any(axis=0) | np.isnan(t).any(axis=0))

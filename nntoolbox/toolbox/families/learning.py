@@ -26,7 +26,7 @@ _MEANINGS = {
     "A": "The layer's outputs.",
     "E": "The errors.",
     "gW": "The direction in which the performance falls: minus its gradient.",
-    "gA": "For each neuron, the error of its class: ``net.LW[2, 1].T @ E``.",
+    "gA": "For each neuron, the error of its class: E passed back through layer 2's weights.",
     "D": "The distances between the neurons.",
 }
 

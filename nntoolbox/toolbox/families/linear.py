@@ -1,5 +1,6 @@
 """Networks of one layer: perceptrons, and linear filters."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -10,13 +11,15 @@ from nntoolbox.cells import Cell
 from nntoolbox.errors import DataError
 from nntoolbox.functions.transfer import TRANSFERS
 from nntoolbox.model.choices import Choice
+from nntoolbox.model.configuration import named_after
 from nntoolbox.model.data import as_array, is_empty, refuse_infinity, require_rows, whole_number
-from nntoolbox.model.design import Layer, Weight
+from nntoolbox.model.design import BIAS, INPUT, Layer, Place, Weight
 from nntoolbox.model.net import Network
 from nntoolbox.model.param_checks import one_of
 from nntoolbox.model.parts import as_delays
-from nntoolbox.model.problem import require_pairs
-from nntoolbox.model.signals import read_signals, read_states
+from nntoolbox.model.ports import Port, unbounded
+from nntoolbox.model.problem import paired
+from nntoolbox.model.signals import read_signals, read_states, stretches
 from nntoolbox.toolbox.calls import given_or
 from nntoolbox.toolbox.families.assembly import (
     B1,
@@ -27,6 +30,7 @@ from nntoolbox.toolbox.families.assembly import (
     filled,
     input_ranges,
     rule,
+    with_names,
     with_pairs,
 )
 from nntoolbox.toolbox.families.least_squares import affine_fit
@@ -41,7 +45,7 @@ def _sizes(function: str, P: Any, T: Any) -> tuple[Array, int]:
     releases.current().require("has_data_forms", f"{function}(P, T)")
     inputs, targets = read_signals(P, "P"), read_signals(T, "T")
     if 2 not in (inputs.width, targets.width):  # two columns may be ranges
-        require_pairs(inputs, targets)
+        paired(inputs, targets)
     return input_ranges(P), sum(targets.sizes)
 
 
@@ -91,7 +95,7 @@ def newp(P: Any, T: Any, TF: Any = "hardlim", LF: Any = "learnp") -> Network:
     TF, LF
         The transfer and learning functions, as for `perceptron`.
     """
-    return _perceptron(*_sizes("newp", P, T), TF, LF)
+    return with_names(_perceptron(*_sizes("newp", P, T), TF, LF), P, T)
 
 
 def _linear(ranges: Array, size: int, delays: Any, lr: Any) -> Network:
@@ -129,7 +133,23 @@ def newlin(P: Any, T: Any, ID: Any = 0, LR: Any = 0.01) -> Network:
     ID, LR
         The input delays and the learning rate, as for `linearlayer`.
     """
-    return _linear(*_sizes("newlin", P, T), ID, LR)
+    return with_names(_linear(*_sizes("newlin", P, T), ID, LR), P, T)
+
+
+def _designed(ranges: list[Array], delays: tuple[int, ...], sizes: list[int]) -> Network:
+    """Return one linear layer for each target, which every input feeds."""
+    net = assemble("Linear Designed", None, [Layer((size,)) for size in sizes], {})
+    inputs, layers = range(len(ranges)), range(len(sizes))
+    weights = {Place(i, INPUT, j): Weight(delays) for i in layers for j in inputs}
+    net.redesign(
+        replace(
+            net.design,
+            inputs=tuple(Port("Input").spanning(x) for x in ranges),
+            weights=weights | {Place(i, BIAS): Weight() for i in layers},
+            outputs={i: Port("Output").spanning(unbounded(sizes[i])) for i in layers},
+        )
+    )
+    return net
 
 
 def newlind(P: Any, T: Any, Pi: Any = None) -> Network:
@@ -138,7 +158,8 @@ def newlind(P: Any, T: Any, Pi: Any = None) -> Network:
     Parameters
     ----------
     P, T
-        Inputs and targets, with samples in columns, or a `Cell` of time steps.
+        Inputs and targets, with samples in columns, or a `Cell` of time steps. Each row of a
+        cell gets an input, or a layer, of its own.
     Pi
         A `Cell` of the D inputs before the first step. The layer then has the delays 0 to D.
 
@@ -148,8 +169,8 @@ def newlind(P: Any, T: Any, Pi: Any = None) -> Network:
     >>> net.IW[1, 1], net.b[1]
     (array([[2.]]), array([[3.]]))
     """
-    inputs, targets = read_signals(P, "P"), read_signals(T, "T")
-    require_pairs(inputs, targets)
+    inputs = read_signals(P, "P")
+    targets = paired(inputs, read_signals(T, "T"))
     x, memory, width = inputs.stacked, 0, inputs.width
     if not is_empty(Pi):
         earlier = read_signals(Pi, "Pi", inputs.sizes)
@@ -158,9 +179,15 @@ def newlind(P: Any, T: Any, Pi: Any = None) -> Network:
     delays = tuple(range(memory + 1))
     delayed = np.vstack([x[:, (memory - d) * width :][:, : inputs.steps * width] for d in delays])
     W, b = affine_fit(*complete_samples(delayed, targets.stacked))
-    weights = {IW: Weight(delays), B1: Weight()}
-    net = assemble("Linear Designed", row_ranges(x), [Layer((len(W),))], weights)
-    return filled(net, {IW: W, B1: b})
+    net = _designed(
+        [row_ranges(x[rows]) for rows in stretches(inputs.sizes)], delays, targets.sizes
+    )
+    taps = W.reshape(len(W), len(delays), len(x))
+    for i, rows in enumerate(stretches(targets.sizes)):
+        filled(net, {Place(i, BIAS): b[rows]})
+        for j, columns in enumerate(stretches(inputs.sizes)):
+            filled(net, {Place(i, INPUT, j): taps[rows, :, columns].reshape(len(b[rows]), -1)})
+    return named_after(net, inputs, targets)
 
 
 def maxlinlr(P: Any, bias: str | None = None) -> float:

@@ -20,7 +20,16 @@ from nntoolbox.model.net import Network, Trained
 from nntoolbox.model.param_checks import CHECKS, positive
 from nntoolbox.model.record import Record
 from nntoolbox.toolbox.calls import given_or
-from nntoolbox.toolbox.families.assembly import B1, B2, IW, LW, assemble, complete_samples, filled
+from nntoolbox.toolbox.families.assembly import (
+    B1,
+    B2,
+    IW,
+    LW,
+    assemble,
+    complete_samples,
+    filled,
+    with_names,
+)
 from nntoolbox.toolbox.families.least_squares import GrowingFit, affine_fit, most_useful_first
 
 __all__ = ["newrb", "newrbe", "newgrnn", "newpnn"]
@@ -156,7 +165,7 @@ def newrb(
 
     with threads.managed():
         centres, W, b, perf = _grow(x, t, sharpness, most, goal, measure, report)
-    net = _radial("Radial Basis Network", x, centres, sharpness, W, b)
+    net = with_names(_radial("Radial Basis Network", x, centres, sharpness, W, b), P, T)
     tr = Record(epoch=np.arange(len(perf)), perf=np.array(perf))
     return Trained(net, tr) if nargout <= 1 else first_outputs([net, tr], nargout, "newrb")
 
@@ -183,7 +192,8 @@ def newrbe(P: Any, T: Any, spread: Any = 1.0) -> Network:
             f"newrbe misses a target by {miss:.3g}: at this spread, some samples are too much "
             "alike to tell apart. For an exact fit, lower the spread and remove repeated inputs."
         )
-    return _radial("Radial Basis Network, Exact", x, x, sharpness, W, b)
+    net = _radial("Radial Basis Network, Exact", x, x, sharpness, W, b)
+    return with_names(net, P, T)
 
 
 def newgrnn(P: Any, T: Any, spread: Any = 1.0) -> Network:
@@ -201,7 +211,8 @@ def newgrnn(P: Any, T: Any, spread: Any = 1.0) -> Network:
     """
     (x, t), sharpness = complete_samples(P, T), _sharpness(given_or(spread, 1))
     functions = (*releases.current().grnn_layers, "purelin")
-    return _radial("Generalized Regression Neural Network", x, x, sharpness, t, None, functions)
+    net = _radial("Generalized Regression Neural Network", x, x, sharpness, t, None, functions)
+    return with_names(net, P, T)
 
 
 def newpnn(P: Any, T: Any, spread: Any = 0.1) -> Network:
@@ -224,4 +235,5 @@ def newpnn(P: Any, T: Any, spread: Any = 0.1) -> Network:
     if len(t) == 1 and np.any(t != 1):
         raise DataError("newpnn needs one row of T for each class, but T has one. Use ind2vec(T).")
     functions = "radbas", "dotprod", "compet"
-    return _radial("Probabilistic Neural Network", x, x, sharpness, t, None, functions)
+    net = _radial("Probabilistic Neural Network", x, x, sharpness, t, None, functions)
+    return with_names(net, P, T)

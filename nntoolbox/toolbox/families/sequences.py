@@ -6,6 +6,7 @@ import numpy as np
 
 from nntoolbox.arrays import Array
 from nntoolbox.cells import Cell
+from nntoolbox.dialect import literal
 from nntoolbox.errors import DataError
 from nntoolbox.model.data import as_array, as_matrix, first_outputs, whole_number
 from nntoolbox.model.param_checks import flag
@@ -67,7 +68,7 @@ def num2cell(A: Any, dim: Any = None) -> Cell:
     """Put each element of a matrix into a cell: or each column if `dim` is 1, each row if 2."""
     matrix = as_matrix(A, "A")[0]
     if dim not in (None, 1, 2):
-        raise DataError(f"dim must be 1 or 2, but got {dim!r}.")
+        raise DataError(f"dim must be 1 or 2, but got {literal(dim)}.")
     rows = [matrix] if dim == 1 else list(matrix[:, np.newaxis])
     return to_cell(rows, 1 if dim == 2 else matrix.shape[1])
 
