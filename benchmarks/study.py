@@ -1,15 +1,23 @@
-"""Time `compare` and `findrun` on Xiong and Nie's 25-10-4 network. Times are by the clock."""
+"""Time `compare` and `findrun` on Xiong and Nie's 25-10-4 network, and the tables of a paper.
+
+With the argument "tables", only the tables are timed.
+"""
 
 import sys
 import time
+import warnings
 from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
 from scipy.optimize import least_squares
 from scipy.special import expit
+from sklearn import inspection, metrics
+from sklearn.neural_network import MLPRegressor
 from threadpoolctl import threadpool_limits
+from timing import duration, least_time, print_table
 
+import nntoolbox as nn
 from nntoolbox import compare, findrun, getwb, release
 
 sys.path.append(str(Path(__file__).parents[1] / "translations"))
@@ -71,7 +79,52 @@ def find_table_1():
         assert findrun(listing(name, limit), P, T, epochs=epochs, perf=mse)
 
 
-def main():
+def peer_measures(t, y):
+    scores = metrics.r2_score, metrics.root_mean_squared_error, metrics.mean_absolute_error
+    return np.corrcoef(t, y), [f(t, y) for f in (*scores, metrics.mean_absolute_percentage_error)]
+
+
+def table_jobs(count):
+    """Yield a name, our call and scikit-learn's, for a network of 8 inputs and 10 neurons."""
+    x = np.random.default_rng(0).uniform(size=(8, count))
+    t = 2 + np.sin(3 * x[0]) + x[1] * x[2]
+    peer = MLPRegressor(
+        hidden_layer_sizes=10, activation="tanh", solver="lbfgs", max_iter=20, random_state=0
+    )
+    net = nn.fitnet(10)
+    net.trainParam.epochs = 20
+    trained, rows = nn.train(net, x, t), np.ascontiguousarray(x.T)
+    y, classes, chances = trained(x)[0], np.eye(8)[:, x.argmax(axis=0)], nn.softmax(x + x[::-1] / 2)
+    peer.fit(rows, t)
+    yield "`perftable`, values", lambda: nn.perftable(t, y), lambda: peer_measures(t, y)
+    yield (
+        "`perftable`, 8 classes",
+        lambda: nn.perftable(classes, chances),
+        lambda: (
+            metrics.precision_recall_fscore_support(x.argmax(0), chances.argmax(0)),
+            metrics.roc_auc_score(classes.T, chances.T, average=None),
+        ),
+    )
+    yield (
+        "`inputimportance`",
+        lambda: nn.inputimportance(trained, x, t),
+        lambda: inspection.permutation_importance(peer, rows, t, n_repeats=10),
+    )
+
+
+def time_tables():
+    rows = []
+    with threadpool_limits(1), warnings.catch_warnings(action="ignore"):
+        for count in (200, 100_000):
+            for name, *calls in table_jobs(count):
+                ours, theirs = map(least_time, calls)
+                rows.append(
+                    [name, f"{count:,}", duration(ours), duration(theirs), f"{theirs / ours:.1f}×"]
+                )
+    print_table(["Job", "Samples", "nntoolbox", "scikit-learn", "Ratio"], rows)
+
+
+def time_runs():
     release("R14")
     untrained = compare(listing("trainlm", 0), P, T, runs=RESTARTS).runs["trainlm"]
     starts = [getwb(run.net) for run in untrained]
@@ -98,4 +151,6 @@ def main():
 
 
 if __name__ == "__main__":
-    main()
+    time_tables()
+    if sys.argv[1:] != ["tables"]:
+        time_runs()

@@ -47,11 +47,6 @@ class Fit:
         """The positions of each set."""
         return dict(zip(SETS, (self.best.tr[x] for x in ("trainInd", "valInd", "testInd"))))
 
-    @property
-    def names(self) -> dict[str, Any]:
-        """The names of the inputs and outputs, as the tables take them."""
-        return {"inputNames": self.data.inputNames, "outputNames": self.data.outputNames}
-
     def measures(self, outputs: Array) -> ResultTable:
         """Return the measures of some outputs, by set."""
         data, tr = self.data, self.best.tr
@@ -203,11 +198,11 @@ def _inputs(page: Page, fit: Fit) -> None:
         "How much each input matters to this network, which does not show that it is a cause. "
         "Permutation uses the test set. Where the methods differ, trust permutation."
     )
-    importance = nn.inputimportance(net, P[:, test], T[:, test], seed=fit.seed, **fit.names)
+    importance = nn.inputimportance(net, P[:, test], T[:, test], seed=fit.seed)
     page.table(importance, "importance")
     if len(T) <= _MOST_OUTPUTS_DRAWN:
         page.figure(importance.plot(Figure()), "The importance of the inputs.")
-    curves = nn.inputsensitivity(net, P, **fit.names)
+    curves = nn.inputsensitivity(net, P)
     if fit.data.has_classes:
         page.figure(curves.plot(Figure()), "The outputs as each input crosses its range.")
     else:
@@ -223,13 +218,13 @@ def _network(page: Page, fit: Fit) -> None:
     if net.design.size > _MOST_WEIGHTS_SHOWN:
         page.paragraph(f"The {net.design.size:,} weights are too many to show. See network.mat.")
         return
-    weights = nn.weighttable(net, **fit.names)
+    weights = nn.weighttable(net)
     page.table(replace(weights, note="The weights act on the scaled inputs, p below."), "weights")
     page.paragraph(
         "The equation takes the inputs x and gives the outputs y, in the units of the data. "
         f"Its numbers have {_EQUATION_DIGITS} digits. With fewer, the outputs may be far out."
     )
-    equation = nn.netequation(net, digits=_EQUATION_DIGITS, **fit.names)
+    equation = nn.netequation(net, digits=_EQUATION_DIGITS)
     page.verbatim(equation.to_text())
     page.folded("The equation in LaTeX", equation.to_latex())
 
@@ -237,8 +232,8 @@ def _network(page: Page, fit: Fit) -> None:
 def _repeating(page: Page, fit: Fit) -> None:
     page.heading("Using the network")
     page.paragraph(
-        "network.mat holds net, its training record tr, the samples P and T, inputNames and "
-        "outputNames. In a script, with one sample in each column:"
+        "network.mat holds net, its training record tr, and the samples P and T. In a script, "
+        "with one sample in each column and the inputs in the order above:"
     )
     page.matlab("load network.mat\nY = net(P)")
     page.paragraph("To repeat the search from the data, run: python repeat.py")

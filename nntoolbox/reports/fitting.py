@@ -11,7 +11,6 @@ import numpy as np
 
 from nntoolbox import compare, readdataset, release, releases, save
 from nntoolbox.arrays import Array
-from nntoolbox.cells import Cell
 from nntoolbox.errors import FileError, ToolboxWarning
 from nntoolbox.files.atomic import replacing, write_text
 from nntoolbox.files.source import FileName, Source
@@ -144,8 +143,7 @@ def fit(request: Request, folder: FileName, force: bool = False) -> tuple[Fit, l
     page, data = fit_page(result), result.data
 
     folder.mkdir(parents=True, exist_ok=True)
-    names = {"inputNames": Cell(data.inputNames), "outputNames": Cell(data.outputNames)}
-    save(network, names, net=result.best.net, tr=result.best.tr, P=data.P, T=data.T)
+    save(network, net=result.best.net, tr=result.best.tr, P=data.P, T=data.T)
     write_text(script, result.script)
     if not has_copy:
         with replacing(copy) as file:

@@ -22,6 +22,7 @@ def search(data: Any, sizes: list[Any], trainFcn: str, restarts: int, seed: int)
     for size in sizes:
         net = new_network(data, size, trainFcn)
         net = configure(net, data.P[:, trainInd], data.T[:, trainInd])  # learns the scaling
+        net.inputs[1].names, net.output.names = data.inputNames, data.outputNames
         net.divideFcn = "divideind"
         net.divideParam = {"trainInd": trainInd, "valInd": valInd, "testInd": testInd}
         nets[size] = net

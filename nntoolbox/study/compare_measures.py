@@ -10,8 +10,10 @@ import numpy as np
 from nntoolbox.arrays import Array
 from nntoolbox.errors import SettingError
 from nntoolbox.model import simulation
+from nntoolbox.model.labels import Names
 from nntoolbox.model.net import Network
 from nntoolbox.model.problem import Data, read_data
+from nntoolbox.model.signals import Signals
 from nntoolbox.study.measures import SETS, Kind, Measures, Pair, by_set, known_mean
 from nntoolbox.study.parallel_runs import Run
 from nntoolbox.study.result_table import ResultTable
@@ -24,14 +26,15 @@ class Samples(NamedTuple):
 
     data: Data
     held_out: dict[str, Data]
-    given_targets: Any  # for their labels
+    names: list[Names]  # of the outputs
 
     @staticmethod
     def of(recipe: Recipe) -> "Samples":
         """Return the data that a recipe trains on."""
         structs = (read_held_out(struct, name) for name, struct in recipe.held_out.items())
         sets = {name: read_data(recipe.example, x)[1] for name, x in zip(SETS[1:], structs) if x}
-        return Samples(recipe.data, sets, recipe.given.T)
+        names = [port.names for port in recipe.example.design.output_ports.values()]
+        return Samples(recipe.data, sets, names)
 
     def sets(self, run: Run) -> dict[str, Pair]:
         """Return the targets and a run's outputs for each set."""
@@ -44,14 +47,14 @@ class Samples(NamedTuple):
         return float(np.nanmean((t - y) ** 2))
 
 
-def _targets(data: Data) -> Array:
+def _targets(data: Data) -> Signals:
     if data.T is None:
         raise SettingError("These runs had no targets to measure their outputs against.")
-    return data.T.stacked
+    return data.T
 
 
 def _pair(net: Network, data: Data) -> Pair:
-    return Pair(_targets(data), simulation.run(net, data.presented))
+    return Pair(_targets(data).stacked, simulation.run(net, data.presented))
 
 
 def _subsets(
@@ -96,7 +99,7 @@ def measures_of(
 ) -> ResultTable:
     """Tabulate the measures of each run, or their means and deviations for each set-up."""
     first = next(iter(samples.values()))
-    measures = Measures(_targets(first.data), kind, names, first.given_targets)
+    measures = Measures(_targets(first.data)._replace(names=first.names), kind, names)
     groups: dict[tuple[str, ...], list[Array]] = defaultdict(list)
     for name, own in runs.items():
         for number, subset, pair in _subsets(own, samples[name], folds):

@@ -171,7 +171,7 @@ def netequation(
         Round each number to so many significant digits. By default none is rounded, so the
         equation gives what `sim` gives. Large weights that nearly cancel need many digits.
     inputNames, outputNames
-        A name for each row of the inputs and of the targets.
+        A name for each row of the inputs and of the targets. By default, the network's own.
 
     Returns
     -------
@@ -199,7 +199,7 @@ def netequation(
     if not np.isfinite(net.flat).all():
         raise SettingError("The network has no equation, since not all its weights are finite.")
     found = _Expansion(net, None if digits is None else whole_number(digits, "digits", 1))
-    names = [*input_names(net, inputNames), *output_names(len(found.outputs), outputNames)]
+    names = [*input_names(net, inputNames), *output_names(net, outputNames)]
     meanings = [(x, name) for x, name in zip(found.inputs + found.outputs, names) if name != x.text]
     return Equation(meanings, _tidied(found.lines))
 

@@ -10,9 +10,9 @@ from nntoolbox.arrays import Indices
 from nntoolbox.errors import SettingError
 from nntoolbox.functions.division import DIVIDERS, POSITIONS, Split
 from nntoolbox.model.choices import Choice
-from nntoolbox.model.configuration import configured, initialised
+from nntoolbox.model.configuration import configured, initialised, named_after
 from nntoolbox.model.net import Network
-from nntoolbox.model.problem import Data, Given
+from nntoolbox.model.problem import Given
 from nntoolbox.model.signals import to_cell
 from nntoolbox.study.sampling import dealing_order
 from nntoolbox.study.starts import CountingStream, Listing, Recipe, Start, common_starts
@@ -58,13 +58,16 @@ def _require_samples(recipe: Recipe, folds: int) -> None:
 
 def _learnt_from(samples: Indices, listing: Listing, recipe: Recipe) -> Recipe:
     """Return the recipe of networks whose ranges and scaling come from some samples alone."""
-    data: Data = recipe.data
-    assert data.T
-    X, T = ([x[:, samples] for x in side.matrices] for side in (data.presented.X, data.T))
+    design, inputs, targets = recipe.example.design, recipe.data.presented.X, recipe.data.T
+    assert targets
+    inputs = inputs._replace(names=design.input_names)
+    targets = targets._replace(names=[port.names for port in design.output_ports.values()])
+    X, T = ([x[:, samples] for x in side.matrices] for side in (inputs, targets))
 
     def refitted(net: Network) -> Network:
         fitted = configured(net, dict(enumerate(X)), dict(zip(net.design.output_ports, T)))
-        return fitted if fitted.design.size == net.design.size else initialised(fitted)
+        fitted = fitted if fitted.design.size == net.design.size else initialised(fitted)
+        return named_after(fitted, inputs, targets)
 
     inside = (
         refitted(recipe.example) if isinstance(listing, Network) else lambda: refitted(listing())

@@ -154,7 +154,7 @@ def inputimportance(
         How many times each input is shuffled, and the seed for that. The caller's random
         stream is left as it was.
     inputNames, outputNames
-        A name for each row of the inputs and of the targets.
+        A name for each row of the inputs and of the targets. By default, the network's own.
 
     Returns
     -------
@@ -168,7 +168,7 @@ def inputimportance(
     >>> inputimportance(net, inputNames=["sand", "water"]).to_csv().splitlines()
     ['Output,Input,Garson (%),Olden', 'y1,sand,75.0,6.0', 'y1,water,25.0,-2.0']
     """
-    design = require_static(net, "inputimportance").design
+    require_static(net, "inputimportance")
     repeats, stream = whole_number(repeats, "repeats", 1), Stream(seed=read_seed(seed))
     has_data = not (is_empty(P) or is_empty(T))
     if method is not None:
@@ -188,10 +188,10 @@ def inputimportance(
         "olden": lambda: _sum_over_paths(net, np.asarray),
         "permutation": lambda: _by_permutation(net, Given(P, T), repeats, stream),
     }
-    outputs = output_names(sum(design.output_sizes), outputNames, T)
+    outputs = output_names(net, outputNames)
     return Importance(
         ["Output", "Input"],
-        list(product(outputs, input_names(net, inputNames, P))),
+        list(product(outputs, input_names(net, inputNames))),
         [_HEADINGS[name] for name in methods],
         np.column_stack([scores[name]().ravel() for name in methods]),
         " ".join(_NOTES[name] for name in methods),

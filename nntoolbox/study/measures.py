@@ -13,9 +13,9 @@ from nntoolbox.fields import Struct
 from nntoolbox.functions.division import POSITIONS
 from nntoolbox.model.data import refuse_infinity
 from nntoolbox.model.performance import read_pair
-from nntoolbox.model.signals import read_signals
+from nntoolbox.model.signals import Signals, read_signals
 from nntoolbox.options import choose
-from nntoolbox.study.names import output_names
+from nntoolbox.study.names import target_names
 from nntoolbox.study.result_table import ResultTable
 from nntoolbox.toolbox.analysis import confusion, regression, roc
 
@@ -88,7 +88,8 @@ def _of_classes(t: Array, y: Array) -> Array:
 class Measures:
     """The measures that suit some targets, and the labels of their rows."""
 
-    def __init__(self, t: Array, kind: Kind | None, names: Any, T: Any = None) -> None:
+    def __init__(self, T: Signals, kind: Kind | None, names: Any) -> None:
+        t = T.stacked
         kind_given = kind and choose("kind", str(kind), ("values", "classes"))
         self.for_classes = are_classes(t) if kind is None else kind_given == "classes"
         if self.for_classes and not are_classes(t):
@@ -96,7 +97,7 @@ class Measures:
                 "Classes need one row of 0 and 1 each, with a single 1 in every column. "
                 "For class numbers, use ind2vec(T) and ind2vec(Y)."
             )
-        self.rows = output_names(len(t), names, T, "Class " if self.for_classes else "y")
+        self.rows = target_names(T, names, "Class " if self.for_classes else "y")
         if self.for_classes:
             self.rows += [_EVERY_CLASS] if len(t) > 1 else []
             self.row_heading = "Class"
@@ -188,7 +189,7 @@ def perftable(
     refuse_infinity(y, "Y")
     if t.shape[1] == 1 < len(t):
         raise DataError(f"T is a single sample. {try_transposing('T', 'Y')}")
-    measures = Measures(t, kind, outputNames, T)
+    measures = Measures(targets, kind, outputNames)
     sets = ({} if tr is None else by_set(t, y, tr)) | {"All": Pair(t, y)}
     return ResultTable(
         ["Set", measures.row_heading],

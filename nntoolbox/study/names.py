@@ -1,42 +1,44 @@
 """The names of inputs and outputs, for tables."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
 
 from nntoolbox.cells import Cell
 from nntoolbox.errors import DataError
+from nntoolbox.model.labels import Names
 from nntoolbox.model.net import Network
+from nntoolbox.model.signals import Signals
 
 
-def _labels(data: Any) -> Sequence[Any] | None:
-    """Return the row labels of a pandas frame or the name of a series, unless they only count."""
-    labels = list(data.index) if hasattr(data, "columns") else [getattr(data, "name", None)]
-    return labels if all(isinstance(x, str) for x in labels) else None
-
-
-def _chosen(
-    given: Any, option: str, known: Sequence[Any] | None, prefix: str, count: int
-) -> list[str]:
+def _chosen(given: Any, option: str, known: Iterable[Names], prefix: str, count: int) -> list[str]:
+    """Return the names that are given, or else those of the signals, or else numbered ones."""
     if given is None:
-        if known is not None and len(set(known)) == count:
-            return list(map(str, known))
+        names = [name for signal in known for name in signal]
+        if len(set(names)) == count and not all(map(str.isdecimal, names)):
+            return names
         return [f"{prefix}{k}" for k in range(1, count + 1)]
     listed = given.elements if isinstance(given, Cell) else np.array(given, dtype=object)
-    if listed.size != count:
-        raise DataError(f"{option} must hold {count} name(s), but holds {listed.size}.")
-    names = list(map(str, listed.flat))
+    names = [str(name).rstrip() for name in listed.flat]
+    if len(names) != count:
+        raise DataError(f"{option} must hold {count} name(s), but holds {len(names)}.")
     if len(set(names)) < count:
         raise DataError(f"{option} holds {max(names, key=names.count)!r} twice.")
     return names
 
 
-def input_names(net: Network, given: Any = None, P: Any = None) -> list[str]:
-    """Return the names that are given, or else the data's, or else x1, x2 and so on."""
-    return _chosen(given, "inputNames", _labels(P), "x", sum(net.design.input_sizes))
+def input_names(net: Network, given: Any) -> list[str]:
+    """Return a name for each row of a network's inputs."""
+    return _chosen(given, "inputNames", net.design.input_names, "x", sum(net.design.input_sizes))
 
 
-def output_names(count: int, given: Any = None, T: Any = None, prefix: str = "y") -> list[str]:
-    """Return the names that are given, or else the data's, or else y1, y2 and so on."""
-    return _chosen(given, "outputNames", _labels(T), prefix, count)
+def output_names(net: Network, given: Any) -> list[str]:
+    """Return a name for each row of a network's outputs."""
+    known = (port.names for port in net.design.output_ports.values())
+    return _chosen(given, "outputNames", known, "y", sum(net.design.output_sizes))
+
+
+def target_names(T: Signals, given: Any, prefix: str) -> list[str]:
+    """Return a name for each row of some targets."""
+    return _chosen(given, "outputNames", T.names, prefix, sum(T.sizes))

@@ -77,7 +77,7 @@ def inputsensitivity(
     points
         How many values each input takes. One that has only two in P takes just those.
     inputNames, outputNames
-        A name for each row of the inputs and of the targets.
+        A name for each row of the inputs and of the targets. By default, the network's own.
 
     Returns
     -------
@@ -99,12 +99,12 @@ def inputsensitivity(
     if np.isnan(x).all(axis=1).any():
         raise DataError("P must have at least one known value of each input.")
     means, labels, blocks = np.nanmean(x, axis=1, keepdims=True), [], []
-    for k, name in enumerate(input_names(net, inputNames, P)):
+    for k, name in enumerate(input_names(net, inputNames)):
         sweep = _sweep(x[k], points)
         samples = np.repeat(means, len(sweep), axis=1)
         samples[k] = sweep
         labels += [(name,)] * len(sweep)
         blocks.append(np.vstack([sweep, net(samples)]).T)
-    headings = ["Input value", *output_names(sum(design.output_sizes), outputNames)]
+    headings = ["Input value", *output_names(net, outputNames)]
     note = "The other inputs are held at their means."
     return Sensitivity(["Input"], labels, headings, np.vstack(blocks), note)

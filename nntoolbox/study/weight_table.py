@@ -71,7 +71,7 @@ def weighttable(
     layer
         Give only the weights into this layer, counting from 1.
     inputNames, outputNames
-        A name for each row of the inputs and of the targets.
+        A name for each row of the inputs and of the targets. By default, the network's own.
 
     Examples
     --------
@@ -90,7 +90,7 @@ def weighttable(
             raise SettingError(f"The network has {len(layers)} layers, but layer is {number}.")
         layers = [number - 1]
     inputs = _processed_names(list(design.inputs), input_names(net, inputNames), "Processed input")
-    neurons = _neuron_names(design, output_names(sum(design.output_sizes), outputNames))
+    neurons = _neuron_names(design, output_names(net, outputNames))
     sources = {INPUT: inputs, LAYER: neurons, BIAS: [["Bias"]]}
 
     # A column is known by its kind, source, delay and row, since names may repeat.

@@ -44,7 +44,7 @@ def test_the_page_has_everything_and_names_stay_text(done, parsed):
     assert any("'id' is left out" in item for item in page.of("li"))
 
     saved = load(out / "network.mat")
-    assert list(saved.inputNames) == result.data.inputNames
+    assert saved.net.inputs[1].names == result.data.inputNames
     errors = (saved.T - saved.net(saved.P))[:, saved.tr.testInd]
     assert page.of("td")[3] == number_text(np.sqrt(np.mean(errors**2)), 4)
 

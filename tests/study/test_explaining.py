@@ -3,6 +3,7 @@
 import re
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from nntoolbox import *
@@ -121,6 +122,21 @@ def test_the_weight_table_holds_each_weight_once(name):
     net = specimens()[name].net
     values = weighttable(net).values
     assert np.array_equal(np.sort(values[~np.isnan(values)]), np.sort(net.flat))
+
+
+@pytest.mark.parametrize("folds", [None, 2])
+def test_tables_carry_the_names_of_labelled_data(folds):
+    frame = pd.DataFrame(rand(30, 2), columns=["sand", "水"])
+    P, T = frame.T, (frame["sand"] ** 2).rename("depth")
+    study = compare(fitnet(2), P, T[::-1], runs=1, folds=folds)
+    net = study.best().net
+    assert study.measures()["Training", "depth", "R"] > 0.99
+    assert weighttable(net).headings == ["sand", "水", "Bias", "To depth"]
+    assert str(netequation(net)).startswith("% x1: sand\n% x2: 水\n% y1: depth\n")
+    for table in (inputimportance, lambda net, P, T: inputsensitivity(net, P)):
+        in_order, turned = table(net, P, T), table(net, P[::-1], T[::-1])
+        assert in_order.labels[0][-1] == "sand"
+        assert in_order.to_csv() == turned.to_csv()
 
 
 def test_a_name_cannot_leave_its_comment(known_function):
