@@ -7,3 +7,4 @@ from nntoolbox.study import *
 from nntoolbox.toolbox import *
 
 __all__ = [*toolbox.__all__, *plots.__all__, *files.__all__, *study.__all__]
+__version__ = "0.2.0"

@@ -1,5 +1,6 @@
 """Between a script's values and the plain Python values of the rest of the package."""
 
+import importlib
 from collections.abc import Callable, Mapping
 from typing import Any
 
@@ -10,7 +11,16 @@ from nntoolbox.cells import Cell
 from nntoolbox.files.mat.structs import as_stored, revived
 from nntoolbox.files.mat.values import StructArray, Unreadable
 from nntoolbox.matlab.values.array import EMPTY, cell_of, fields_of, held, struct_of, wrap
-from nntoolbox.matlab.values.dtypes import Opaque, Value, char_rows, flat, nd, objects, rows_of
+from nntoolbox.matlab.values.dtypes import (
+    INT64,
+    Opaque,
+    Value,
+    char_rows,
+    flat,
+    nd,
+    objects,
+    rows_of,
+)
 from nntoolbox.matlab.values.handles import handle
 from nntoolbox.matlab.values.joining import joined
 
@@ -32,6 +42,9 @@ class Foreign(Opaque):
     def __repr__(self) -> str:
         return repr(self._object)
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self._object,)
+
 
 # Other modules enter the classes that need more than `Foreign` does.
 ADAPTERS: dict[type, Callable[[Any], Any]] = {Unreadable: Foreign}
@@ -42,11 +55,7 @@ def to_python(value: Any, whole_numbers: bool = False) -> Any:
     if isinstance(value, Foreign):
         return value._object
     if isinstance(value, handle):
-        return (
-            value._target.__name__
-            if not value._source and value._target.__name__.isidentifier()
-            else value
-        )
+        return value if value._is_anonymous else value._source
     if isinstance(value, float):
         return int(value) if whole_numbers and value.is_integer() else float(value)
     if not isinstance(value, Value):
@@ -65,7 +74,7 @@ def to_python(value: Any, whole_numbers: bool = False) -> Any:
         return to_python(data.item(), whole_numbers)
     if kind in "OT":
         return Cell(objects([to_python(item) for item in flat(data)], data.shape))
-    return data
+    return data.astype(np.int64) if data.dtype == INT64 else data
 
 
 def from_python(value: Any) -> Any:
@@ -80,6 +89,7 @@ def from_python(value: Any) -> Any:
         return wrap(EMPTY)
     if isinstance(value, int | float | complex | str | np.generic | Value | Opaque):
         return wrap(value)
+    importlib.import_module("nntoolbox.matlab.toolboxes.nnet.networks")  # it enters its adapters
     for kind in type(value).__mro__:
         if kind in ADAPTERS:
             return ADAPTERS[kind](value)
@@ -92,4 +102,4 @@ def from_python(value: Any) -> Any:
     if isinstance(value, list | tuple):
         is_numbers = value and all(isinstance(item, int | float) for item in value)
         return wrap(np.array(value)) if is_numbers else cell_of([from_python(x) for x in value])
-    return Foreign(value)
+    return from_python(np.asarray(value)) if hasattr(value, "__array__") else Foreign(value)

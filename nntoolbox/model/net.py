@@ -10,7 +10,7 @@ import numpy as np
 from nntoolbox.arrays import Array
 from nntoolbox.dialect import a_struct, literal
 from nntoolbox.errors import CallError, warn
-from nntoolbox.fields import Struct
+from nntoolbox.fields import Struct, native
 from nntoolbox.model import display, simulation
 from nntoolbox.model.choices import ADAPT, DIVIDE, PERFORM, TRAIN
 from nntoolbox.model.data import whole_number
@@ -202,7 +202,7 @@ class Trained(Network):
 
 def require_network(net: Any, function: str) -> Network:
     """Return `net`, or say what a function was given in its place."""
-    if isinstance(net, Network):
+    if isinstance(net, Network) or isinstance(net := native(net), Network):
         return net
     hint = " Unpack the outputs of the call that made it." if isinstance(net, tuple) else ""
     found = literal(net).partition("\n")[0][:100]

@@ -1,78 +1,51 @@
-"""What each variable is sure to hold, and how it is used.
+"""What each plain Python variable is sure to hold, and how it is used.
 
-Knowing nothing gives correct code. Knowing more gives plainer code: ``range`` for a loop,
-``*`` for ``.*`` with a number, no ``array(...)`` around a value that is one already.
+Knowing more gives plainer code: ``range`` for a loop, ``*`` for ``.*`` with a number.
 """
 
 from collections.abc import Callable, Iterator
-from enum import Enum, auto
 
+from nntoolbox.matlab.emit.forms import COUNT_BITS, INDEXABLE, SCALARS, Form, Forms, elementwise
 from nntoolbox.matlab.runtime.registry import Gives
 from nntoolbox.matlab.syntax import tree
 from nntoolbox.matlab.syntax.tree import Name, Node, as_call, root, walk
 from nntoolbox.porter.lifetimes import separate
 from nntoolbox.porter.scopes import Scope
 
-COMPARISONS = ("<", "<=", ">", ">=", "==", "~=")
-LARGEST_INT = 2**24  # products of larger literals must round as doubles do
+_GIVEN = {gives: Form[gives.name] for gives in Gives if gives.name in Form.__members__}
+_BARE = dict.fromkeys(["pi", "Inf", "inf", "NaN", "nan", "eps", "rand", "randn"], Form.SCALAR)
+_BARE |= {"true": Form.BOOL, "false": Form.BOOL, "nargin": Form.INT, "nargout": Form.INT}
 
 
-class Kind(Enum):
-    UNSET = auto()
-    INT = auto()  # a Python int
-    BOOL = auto()  # one logical value
-    SCALAR = auto()  # one element, as a Python number or otherwise
-    ARRAY = auto()  # an Array
-    STRUCT = auto()
-    NETWORK = auto()
-    FUNCTION = auto()
-    VALUE = auto()  # anything that takes subscripts
-    UNKNOWN = auto()
+def join(a: Form, b: Form) -> Form:
+    if a is b or Form.UNSET in (a, b):
+        return b if a is Form.UNSET else a
+    return Form.SCALAR if {a, b} <= SCALARS else Form.VALUE if {a, b} <= INDEXABLE else Form.UNKNOWN
 
 
-SCALARS = frozenset({Kind.UNSET, Kind.INT, Kind.BOOL, Kind.SCALAR})
-INDEXABLE = frozenset(
-    {Kind.UNSET, Kind.ARRAY, Kind.STRUCT, Kind.NETWORK, Kind.FUNCTION, Kind.VALUE}
-)
-
-_KIND_GIVEN = {gives: Kind[gives.name] for gives in Gives if gives.name in Kind.__members__}
-_BARE = dict.fromkeys(
-    ["pi", "Inf", "inf", "NaN", "nan", "eps", "rand", "randn", "i", "j"], Kind.SCALAR
-)
-_BARE |= {"true": Kind.BOOL, "false": Kind.BOOL, "nargin": Kind.INT, "nargout": Kind.INT}
-
-
-def join(a: Kind, b: Kind) -> Kind:
-    if a is b or Kind.UNSET in (a, b):
-        return b if a is Kind.UNSET else a
-    return Kind.SCALAR if {a, b} <= SCALARS else Kind.VALUE if {a, b} <= INDEXABLE else Kind.UNKNOWN
-
-
-def _elementwise(*kinds: Kind) -> Kind:
-    if Kind.ARRAY in kinds or Kind.UNSET in kinds:
-        return Kind.ARRAY if Kind.ARRAY in kinds else Kind.UNSET
-    return Kind.SCALAR if SCALARS.issuperset(kinds) else Kind.UNKNOWN
-
-
-class Facts:
-    """The kinds of one scope's variables, and which of them need to be arrays or copies."""
+class Facts(Forms):
+    """The forms of one scope's variables, and which of them need to be arrays or copies."""
 
     def __init__(self, scope: Scope, gives: Callable[[str], Gives | None]) -> None:
         self.scope, self.gives = scope, gives
-        self.nodes = list(walk(*scope.body))
+        self.nodes = list(walk(*(s for s in scope.body if not isinstance(s, tree.Function))))
         separate(scope)
         self.subscripted: set[str] = set()
         self.resized: set[str] = set()  # assigned by subscript
         self.changed: set[str] = set(scope.shared)  # assigned in part, in any way
-        self.compounded: set[str] = set()  # as in p = p * k, where an int would never overflow
         self.with_fields: set[str] = set()  # which may be structs
-        self.graphics: set[str] = set()  # handles, which are numbers that have fields
+        self.whole: set[str] = set()  # which may be Python's ints
         for node in self.nodes:
             self._note(node)
+        self.outlived = {
+            n for n in self.nodes if isinstance(n, tree.For) and self._is_read_after(n)
+        }
+        while more := set(self._whole_variables()) - self.whole:
+            self.whole |= more
         keys = {node.key for node in self.nodes if isinstance(node, Name) and node.group}
-        self.kinds = dict.fromkeys(scope.variables | keys, Kind.UNSET)
+        self.forms = dict.fromkeys(scope.variables | keys, Form.UNSET)
         self._settle()
-        self.kinds = {n: Kind.UNKNOWN if k is Kind.UNSET else k for n, k in self.kinds.items()}
+        self.forms = {n: Form.UNKNOWN if f is Form.UNSET else f for n, f in self.forms.items()}
         self._settle()
 
     def _note(self, node: Node) -> None:
@@ -80,184 +53,151 @@ class Facts:
             self.subscripted.add(node.base.key)
         if isinstance(node, tree.Field) and isinstance(name := root(node), Name):
             self.with_fields.add(name.key)
-        if isinstance(node, tree.Assign):
-            for target in node.targets:
-                self._note_assignment(target, node.value)
-
-    def _note_assignment(self, target: Node, value: Node) -> None:
-        if not isinstance(name := root(target), Name):
-            return
-        if (called := as_call(value)) and self.gives(called[0]) is Gives.NOTHING:
-            self.graphics.add(name.key)
-        if name is not target:
-            self.changed.add(name.key)
-            if isinstance(first_step(target), tree.Index):
+        for target in node.targets if isinstance(node, tree.Assign) else ():
+            if not isinstance(name := root(target), Name):
+                continue
+            if name is not target or tree.appended_parts(name, node.value):  # type: ignore[attr-defined]
+                self.changed.add(name.key)
+            if name is not target and isinstance(first_step(target), tree.Index):
                 self.resized.add(name.key)
-        elif _is_factor(name.key, value):
-            self.compounded.add(name.key)
+
+    def _is_read_after(self, loop: tree.For) -> bool:
+        """Whether it could be seen that a loop with no pass leaves its variable empty."""
+        key, function = loop.variable.key, self.scope.function
+        inside = {
+            n
+            for s in self.nodes
+            if isinstance(s, tree.For) and s.variable.key == key
+            for n in walk(s.variable, *s.body)
+        }
+        is_named = any(isinstance(n, Name) and n.key == key and n not in inside for n in self.nodes)
+        is_kept = key in self.scope.shared or bool(
+            function and loop.variable.id in function.outputs
+        )
+        return (is_named or is_kept) and tree.may_be_empty(loop.values)
+
+    def _whole_variables(self) -> Iterator[str]:
+        for node in self.nodes:
+            match node:
+                case tree.Assign(targets, value) if (self.bits(value) or 0) <= COUNT_BITS:
+                    if self.bits(value) is not None:
+                        yield from (target.key for target in targets if isinstance(target, Name))
+                case tree.For(variable, tree.Range()):
+                    yield variable.key
+
+    def bits(self, node: Node) -> int | None:
+        if isinstance(node, Name) and node.role == "variable":
+            return COUNT_BITS if node.key in self.whole else None
+        return super().bits(node)
+
+    def could_outgrow(self, value: Node) -> bool:
+        """Whether a value must be made a float before a variable keeps it."""
+        return (self.bits(value) or 0) > COUNT_BITS
 
     def _settle(self) -> None:
         while True:
-            before = dict(self.kinds)
-            for name, kind in self._definitions():
-                self.kinds[name] = join(self.kinds[name], self.stored(name, kind))
-            if self.kinds == before:
+            before = dict(self.forms)
+            for name, form in self._definitions():
+                self.forms[name] = join(self.forms[name], self.stored(name, form))
+            if self.forms == before:
                 return
 
-    def _definitions(self) -> Iterator[tuple[str, Kind]]:
+    def _definitions(self) -> Iterator[tuple[str, Form]]:
         scope = self.scope
-        outside = (
-            scope.variables
-            if scope.is_open
-            else [*scope.shared, *(scope.function.parameters if scope.function else ())]
-        )
-        yield from ((name, Kind.VALUE) for name in outside)
-        for created in scope.created.values():
-            for name, target in created.items():
-                yield (
-                    name,
-                    Kind.STRUCT
-                    if isinstance(first_step(target), tree.Field)
-                    else Kind.VALUE
-                    if has_field(target)
-                    else Kind.ARRAY,
-                )
+        outside = [*scope.shared, *(scope.function.parameters if scope.function else ())]
+        loaded = [name for names in scope.loads.values() for name in names]
+        yield from ((name, Form.VALUE) for name in [*outside, *loaded])
+        for name, target in (
+            pair for created in scope.created.values() for pair in created.items()
+        ):
+            is_struct = isinstance(first_step(target), tree.Field)
+            yield (
+                name,
+                Form.STRUCT if is_struct else Form.VALUE if has_field(target) else Form.ARRAY,
+            )
         for node in self.nodes:
             match node:
                 case tree.Assign(targets, value):
-                    for target, kind in zip(targets, self.outputs(value, len(targets))):
+                    for target, form in zip(targets, self.outputs(value, len(targets))):
                         if isinstance(target, Name):
-                            yield target.key, kind
+                            yield target.key, form
                 case tree.For(variable, values):
-                    yield variable.key, self.loop_kind(values)
+                    yield variable.key, self.loop_form(values)
+                    if node in self.outlived:
+                        yield variable.key, Form.ARRAY
                 case tree.Try(_, Name() as variable):
-                    yield variable.key, Kind.STRUCT
-                case tree.Load(_, names):
-                    yield from ((name, Kind.VALUE) for name in names or ())
+                    yield variable.key, Form.VALUE
 
-    def needs_array(self, name: str, kind: Kind) -> bool:
-        """Whether a value of this kind must go through ``array`` on its way into a variable."""
+    def needs_array(self, name: str, form: Form) -> bool:
+        """Whether a value of this form must go through ``array`` on its way into a variable."""
         if name in self.scope.shared:
             return False
-        if name in self.resized:
-            return kind not in (Kind.ARRAY, Kind.STRUCT, Kind.UNSET)
-        return name in self.subscripted and kind not in INDEXABLE
+        if name in self.resized or (name in self.changed and form is not Form.NETWORK):
+            return form not in (Form.ARRAY, Form.STRUCT, Form.UNSET)
+        return name in self.subscripted and form not in INDEXABLE
 
-    def stored(self, name: str, kind: Kind) -> Kind:
-        if self.needs_array(name, kind):
-            return Kind.ARRAY if kind in SCALARS or name not in self.with_fields else Kind.VALUE
-        return Kind.SCALAR if kind is Kind.INT and name in self.compounded else kind
+    def stored(self, name: str, form: Form) -> Form:
+        if not self.needs_array(name, form):
+            return form
+        return Form.ARRAY if form in SCALARS or name not in self.with_fields else Form.VALUE
 
-    def outputs(self, value: Node, count: int) -> list[Kind]:
+    def outputs(self, value: Node, count: int) -> list[Form]:
         name, _ = as_call(value) or ("", [])
         if count == 1:
-            return [self.kind(value)]
+            form = self.of(value)
+            return [Form.SCALAR if form is Form.INT and self.could_outgrow(value) else form]
         if name == "size" and self.gives(name):
-            return [Kind.INT] * count
-        first = _KIND_GIVEN.get(self.gives(name) or Gives.VALUE, Kind.VALUE)
-        return [first] + [Kind.VALUE] * (count - 1)
-
-    def loop_kind(self, values: Node) -> Kind:
-        if not isinstance(values, tree.Range):
-            return Kind.VALUE
-        return self._arithmetic(
-            "+", self.kind(values.first), self.kind(values.step or values.first), Kind.SCALAR
+            return [Form.INT] * count
+        return [_GIVEN.get(self.gives(name) or Gives.VALUE, Form.VALUE)] + [Form.VALUE] * (
+            count - 1
         )
 
-    def is_scalar(self, node: Node) -> bool:
-        return self.kind(node) in SCALARS
+    def loop_form(self, values: Node) -> Form:
+        if not isinstance(values, tree.Range):
+            return Form.VALUE
+        start = {self.of(values.first), self.of(values.step or values.first)}
+        if Form.UNSET in start | {self.of(values.last)}:
+            return Form.UNSET
+        return Form.INT if start | {self.of(values.last)} == {Form.INT} else Form.SCALAR
 
-    def kind(self, node: Node) -> Kind:
-        if call := as_call(node):
-            return self._called(*call)
+    def of(self, node: Node) -> Form:
         match node:
-            case tree.Number(text):
-                return (
-                    Kind.INT
-                    if text.isdigit() and len(text) < 9 and int(text) < LARGEST_INT
-                    else Kind.SCALAR
-                )
-            case tree.End():
-                return Kind.INT
-            case Name(_, role):
-                return self.kinds[node.key] if role == "variable" else Kind.VALUE
             case tree.Text() | tree.Range():
-                return Kind.ARRAY
+                return Form.ARRAY
             case tree.Brackets(rows, braces):
-                plain = (
-                    braces
-                    or not rows
-                    or any(self.kind(x) in (*SCALARS, Kind.ARRAY) for x in rows[0])
+                is_plain = (
+                    braces or not rows or any(self.of(x) in (*SCALARS, Form.ARRAY) for x in rows[0])
                 )
-                return Kind.ARRAY if plain or not self.with_fields else Kind.VALUE
-            case tree.Lambda() | tree.FunctionRef():
-                return Kind.FUNCTION
-            case tree.Unary(operator, operand):
-                return self._unary(operator, self.kind(operand))
-            case tree.Binary(operator, left, right):
-                return self._binary(operator, self.kind(left), self.kind(right))
-            case tree.Index(base, arguments, False):
-                return self._indexed(self.kind(base), arguments)
-        return Kind.VALUE
+                return Form.ARRAY if is_plain or not self.with_fields else Form.VALUE
+        return super().of(node)
 
-    def _indexed(self, base: Kind, arguments: list[Node]) -> Kind:
-        if base is Kind.UNSET:
+    def variable(self, name: Name) -> Form:
+        return self.forms[name.key] if name.role == "variable" else Form.VALUE
+
+    def indexed(self, base: Form, arguments: list[Node]) -> Form:
+        if base is Form.UNSET:
             return base
-        if base is Kind.ARRAY and tree.has_range(arguments):
-            return Kind.ARRAY
+        if base is Form.ARRAY and tree.has_range(arguments):
+            return Form.ARRAY
         if (
-            base is Kind.ARRAY
+            base is Form.ARRAY
             and arguments
-            and all(self.kind(x) in SCALARS - {Kind.BOOL} for x in arguments)
+            and all(self.of(x) in SCALARS - {Form.BOOL} for x in arguments)
         ):
-            return Kind.SCALAR
-        if base in (Kind.STRUCT, Kind.NETWORK, Kind.FUNCTION) or tree.has_range(arguments):
-            return Kind.VALUE
-        return Kind.UNKNOWN
+            return Form.SCALAR
+        if base in (Form.STRUCT, Form.NETWORK, Form.FUNCTION) or tree.has_range(arguments):
+            return Form.VALUE
+        return Form.UNKNOWN
 
-    def _called(self, name: str, arguments: list[Node]) -> Kind:
+    def called(self, name: str, arguments: list[Node]) -> Form:
         gives = self.gives(name)
         if gives and not arguments and name in _BARE:
             return _BARE[name]
         if gives and name == "size" and len(arguments) == 2:
-            return Kind.INT if isinstance(arguments[1], tree.Number) else Kind.UNKNOWN
-        if gives and name in ("rand", "randn") and len(arguments) > 1:
-            return Kind.ARRAY
+            return Form.INT if isinstance(arguments[1], tree.Number) else Form.UNKNOWN
         if gives is Gives.SAME:
-            return _elementwise(*map(self.kind, arguments))
-        return _KIND_GIVEN.get(gives or Gives.VALUE, Kind.VALUE)
-
-    def _unary(self, operator: str, kind: Kind) -> Kind:
-        if operator == "~":
-            return Kind.BOOL if kind in SCALARS - {Kind.UNSET} else _elementwise(kind)
-        if operator in "+-":
-            return kind if kind is Kind.INT else _elementwise(kind)
-        if operator == "'" and kind in (Kind.ARRAY, Kind.UNSET):
-            return kind
-        return Kind.VALUE
-
-    def _binary(self, operator: str, left: Kind, right: Kind) -> Kind:
-        if operator in ("&&", "||"):
-            return Kind.BOOL
-        kind = _elementwise(left, right)
-        if operator in (*COMPARISONS, "&", "|"):
-            return (
-                Kind.BOOL
-                if kind is Kind.SCALAR
-                else kind
-                if operator in COMPARISONS
-                else Kind.UNKNOWN
-            )
-        if operator in ("\\", ".\\"):
-            return Kind.VALUE
-        if operator == "*" and kind is Kind.ARRAY and not {left, right} & SCALARS:
-            return Kind.VALUE  # a row times a column is a number
-        return self._arithmetic(operator, left, right, kind)
-
-    def _arithmetic(self, operator: str, left: Kind, right: Kind, otherwise: Kind) -> Kind:
-        if operator in ("+", "-", "*") and {left, right} <= {Kind.INT, Kind.UNSET}:
-            return Kind.INT if left is right is Kind.INT else Kind.UNSET
-        return otherwise
+            return elementwise(*map(self.of, arguments))
+        return _GIVEN.get(gives or Gives.VALUE, Form.VALUE)
 
 
 def first_step(target: Node) -> Node:
@@ -271,11 +211,3 @@ def has_field(target: Node) -> bool:
     while isinstance(target, tree.Index):
         target = target.base
     return isinstance(target, tree.Field)
-
-
-def _is_factor(name: str, value: Node) -> bool:
-    if isinstance(value, tree.Binary) and value.operator in ("*", ".*", "+", "-"):
-        sides = (value.left, value.right)
-        is_side = any(isinstance(side, Name) and side.key == name for side in sides)
-        return (is_side and "*" in value.operator) or any(_is_factor(name, side) for side in sides)
-    return False

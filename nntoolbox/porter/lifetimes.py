@@ -17,9 +17,7 @@ Origin = Name | str | list["Origin"]
 
 def separate(scope: Scope) -> None:
     """Give each variable's node the `key` of its group."""
-    if scope.is_open:
-        return
-    tracer = _Tracer()
+    tracer = _Tracer(scope)
     tracer.block(scope.body)
     groups: dict[Name | str, set[Name | str]] = {}
     for use, origin in tracer.uses:
@@ -44,7 +42,7 @@ def _sources(origin: Origin) -> Iterable[Name | str]:
             pending += origin
 
 
-def _rebound(node: Node) -> list[tuple[str, Origin]]:
+def _rebound(node: Node, scope: Scope) -> list[tuple[str, Origin]]:
     """Return the variables that a statement gives a whole new value."""
     match node:
         case tree.Assign(targets):
@@ -53,13 +51,14 @@ def _rebound(node: Node) -> list[tuple[str, Origin]]:
             return [(variable.id, variable)]
         case tree.Try(_, Name() as variable):
             return [(variable.id, variable)]
-        case tree.Load(_, names) | tree.Clear(_, _, names):
-            return [(name, name) for name in names or ()]
+        case tree.Evaluate():
+            return [(name, name) for name in scope.loads.get(node, ())]
     return []
 
 
 class _Tracer:
-    def __init__(self) -> None:
+    def __init__(self, scope: Scope) -> None:
+        self.scope = scope
         self.origins: dict[str, Origin] = {}
         self.uses: list[tuple[Name, Origin]] = []
 
@@ -69,7 +68,7 @@ class _Tracer:
                 self.uses.append((node, self.origins.get(node.id, node.id)))
 
     def bind(self, statement: Statement) -> None:
-        self.origins.update(bound := _rebound(statement))
+        self.origins.update(bound := _rebound(statement, self.scope))
         self.uses += [(origin, origin) for _, origin in bound if isinstance(origin, Name)]
 
     def block(self, statements: list[Statement]) -> None:
@@ -88,6 +87,8 @@ class _Tracer:
                 case tree.Assign(targets, value):
                     self.read(value, *(target for target in targets if root(target) is not target))
                     self.bind(statement)
+                case tree.Function():
+                    pass
                 case _:
                     self.read(statement)
                     self.bind(statement)
@@ -105,7 +106,9 @@ class _Tracer:
     def repeated(self, statement: Statement, *bodies: list[Statement]) -> None:
         """A body that may start again or stop at any point can see all that it assigns."""
         met: dict[str, list[Origin]] = {}
-        for name, origin in (pair for node in walk(statement) for pair in _rebound(node)):
+        for name, origin in (
+            pair for node in walk(statement) for pair in _rebound(node, self.scope)
+        ):
             met.setdefault(name, [self.origins.get(name, name)]).append(origin)
         around = self.origins = self.origins | met
         self.read(getattr(statement, "test", None))

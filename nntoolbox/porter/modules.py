@@ -1,222 +1,234 @@
-"""One .m file as one Python module: its names, its imports and its layout."""
+"""One .m file as a Python module that people can read: its names, its imports and its layout."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection
 
-from nntoolbox.errors import ToolboxError
-from nntoolbox.matlab import FUNCTIONS
-from nntoolbox.matlab.runtime.registry import Gives
-from nntoolbox.matlab.runtime.statements import python_name
+from nntoolbox.matlab.emit.code import Page, docstring
+from nntoolbox.matlab.emit.modules import Module, Translation
+from nntoolbox.matlab.emit.spelling import defined_name, python_name
+from nntoolbox.matlab.emit.statements import Statements
+from nntoolbox.matlab.runtime.refusals import nearest_name, refusal
+from nntoolbox.matlab.runtime.registry import FUNCTIONS, Gives
 from nntoolbox.matlab.syntax import tree
-from nntoolbox.matlab.syntax.tree import Function, Name, Node, Place, Statement, as_call, walk
-from nntoolbox.porter import special
-from nntoolbox.porter.code import Page
-from nntoolbox.porter.folder import Folder, Source
+from nntoolbox.matlab.syntax.sources import Source, help_comments
+from nntoolbox.matlab.syntax.tree import Function, Name, Place, Statement
 from nntoolbox.porter.inference import Facts
-from nntoolbox.porter.scopes import Resolver, Scope
-from nntoolbox.porter.statements import Statements
+from nntoolbox.porter.project import Project, module_name
+from nntoolbox.porter.scopes import NeedsWorkspace, Scope, StaticResolver
+from nntoolbox.porter.statements import StaticStatements
 
-_CALLERS = ("feval", "cellfun", "arrayfun")
+_SHOW_SOURCES = {"save", "func2str", "disp", "display", "char", "functions"}
+_BRING_VARIABLES = {"load", "eval", "evalc", "run"}
 
 
-class Module:
-    """Ports one file. Afterwards `imports` has the files that it calls."""
+class PortedModule(Module):
+    """Ports one file. Afterwards `unsupported` has what could not be ported."""
 
-    def __init__(self, source: Source, folder: Folder) -> None:
-        self.source, self.folder = source, folder
-        self.imports: dict[str, Source] = {}
+    def __init__(self, source: Source, project: Project) -> None:
+        self.project, self.called = project, project.calls[source]
+        super().__init__(source, lambda name: name in self.called or name in project.unreadable)
         self.unsupported: dict[tuple[Place, str], None] = {}
-        self.unreadable: dict[str, str] = {}
         self._marked = False
-        self._used: set[str] = set()  # the Python names of the functions that it calls
+        self._taken: set[str] = set()  # the Python names of the functions that it calls
         self._variables: set[str] = set()
-        self._taken: set[str] = set()
-
-        self.functions = {f.name: f for f in walk(*source.statements) if isinstance(f, Function)}
-        if (main := source.main) and source.path.stem.isidentifier():
-            del self.functions[main.name]  # MATLAB goes by the file's name
-            self.functions = {source.path.stem: main} | self.functions
-        script = self._resolved(None, source.statements)
-        self.facts = {"": Facts(script, self.gives)}
-        while pending := [name for name in self.functions if name not in self.facts]:
-            function = self.functions[pending[0]]
-            self.facts[pending[0]] = Facts(self._resolved(function, function.body), self.gives)
-        self._refuse_shared_nesting()
-
-    def _resolved(self, function: Function | None, body: list[Statement]) -> Scope:
-        resolver = Resolver(self.folder, self.is_function, self.gives_value, function)
-        scope = resolver.resolve([s for s in body if not isinstance(s, Function)])
-        self.functions = {f.name: f for f in resolver.adopted} | self.functions
-        self._variables |= scope.variables
-        return scope
-
-    def _refuse_shared_nesting(self) -> None:
-        """A nested function is ported as a local one, which is right if it shares no variable."""
-        by_function = {facts.scope.function: facts for facts in self.facts.values()}
-        for outer in self.functions.values():
-            for inner in (s for s in outer.body if isinstance(s, Function)):
-                names = {n.id for n in by_function[inner].nodes if isinstance(n, Name)}
-                names &= by_function[outer].scope.variables - {*inner.parameters, *inner.outputs}
-                if names:
-                    reason = f"A nested function that shares {min(names)} is not supported"
-                    refusal = tree.Evaluate(tree.Unsupported(reason), place=inner.place)
-                    by_function[inner].scope.body.insert(0, refusal)
+        nodes = tree.walk(*source.statements)
+        is_shown = (
+            isinstance(n, tree.Assign) and n.shown and isinstance(n.value, tree.Lambda)
+            for n in nodes
+        )
+        self.keeps_sources = bool(project.words & _SHOW_SOURCES) or any(is_shown)
 
     # What a name means
 
-    def _file(self, name: str) -> Source | None:
-        """Return the function file that a name calls."""
-        path = self.folder.find(name, any_case=name not in FUNCTIONS and name not in special.NAMES)
-        try:
-            source = self.folder.read(path) if path else None
-        except ToolboxError as error:
-            self.unreadable[name] = str(error).partition("\n")[0].rstrip(".")
-            return None
-        return source if source and source.main else None
-
     def _definition(self, name: str) -> Function | None:
-        return self.functions.get(name) or ((source := self._file(name)) and source.main) or None
+        return self.source.functions.get(name) or (
+            self.called[name].main if name in self.called else None
+        )
 
-    def is_own(self, name: str) -> bool:
-        return self._definition(name) is not None or name in self.unreadable
+    def _is_script(self, name: str) -> bool:
+        return name in self.called and not self._definition(name)
 
-    def is_function(self, name: str) -> bool:
-        return name in FUNCTIONS or name in special.NAMES or self.is_own(name)
+    def _needs_workspace(self, name: str) -> bool:
+        may_come = (
+            self.project.may_gain_functions and not self.is_function(name) and not refusal(name)
+        )
+        return may_come or self._is_script(name)
 
     def gives(self, name: str) -> Gives | None:
         """What one of MATLAB's own functions gives; None for any other name."""
-        if self.is_own(name):
-            return None
-        if name in FUNCTIONS:
-            return FUNCTIONS[name].gives
-        return Gives.VALUE if name in special.NAMES else None
+        return FUNCTIONS[name].gives if name in FUNCTIONS and not self.is_own(name) else None
 
     def gives_value(self, name: str) -> bool:
-        """Whether a call in a statement of its own sets ``ans``."""
+        """Whether a call in a statement of its own may set ``ans``."""
         if definition := self._definition(name):
             return bool(definition.outputs)
-        return self.gives(name) not in (None, Gives.NOTHING) and name != "narginchk"
+        return self.gives(name) not in (None, Gives.NOTHING)
 
     def minds_no_outputs(self, name: str) -> bool:
         if definition := self._definition(name):
-            return definition.outputs == ["varargout"] or any(
-                isinstance(n, Name) and n.id == "nargout" for n in walk(definition)
-            )
-        return FUNCTIONS[name].minds_no_outputs and (
-            FUNCTIONS[name].gives is Gives.NOTHING or name in _CALLERS
-        )
+            return bool(definition.outputs) or "nargout" in tree.mentioned_names(definition.body)
+        return FUNCTIONS[name].minds_no_outputs
 
-    def passes_outputs_on(self, body: Node) -> bool:
-        """Whether an anonymous function with this body may be asked for several outputs."""
-        name, _ = as_call(body) or ("", [])
-        if definition := self._definition(name):
-            return len(definition.outputs) > 1
-        several = (
-            n
-            for facts in self.facts.values()
-            for n in facts.nodes
-            if isinstance(n, tree.Assign) and len(n.targets) > 1
-        )
-        is_plain = name in FUNCTIONS and name not in special.NAMES
-        return is_plain and any((as_call(n.value) or _CALLERS)[0] in _CALLERS for n in several)
+    def is_command(self, name: str) -> bool:
+        return self.gives(name) is Gives.NOTHING and not FUNCTIONS[name].minds_no_outputs
+
+    def why_not(self, name: str) -> str:
+        if reason := self.project.unreadable.get(name) or refusal(name):
+            return reason
+        nearest = nearest_name(name, [*self._variables, *self.source.functions])
+        return f"{name} is not defined" + (f". Did you mean {nearest!r}?" if nearest else "")
 
     # How it is spelt in Python
 
-    def builtin(self, name: str) -> str:
-        self._used.add(python_name(name))
-        return python_name(name)
+    def function_name(self, name: str) -> str | None:
+        if name in self.source.functions:
+            return defined_name(name)
+        if name in self.called:
+            return defined_name(self.called[name].path.stem)
+        return self.builtin(name) if self.gives(name) else None
 
-    def function(self, name: str) -> str | None:
-        if name not in self.functions and (source := self._file(name)):
-            name = source.path.stem
-            if source is not self.source:
-                self.imports[name] = source
-        elif name not in self.functions and (name not in FUNCTIONS or name in self.unreadable):
-            return None
-        return self.builtin(name)
-
-    def variable(self, name: str) -> str:
+    def variable_name(self, name: str) -> str:
         """Return a variable's name, changed only if Python or a function needs it."""
         spelt = python_name(name)
-        while spelt in self._taken or (spelt != name and spelt in self._variables):
+        while spelt in self._taken or (
+            spelt != python_name(name) and spelt in map(python_name, self._variables)
+        ):
             spelt += "_"
         return spelt
 
-    def report(self, place: Place, reason: str) -> None:
-        self.unsupported[place, reason] = None
+    def persistents_key(self, function: Function) -> str:
+        stem = self.source.path.stem
+        return stem if function is self.source.main else f"{stem}>{function.name}"
+
+    def report(self, reason: str) -> None:
+        self.unsupported[self.place, reason] = None
         self._marked = True
 
     def take_mark(self) -> bool:
-        """Whether something unsupported was met since the last line was written."""
         marked, self._marked = self._marked, False
         return marked
 
+    # Scopes
+
+    def _static(
+        self, page: Page, function: Function | None, body: list[Statement]
+    ) -> StaticStatements | None:
+        """Return a writer of plain Python variables, if the scope allows one."""
+        if self.project.reaches_into_callers:
+            return None
+        try:
+            scope = StaticResolver(
+                Scope(function, body), self.is_function, self._needs_workspace
+            ).proved()
+        except NeedsWorkspace:
+            return None
+        self._variables |= scope.variables | tree.parameter_names(body)
+        return StaticStatements(self, Facts(scope, self.gives), page)
+
+    def writer(self, page: Page, body: list[Statement], given: Collection[str] = ()) -> Statements:
+        """List the names that are sure to mean nothing, which a workspace says only when run."""
+        writer, mentioned = super().writer(page, body, given), tree.mentioned_names(body)
+        is_open = mentioned & _BRING_VARIABLES or any(map(self._is_script, mentioned))
+        is_open = is_open or self.project.reaches_into_callers or self.project.may_gain_functions
+        is_open = is_open or any(
+            isinstance(n, Function) and n not in self.source.functions.values()
+            for n in tree.walk(*self.source.statements)
+        )
+        place = self.place
+        for node in tree.walk(*(s for s in body if not isinstance(s, Function))):
+            place = getattr(node, "place", place)
+            name = node.id if isinstance(node, Name) and node.role != "parameter" else "ans"
+            is_missing = name in self.project.unreadable or not (
+                name == "ans" or self.is_function(name)
+            )
+            if is_missing and name not in writer.write.variables and (not is_open or refusal(name)):
+                self.unsupported[place, self.why_not(name)] = None
+        return writer
+
+    def function(
+        self, page: Page, function: Function, name: str, outer: Collection[str] | None = None
+    ) -> None:
+        writer = self._static(page, function, function.body) if outer is None else None
+        if not writer:
+            return super().function(page, function, name, outer)
+        page.add("@function")
+        page.add(writer.header(function, defined_name(name)), function.place)
+        with page.indented():
+            return writer.function_body(function, self.documented(page, function))
+
     # The text
 
-    def written(self, start: str | None) -> Page:
-        """Return the module's source. The file that is run has `start` as its first statement."""
-        for name in self._names_in_text():
-            self.function(name)
-        body = self._body(start)
-        self._taken = self._used | set(map(python_name, self.functions))
+    def ported(self, start: str | None, is_called: bool) -> Translation:
+        """Return the module. One that can be run has `start` as its first statement."""
+        body = self._body(start, is_called)
+        stems = (source.path.stem for source in self.called.values())
+        self._taken = self.used | set(map(defined_name, [*self.source.functions, *stems]))
         if self._taken & set(map(python_name, self._variables)):
-            body = self._body(start)  # again, now that the clashes are known
-
+            body = self._body(start, is_called)  # again, now that the clashes are known
         page = Page()
-        origin = re.sub(r"[^\w .-]", "_", self.source.path.name)
-        page.add(f'"""Ported from {origin} by nntoolbox."""')
+        page.add(self._docstring())
         page.space(1)
         page.add("from nntoolbox.matlab import *")
-        imports = [
-            f"from {s.module} import {python_name(name)}"
-            for name, s in sorted(self.imports.items())
-        ]
-        # A function file imports last, so that two files may call each other.
-        for line in [] if self.source.main else imports:
+        others = dict.fromkeys(
+            s for s in self.called.values() if s is not self.source and self._is_importable(s)
+        )
+        imports = [f"from {module_name(s)} import {defined_name(s.path.stem)}" for s in others]
+        # A file that is called imports last, so that two files may call each other.
+        is_called = is_called or bool(self.source.main)
+        for line in [] if is_called else imports:
             page.add(line)
-        page.space(2 if self.functions else 1)
+        page.space(2 if self.source.functions or is_called else 1)
         page.lines += body.lines
-        if self.source.main and imports:
+        if is_called and imports:
             page.space(2)
             for line in imports:
                 page.add(line)
-        if self.source.main and start:
+        if is_called and start:
             page.space(2)
             page.add('if __name__ == "__main__":')
-            page.depth = 1
-            name = next(iter(self.functions))
-            for line in (start, self._first_call(name), "end_script()"):
-                page.add(line, self.source.main.place)
+            with page.indented():
+                for line in (start, self._first_call(), "end_script()"):
+                    page.add(line)
         page.space(0)
-        return page
+        return Translation(*page.rendered())
 
-    def _first_call(self, name: str) -> str:
-        call = f"{python_name(name)}({'nargout=0' * self.minds_no_outputs(name)})"
+    def _is_importable(self, source: Source) -> bool:
+        return source.path.stem.isidentifier()
+
+    def _docstring(self) -> str:
+        origin = re.sub(r"[^\w .-]", "_", self.source.path.name)
+        comments = [comment.text for comment in help_comments(self.source.statements)]
+        return docstring(
+            [*comments, *([""] if comments else []), f"Ported from {origin} by nntoolbox."]
+        )
+
+    def _first_call(self) -> str:
+        name = next(iter(self.source.functions)) if self.source.main else self.source.path.stem
+        if not self.source.main:
+            return f"{defined_name(name)}()"
+        call = f"{defined_name(name)}({'nargout=0' if self.minds_no_outputs(name) else ''})"
         return f'show("ans", {call})' if self.gives_value(name) else call
 
-    def _names_in_text(self) -> Iterator[str]:
-        """Give the function files that are named in text, as for ``feval``."""
-        for facts in self.facts.values():
-            for node in facts.nodes:
-                if (
-                    isinstance(node, tree.Text)
-                    and self.folder.find(node.value)
-                    and self._file(node.value)
-                ):
-                    yield node.value
-
-    def _body(self, start: str | None) -> Page:
-        page = Page()
-        script = Statements(self, self.facts[""], page)
+    def _body(self, start: str | None, is_called: bool) -> Page:
+        page, statements = Page(), self.source.statements
+        statements = statements[len(help_comments(statements)) :]
         if self.source.main:
-            script.block(script.scope.body)  # the comments around the functions
-        for name, function in self.functions.items():
-            Statements(self, self.facts[name], page).definition(function, python_name(name))
-            page.space(2)
-        if start and not self.source.main:
-            page.add(start)
-            page.space(1)
-            script.block(script.scope.body)
-            page.space(1)
-            page.add("end_script()")
+            self.writer(page, statements).block(statements)  # the comments around the functions
+        self.functions(page)
+        if self.source.main:
+            return page
+        if is_called:
+            page.add("@script_file")
+            page.add(f"def {defined_name(self.source.path.stem)}(ws):")
+            with page.indented():
+                self.writer(page, statements).block(statements)
+            return page
+        writer: Statements | None = self._static(page, None, statements)
+        page.add(f"{start}" if writer else f"ws = {start}")
+        page.space(1)
+        writer = writer or self.writer(page, statements)
+        writer.leaving = "stop_script()"
+        writer.block(statements)
+        page.space(1)
+        page.add("end_script()")
         return page

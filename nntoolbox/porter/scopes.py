@@ -1,66 +1,67 @@
-"""Which names are variables, statement by statement, in one script or function."""
+"""Whether a scope's variables can be plain Python ones, and what that takes.
 
-import fnmatch
+They can if every name is proved to be a variable or a function, and nothing looks at the
+workspace as a whole. Any other scope is written against a workspace.
+"""
+
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
-from pathlib import Path
+from pathlib import PurePath
 
-from nntoolbox.errors import ToolboxError
-from nntoolbox.matlab.library.workspace import names_in
-from nntoolbox.matlab.runtime.statements import is_name
+from nntoolbox.matlab.emit.scopes import Resolver
 from nntoolbox.matlab.syntax import tree
-from nntoolbox.matlab.syntax.parsing import parse, parse_expression
-from nntoolbox.matlab.syntax.tree import Name, Node, Statement, as_call, literal_words, root, walk
-from nntoolbox.porter.folder import Folder
-from nntoolbox.porter.literals import with_text_parsed
+from nntoolbox.matlab.syntax.tree import Name, Node, Statement, as_call, literal_words, walk
+from nntoolbox.matlab.values.names import is_name
 
-_CLEAR_ALL = {"all", "variables", "classes", "-all", "-variables"}
+# These read or change the workspace. `StaticResolver` allows some forms of the first four.
+_SOMETIMES_DYNAMIC = {"load", "save", "clear", "exist"}
+_DYNAMIC = {"eval", "evalc", "evalin", "assignin", "who", "whos", "clearvars", "run", "which"}
+_DYNAMIC |= {"narginchk", "nargoutchk", "isglobal", "ans"}
+
+
+class NeedsWorkspace(Exception):
+    """A scope has something that only running it can settle."""
 
 
 @dataclass(eq=False)
 class Scope:
-    """The workspace of a script or of one function."""
+    """What is proved of a script or of one function."""
 
     function: tree.Function | None
-    body: list[Statement] = field(default_factory=list)
+    body: list[Statement]
     variables: set[str] = field(default_factory=set)
     shared: dict[str, str] = field(default_factory=dict)  # to "global" or "persistent"
     # Variables that come into being by assignment to a part, and before which statement.
     created: dict[Statement, dict[str, Node]] = field(default_factory=lambda: defaultdict(dict))
+    loads: dict[Statement, list[str]] = field(default_factory=dict)
     unsure_outputs: set[str] = field(default_factory=set)
-    is_open: bool = False  # it loads variables whose names are unknown
 
 
-class Resolver:
-    """Walks a scope in order, marks each name's role, and settles ``load`` and ``clear``."""
+class StaticResolver(Resolver):
+    """Proves each name's role, or raises `NeedsWorkspace`.
+
+    `needs_workspace` says the same of the user's names: scripts, and files yet to be written.
+    """
 
     def __init__(
         self,
-        folder: Folder,
+        scope: Scope,
         is_function: Callable[[str], bool],
-        gives_value: Callable[[str], bool],
-        function: tree.Function | None,
+        needs_workspace: Callable[[str], bool],
     ) -> None:
-        self.folder, self.is_function, self.gives_value = folder, is_function, gives_value
-        self.scope = Scope(function)
-        self.sure: set[str] = set(function.parameters if function else ())
+        super().__init__(is_function, scope.function.parameters if scope.function else ())
+        self.scope, self.needs_workspace = scope, needs_workspace
         # The outermost statement in which each variable that may exist was first assigned.
         self.known: dict[str, Statement | None] = dict.fromkeys(self.sure)
-        self.scope.variables |= self.sure
         self.coming: set[str] = set()  # assigned further on in a loop that we are in
-        self.saved: dict[str, list[str] | None] = {}
-        self.blind_load: tree.Load | None = None
-        self.inlining: list[Path] = []
-        self.adopted: list[tree.Function] = []  # local functions of the scripts that it runs
-        self.depth = 0
-        self.uses_ans = False
+        self.allowed: Node | None = None  # a name in _SOMETIMES_DYNAMIC whose form is static
 
-    def resolve(self, statements: list[Statement]) -> Scope:
-        self.uses_ans = any(isinstance(n, Name) and n.id == "ans" for n in walk(*statements))
-        self.scope.body = self.block(statements)
+    def proved(self) -> Scope:
+        self.resolve(self.scope.body)
         self.leave()
+        self.scope.variables = self.variables
         return self.scope
 
     def leave(self) -> None:
@@ -69,259 +70,109 @@ class Resolver:
 
     def define(self, name: str) -> None:
         self.known.setdefault(name, self.outermost)
-        self.sure.add(name)
-        self.scope.variables.add(name)
+        self.variables.add(name)
+        super().define(name)
 
-    # Statements
+    def forget_if_cleared(self, nodes: Iterable[Node]) -> None:
+        """Nothing: a scope that clears a variable is not static."""
 
-    def block(self, statements: Iterable[Statement]) -> list[Statement]:
-        resolved: list[Statement] = []
-        for statement in statements:
-            inner = self.inlined(statement)
-            if inner is not None:
-                resolved += inner
-                continue
-            if not self.depth:
-                self.outermost = statement
-            self.place = statement.place
-            resolved.append(self.statement(statement))
-            if resolved[-1] is not statement and statement in self.scope.created:
-                self.scope.created[resolved[-1]] = self.scope.created.pop(statement)
-        return resolved
-
-    def nested(self, body: list[Statement]) -> set[str]:
-        """Resolve a block that may not run, and return what is surely assigned if it does."""
-        before = set(self.sure)
-        self.depth += 1
-        body[:] = self.block(body)
-        self.depth -= 1
-        after, self.sure = self.sure, before & self.sure
-        return after
-
-    def statement(self, statement: Statement) -> Statement:
+    def statement(self, statement: Statement) -> None:
+        if not self.depth:
+            self.outermost = statement
+        loaded = self.workspace_command(statement) if isinstance(statement, tree.Evaluate) else []
         match statement:
-            case tree.Evaluate():
-                return self.evaluation(statement)
-            case tree.Assign(targets, value):
-                statement.value = self.expression(value)
-                for target in targets:
-                    self.target(target)
-            case tree.If(branches):
-                self.branches(branches)
-            case tree.Switch(value, _, branches):
-                statement.value = self.expression(value)
-                self.branches(branches)
-            case tree.For(variable, values, body):
-                statement.values = self.expression(values)
-                self.target(variable)
-                self.loop(body)
-            case tree.While(test, body):
-                statement.test = self.expression(test)
-                self.loop(body)
-            case tree.Try(body, variable, handler):
-                self.nested(body)
-                if variable:
-                    self.target(variable)
-                self.nested(handler.body)
             case tree.Declare(word, names):
+                if self.depth or self.known.keys() & names:
+                    raise NeedsWorkspace
                 self.scope.shared.update(dict.fromkeys(names, word))
-                for name in names:
-                    self.define(name)
+            case tree.For(variable, values) if variable.id in tree.mentioned_names([values]):  # type: ignore[list-item]
+                raise NeedsWorkspace
+            case tree.Function() if self.scope.function:
+                raise NeedsWorkspace
             case tree.Jump("return"):
                 self.leave()
-        return statement
+            case tree.Jump("break") if self.scope.function:  # outside a loop, it returns
+                self.leave()
+        super().statement(statement)
+        for name in loaded:
+            self.define(name)
 
-    def branches(self, branches: list[tree.Branch]) -> None:
-        outcomes = []
-        for branch in branches:
-            branch.test = branch.test and self.expression(branch.test)
-            outcomes.append(self.nested(branch.body))
-        if branches and branches[-1].test is None:
-            self.sure = set.intersection(*outcomes)
+    def workspace_command(self, statement: tree.Evaluate) -> list[str]:
+        """Allow the forms whose effect is written out, and return the variables that one loads."""
+        name, arguments = as_call(statement.value) or ("", [])
+        words, listed = literal_words(arguments), literal_words(arguments[1:])
+        names = listed if listed and all(map(is_name, listed)) else []
+        if name == "load":
+            names = names or _text_file_variable(words or [])
+            if not names or (words and words[0].startswith("-")):
+                raise NeedsWorkspace
+            self.scope.loads[statement] = list(dict.fromkeys(names))
+        is_static = {
+            "load": True,
+            "save": bool(names)
+            and self.sure.issuperset(names)
+            and not self.scope.shared.keys() & names,
+            "clear": words is not None and not (self.known or self.depth or self.scope.function),
+        }
+        if is_static.get(name):
+            self.allowed = tree.root(statement.value)
+        return names if name == "load" else []
 
-    def loop(self, body: list[Statement]) -> None:
-        before = self.coming
-        roots = (root(t) for s in walk(*body) if isinstance(s, tree.Assign) for t in s.targets)
-        self.coming = before | {name.id for name in roots if isinstance(name, Name)}
-        self.nested(body)
+    def loop(self, statement: Statement, body: list[Statement]) -> None:
+        before, self.coming = self.coming, self.coming | tree.assigned_names(body)
+        loading = (as_call(s.value) for s in walk(*body) if isinstance(s, tree.Evaluate))
+        if any(call and call[0] == "load" for call in loading):
+            raise NeedsWorkspace
+        super().loop(statement, body)
         self.coming = before
 
     def target(self, target: Node) -> None:
-        name = root(target)
-        if not isinstance(name, Name):
-            return
-        is_new = name is not target and name.id not in self.sure
-        is_new = is_new and not (
-            self.blind_load and name.id not in self.known and name.id in self.scope.variables
-        )
-        self.define(name.id)
-        self.expression(target)
-        if is_new and (first := self.known[name.id]):
+        name = tree.root(target)
+        is_new = isinstance(name, Name) and name is not target and name.id not in self.sure
+        super().target(target)
+        if isinstance(name, Name) and is_new and (first := self.known[name.id]):
             self.scope.created[first].setdefault(name.id, target)
 
-    def evaluation(self, statement: tree.Evaluate) -> Statement:
-        where = {
-            "place": statement.place,
-            "last_line": statement.last_line,
-            "shown": statement.shown,
-        }
-        statement.value = self.expression(self.as_meant(statement.value))
-        name, arguments = as_call(statement.value) or ("", [])
-        words = literal_words(arguments)
-        if name == "load" and arguments:
-            return self.load(tree.Load(arguments, None, **where), words)  # type: ignore[arg-type]
-        if name in ("clear", "clearvars"):
-            return self.clear(tree.Clear(arguments, False, [], self.depth > 0, **where), words)  # type: ignore[arg-type]
-        if name == "save" and arguments and isinstance(arguments[0], tree.Text):
-            plain = words and not any(word[:1] in "-" or "*" in word for word in words[1:])
-            listed = words[1:] or sorted(self.sure) if words and plain else None
-            self.saved[_stem(arguments[0].value)] = listed
-        if name == "addpath":
-            self.add_paths(arguments)
-        if self.uses_ans and (
-            self.gives_value(name) if name else not isinstance(statement.value, Name)
-        ):
-            self.define("ans")
-            return tree.Assign([Name("ans", "variable")], statement.value, **where)  # type: ignore[arg-type]
-        return statement
-
-    def as_meant(self, value: Node) -> Node:
-        """``a -1`` reads as a command, but is a difference if ``a`` is a variable."""
-        name, arguments = as_call(value) or ("", [])
-        words = literal_words(arguments)
-        if name in self.known and words and words[0][:1] in tuple("+-*/^.<>=~&|"):
-            return parse_expression(" ".join([name, *words]), self.place)
-        return value
-
-    def add_paths(self, arguments: list[Node]) -> None:
-        for argument in arguments:
-            below = (as_call(argument) or ("",))[0] == "genpath"
-            words = [n.value.replace("\\", "/") for n in walk(argument) if isinstance(n, tree.Text)]
-            self.folder.add(self.folder.path.joinpath(*(w.lstrip("/") for w in words)), below)
-
-    def load(self, statement: tree.Load, words: list[str] | None) -> Statement:
-        chosen = literal_words(statement.arguments[1:])
-        if chosen and all(map(is_name, chosen)):
-            statement.names = chosen
-        elif (
-            words
-            and _stem(words[0]) in self.saved
-            and words[0].lower().endswith((".mat", _stem(words[0])))
-        ):
-            statement.names = self.saved[_stem(words[0])] if len(words) == 1 else None
-        elif words:
-            statement.names = names_in(self.folder.path, words)
-        if statement.names is None:
-            self.blind_load = statement
-            if self.scope.function:
-                statement.names, statement.guessed = [], True
-            else:
-                self.scope.is_open = True
-        for name in statement.names or ():
-            self.define(name)
-        return statement
-
-    def clear(self, statement: tree.Clear, words: list[str] | None) -> Statement:
-        if words is None:
-            return statement
-        statement.keep = "-except" in words
-        patterns = [word for word in words if word not in _CLEAR_ALL and word != "-except"]
-        statement.patterns = [tree.Text(word) for word in patterns]
-        statement.names = [
-            name
-            for name in [*self.known, *sorted(self.coming - self.known.keys())]
-            if not patterns or any(fnmatch.fnmatchcase(name, p) for p in patterns) != statement.keep
-        ]
-        for name in statement.names:
-            self.sure.discard(name)
-            if not statement.nested:
-                del self.known[name]
-        return statement
-
-    def inlined(self, statement: Statement) -> list[Statement] | None:
-        """Return the statements of another script, if this statement runs one."""
-        if not isinstance(statement, tree.Evaluate):
-            return None
-        name, arguments = as_call(statement.value) or ("", [])
-        if name == "run" and (words := literal_words(arguments)):
-            name, arguments = words[0].removesuffix(".m"), []
-        path = None if arguments or name in self.known else self.folder.find(name)
-        if not path or path in (*self.inlining, statement.place.file):
-            return None
-        try:
-            if self.folder.read(path).main:
-                return None
-        except ToolboxError:
-            return None  # reported as the call of a function that cannot be read
-        inner = parse(self.folder.read(path).text, path)
-        self.adopted += [s for s in inner if isinstance(s, tree.Function)]
-        inner = [s for s in inner if not isinstance(s, tree.Function)]
-        for node in walk(*inner):
-            if isinstance(node, tree.Jump) and node.word == "return":
-                node.word = "return from a script that another runs"
-        self.inlining.append(statement.place.file)
-        heading = tree.Comment(
-            f"% {path.name}, which shares this workspace:", place=statement.place
-        )
-        resolved = [heading, *self.block(inner)]
-        self.inlining.pop()
-        return resolved
-
-    # Expressions
-
     def expression(self, node: Node, parameters: frozenset[str] = frozenset()) -> Node:
-        """Mark the names in an expression, and return it with code given as text parsed."""
-        if isinstance(node, tree.Number | tree.Text | tree.FunctionRef):
-            return node
-        if isinstance(node, Name):
-            node.role = "parameter" if node.id in parameters else self.role(node.id, False)
-            return node
+        name, arguments = as_call(node) or ("", [])
+        is_of_file = name == "exist" and literal_words(arguments[1:]) in (["file"], ["dir"])
+        if isinstance(node, tree.Index) and (name == "load" or is_of_file):
+            self.allowed = node.base  # with an output, load leaves the workspace alone
+        named = node.name.id if isinstance(node, tree.FunctionRef) else getattr(node, "value", "")
+        if named in _DYNAMIC | _SOMETIMES_DYNAMIC or (
+            isinstance(node, tree.FunctionRef) and "." in named
+        ):
+            raise NeedsWorkspace  # feval may call it
+        node = super().expression(node, parameters)
+        if isinstance(node, Name) and node.role == "function":
+            self.check_function(node)
         if isinstance(node, tree.Lambda):
-            parameters |= set(node.parameters)
-        node = self.undotted(node)
-        if (call := as_call(node)) and call[0] not in self.known:
-            if (parsed := with_text_parsed(*call, self.place)) is not None:
-                return self.expression(parsed, parameters)
-            if isinstance(node, tree.Index) and _only_subscripts(node.arguments):
-                self.role(call[0], True)
-        for attribute, value in vars(node).items():
-            setattr(node, attribute, self.within(value, parameters))
+            used = {n.id for n in walk(node.body) if isinstance(n, Name) and n.role == "variable"}
+            if used - self.sure:
+                raise NeedsWorkspace
         return node
 
-    def undotted(self, node: Node) -> Node:
-        """Turn a call such as ``mapminmax.apply(x, ps)`` into its plain form."""
-        match node:
-            case tree.Index(tree.Field(Name("RandStream"), "setGlobalStream" | "setDefaultStream")):
-                return tree.Index(Name("rng"), node.arguments)
-            case tree.Index(tree.Field(Name(name), "apply" | "reverse" as action), arguments):
-                if name not in self.known and self.is_function(name):
-                    return tree.Index(Name(name), [tree.Text(action), *arguments])
-        return node
+    def check_function(self, name: Name) -> None:
+        is_dynamic = name.id in _DYNAMIC or (
+            name.id in _SOMETIMES_DYNAMIC and name is not self.allowed
+        )
+        if is_dynamic or "." in name.id or self.needs_workspace(name.id):
+            raise NeedsWorkspace
 
-    def within(self, value: object, parameters: frozenset[str]) -> object:
-        if isinstance(value, list):
-            return [self.within(item, parameters) for item in value]
-        return self.expression(value, parameters) if isinstance(value, Node) else value
-
-    def role(self, name: str, looks_indexed: bool) -> str:
-        if name in self.known:
+    def role(self, name: str) -> str:
+        if name == "ans":
+            raise NeedsWorkspace
+        if name in self.sure:
             return "variable"
-        if self.is_function(name) and not looks_indexed:
-            return "function"
-        if name in self.coming and not self.blind_load:
-            return "variable"
-        if not self.blind_load:
-            return "function"
-        if self.blind_load.names is not None and name not in self.coming:
-            self.blind_load.names.append(name)
-        self.known[name] = None
-        self.scope.variables.add(name)
-        return "variable"
+        may_exist = name in self.known or name in self.coming
+        if may_exist and self.is_function(name):
+            raise NeedsWorkspace
+        return "variable" if may_exist else "function"
 
 
-def _only_subscripts(arguments: list[Node]) -> bool:
-    return any(isinstance(argument, tree.Colon) for argument in arguments)
-
-
-def _stem(file: str) -> str:
-    return re.sub(r"\.\w+$", "", file).lower()
+def _text_file_variable(words: list[str]) -> list[str]:
+    """Return the one variable that ``load data.txt`` makes."""
+    file = PurePath(words[0].replace("\\", "/")) if len(words) == 1 else PurePath()
+    return (
+        [file.stem] if re.fullmatch(r"\.(txt|csv|dat)", file.suffix) and is_name(file.stem) else []
+    )

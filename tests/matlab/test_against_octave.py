@@ -15,8 +15,7 @@ import numpy as np
 import pytest
 
 from nntoolbox.errors import ToolboxError
-from nntoolbox.matlab import class_, contents, double, fieldnames, struct2cell
-from nntoolbox.matlab.script import hosted
+from nntoolbox.matlab import Session, class_, contents, double, fieldnames, struct2cell
 from nntoolbox.matlab.values.dtypes import nd, texts
 from nntoolbox.porter import port
 
@@ -88,16 +87,25 @@ def encoded(x):
     return [kind, list(data.shape), values]
 
 
+def in_a_session(case, script):
+    with Session() as session:
+        try:
+            session.execute(f"{GIVEN}{case};")
+        except ToolboxError as error:
+            return "error" if isinstance(error.__cause__, ToolboxError) else str(error)
+        return encoded(session["x"])
+
+
 def ported(case, script):
     script.write_text(f"{GIVEN}{case};")
-    result, workspace = port(script), {}
+    result, namespace = port(script), {}
     assert not result.unsupported, case
-    with hosted(None):
+    with Session() as session, session.active():
         try:
-            exec(result.files["case.py"], workspace)
+            exec(result.files["case.py"], namespace)
         except ToolboxError:
             return "error"
-    return encoded(workspace["x"])
+        return encoded(namespace["ws"].x if "ws" in namespace else namespace["x"])
 
 
 def agree(a, b):
@@ -118,9 +126,10 @@ def differences(group, answers):
     ]
 
 
+@pytest.mark.parametrize("way", [in_a_session, ported])
 @pytest.mark.parametrize("group", CASES)
-def test_ported_cases_give_the_recorded_answers(group, tmp_path):
-    found = differences(group, [ported(case, tmp_path / "case.m") for case in CASES[group]])
+def test_cases_give_the_recorded_answers(group, way, tmp_path):
+    found = differences(group, [way(case, tmp_path / "case.m") for case in CASES[group]])
     assert not found, "\n".join(found)
 
 

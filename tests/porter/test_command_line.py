@@ -70,7 +70,7 @@ def test_encoding_overrides_detection(tmp_path, capsys):
     [
         (None, [], "no such file"),
         ("x = y(", [], "a.m:1: syntax error"),
-        ("gensim(1)", [], "Unsupported: a.m:1: gensim"),
+        ("simset(1)", [], "Simulink is not supported.\n  at a.m:1"),
         ("x = 1;", ["--release", "R99"], "R99"),
         ("x = 1;", ["--encoding", "klingon"], "klingon"),
     ],

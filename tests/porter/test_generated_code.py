@@ -30,13 +30,15 @@ def test_lines_names_comments_and_sections_are_kept(ported):
     """
     expected = """\
         # %% Train
-        w = zeros(1, 3); rate = 0.5  # start
+        w = zeros(1, 3)
+        rate = 0.5  # start
 
         for k in range(1, length(w) + 1):
             if k > 1 and w[k - 1] < 2:
                 w[k] = rate * k
         best, where = max(w[2:end], nargout=2)
-        plot(w, "r-o"); title("weights")"""
+        plot(w, "r-o")
+        title("weights")"""
     assert body(ported(source)) == textwrap.dedent(expected)
 
 
@@ -106,5 +108,5 @@ def test_strings_and_comments_stay_text(tmp_path_factory, words):
 @pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
 def test_encodings_and_line_ends(tmp_path, encoding, words, newline):
     script = tmp_path / "main.m"
-    script.write_bytes(f"% {words}{newline}disp('{words}')".encode(encoding))
-    assert body(port(script)) == f'# {words}\ndisp("{words}")'
+    script.write_bytes(f"disp('{words}'){newline}% {words}".encode(encoding))
+    assert body(port(script)) == f'disp("{words}")\n# {words}'

@@ -7,12 +7,12 @@ from nntoolbox.porter import MatlabSyntaxError, ScriptError
 
 
 def test_what_is_unsupported_is_listed_and_marked_and_raises_only_when_reached(ported):
-    result = ported("x = 1;\nif x > 1\n  gensim(x);\nend")
-    assert result.unsupported == ["main.m:3: gensim: Simulink is not supported"]
+    result = ported("x = 1;\nif x > 1\n  simset(x);\nend")
+    assert result.unsupported == ["main.m:3: simset: Simulink is not supported"]
     assert "# UNSUPPORTED" in result.files["main.py"]
     assert result.run() == {"x": 1}
-    with pytest.raises(ScriptError, match=r"Simulink is not supported\n  at main.m:2"):
-        ported("x = 1;\ngensim(x);").run()
+    with pytest.raises(ScriptError, match=r"Simulink is not supported.\n  at main.m:2"):
+        ported("x = 1;\nsimset(x);").run()
 
 
 @pytest.mark.parametrize(
@@ -65,7 +65,7 @@ def test_an_error_gives_the_lines_that_led_to_it(run):
     ("source", "message"),
     [
         ("x = [1 2] * [3 4];", r"1×2 and 1×2 do not agree .* use \.\*"),
-        ("if 0, y = 1; end\nx = y;", "The variable y has no value"),
+        ("if 0, y = 1; end\nx = y;", "Unrecognized function or variable 'y'"),
         ("x = Zeros(2);", "Did you mean 'zeros'"),
         ("s.rate = 1; x = s.rat;", "no field 'rat'. Did you mean 'rate'"),
         ("x = f();\nfunction y = f(a)\ny = a + 1;\nend", "Not enough input arguments"),

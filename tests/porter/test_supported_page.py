@@ -7,7 +7,7 @@ from pathlib import Path
 from nntoolbox.matlab import FUNCTIONS
 from nntoolbox.matlab.graphics.layout import ADORNMENTS
 from nntoolbox.matlab.library.commands import IGNORED
-from nntoolbox.porter import special
+from nntoolbox.matlab.runtime.refusals import REFUSED
 
 PAGE = Path(__file__).parents[2] / "docs" / "porter-supported.md"
 
@@ -40,10 +40,16 @@ TITLES = {
     "images": "Pictures",
     "folders": "Files and folders",
     "text_files": "Text files",
-    "workspace": "The workspace and the path",
+    "workspace": "The workspace",
     "evaluation": "Code in text",
     "dates": "Dates",
-    "commands": "Display, errors and the clock",
+    "search_path": "The path and the current folder",
+    "constants": "Constants",
+    "calling": "Inside a function",
+    "errors": "Errors and warnings",
+    "dialogs": "Asking the user",
+    "helping": "Help",
+    "commands": "Display and timers",
 }
 
 INTRODUCTION = """\
@@ -67,13 +73,14 @@ def page():
     inert = {*IGNORED.split(), *ADORNMENTS.split()}
     groups = defaultdict(set)
     for name in FUNCTIONS.keys() - inert:
-        groups[next(part for part in FUNCTIONS[name].group.split(".") if part in TITLES)].add(name)
-    sections = {title: listed(groups[group]) for group, title in TITLES.items()}
-    sections["Constants and the workspace"] = listed(special.NAMES - FUNCTIONS.keys())
+        titles = (TITLES[part] for part in FUNCTIONS[name].group.split(".") if part in TITLES)
+        groups[next(titles, "Others")].add(name)
+    sections = {
+        title: listed(groups[title]) for title in [*TITLES.values(), "Others"] if groups[title]
+    }
     sections["Accepted, with no effect"] = listed(inert)
     rows = [
-        f"| {why[0].upper()}{why[1:]} | {listed(names.split())} |"
-        for why, names in special.REFUSED.items()
+        f"| {why[0].upper()}{why[1:]} | {listed(names.split())} |" for why, names in REFUSED.items()
     ]
     sections["Refused"] = "\n".join(
         ["| Reason | Names |", "|---|---|", *(r.replace("\n", " ") for r in rows)]

@@ -1,155 +1,136 @@
-"""The command window: display, errors, warnings, input and the clock."""
+"""The command window: display, timers, and what this machine is."""
 
-import re
 import sys
 import time
-import warnings
-from typing import Any
+from typing import Any, Literal
 
 from nntoolbox import releases
-from nntoolbox.errors import ToolboxWarning
-from nntoolbox.matlab.library.evaluation import str2num
-from nntoolbox.matlab.library.formatting import formatted, unescaped
-from nntoolbox.matlab.runtime.registry import Gives, builtin, define
+from nntoolbox.errors import CallError
+from nntoolbox.matlab.runtime.registry import Gives, builtin
+from nntoolbox.matlab.runtime.session import ScriptStopped
 from nntoolbox.matlab.values import display
-from nntoolbox.matlab.values.array import EMPTY, struct_of
-from nntoolbox.matlab.values.dtypes import MatlabError, is_text, kind_of, nd, number, text
+from nntoolbox.matlab.values.bases import MatlabError
+from nntoolbox.matlab.values.dtypes import is_text, kind_of, nd, number
+from nntoolbox.options import choose
 from nntoolbox.state import owned
 
-
-class State:
-    warns = True
-    started: float | None = None
+_FORMATS = ("short", "long", "shortg", "longg", "shorte", "longe", "default", "compact", "loose")
 
 
-state = State()
-
-
-@builtin(Gives.NOTHING, also="display")
+@builtin(Gives.NOTHING)
 def disp(x: Any) -> None:
+    """Print a value without its name."""
     if lines := display.described(x):
-        print(lines + "\n" * (kind_of(x) not in "UT" and not owned(display.Format).compact))
+        is_spaced = kind_of(x) not in "UT" and not owned(display.Format).compact
+        print(lines + "\n" if is_spaced else lines)
     elif is_text(x) and len(nd(x)):
         print()
 
 
 @builtin(Gives.NOTHING)
-def format_(*words: Any) -> None:
-    word = "".join(map(text, words)).lower()
-    if word in ("compact", "loose"):
-        owned(display.Format).compact = word == "compact"
+def display_(x: Any, *, names: tuple[str, ...] = ("",)) -> None:
+    """Print a value with its name, as a statement without a semicolon does."""
+    if names[0]:
+        display.show(names[0], x)
     else:
-        owned(display.Format).long = word.startswith("long")
-        owned(display.Format).style = re.sub("^(long|short)", "", word)[:1]
-
-
-def _message(first: Any, rest: tuple[Any, ...]) -> tuple[str, str]:
-    """Read the arguments of ``error`` or ``warning`` as a message and an identifier."""
-    if kind_of(first) == "V":
-        return (text(first.message), text(first.identifier)) if nd(first).size else ("", "")
-    if rest and re.fullmatch(r"\w+(:[\w-]+)+", text(first)):
-        return formatted(rest[0], rest[1:]), text(first)
-    return formatted(first, rest) if rest else text(first), ""
-
-
-@builtin(Gives.NOTHING, also="rethrow throw")
-def error(first: Any, *rest: Any) -> None:
-    message, identifier = _message(first, rest)
-    if message:
-        raise MatlabError(message, identifier)
+        disp(x)
 
 
 @builtin(Gives.NOTHING)
-def assert_(condition: Any, *message: Any) -> None:
-    if not condition:
-        error(*message or ["Assertion failed."])
+def format_(*words: str) -> None:
+    """Choose how numbers are shown: short, long, short g, long g, short e, long e; or compact."""
+    chosen = owned(display.Format)
+    joined = "".join(word if word.lower() in ("e", "g", "eng") else f" {word}" for word in words)
+    for word in joined.split() or ["default"]:
+        style = choose("format", word, _FORMATS, ["shorteng", "longeng", "bank", "rat", "hex", "+"])
+        if style in ("compact", "loose", "default"):
+            chosen.compact = style == "compact"
+        if style not in ("compact", "loose"):
+            chosen.long = style.startswith("long")
+            chosen.style = style[-1] if style in ("shortg", "longg", "shorte", "longe") else ""
 
 
-@builtin(Gives.STRUCT)
-def MException(identifier: Any, template: Any, *values: Any) -> Any:
-    return struct_of(
-        {"identifier": identifier, "message": formatted(template, values), "stack": EMPTY}
-    )
-
-
-@builtin(Gives.NOTHING)
-def warning(first: Any = "", *rest: Any) -> Any:
-    before = struct_of({"identifier": "all", "state": "on" if state.warns else "off"})
-    word = text(first.state if kind_of(first) == "V" else first)
-    if word in ("on", "off"):
-        if not rest or text(rest[0]) == "all":
-            state.warns = word == "on"
-    elif word not in ("", "query") and state.warns:
-        print(f"Warning: {_message(first, rest)[0]}", file=sys.stderr)
-    return before
-
-
-def in_matlab_terms(message: str) -> str:
-    """Rewrite the Python that one of the toolbox's messages suggests.
-
-    >>> in_matlab_terms("net.IW[1, 1] is wrong: try P.T")
-    "net.IW{1, 1} is wrong: try P'"
-    """
-    message = re.sub(r"\b(net\.\w+)\[([\d, ]+)\]", r"\1{\2}", message)
-    return re.sub(r"\b(try \w+)\.T\b", r"\1'", message)
-
-
-def show_warning(
-    message: Any, category: type[Warning], filename: str, lineno: int, *_: Any, **__: Any
-) -> None:
-    """Print a warning of the toolbox as MATLAB prints its own. ``warning off`` spares these."""
-    is_ours = issubclass(category, ToolboxWarning)
-    shown = (
-        f"Warning: {in_matlab_terms(str(message))}\n"
-        if is_ours
-        else warnings.formatwarning(message, category, filename, lineno)
-    )
-    print(shown, end="", file=sys.stderr)
-
-
-@builtin()
-def nargchk(least: Any, most: Any, count: Any, *_: Any) -> str:
-    if count < least:
-        return "Not enough input arguments."
-    return "Too many input arguments." if count > most else ""
-
-
-@builtin()
-def input_(prompt: Any = "", as_text: Any = None) -> Any:
-    try:
-        answer = input(unescaped(text(prompt)))
-    except EOFError:
-        raise MatlabError("The script asks for input, and there is none to read.") from None
-    is_quoted = re.fullmatch(r"'.*'", answer.strip())
-    return answer if as_text is not None else is_quoted[0][1:-1] if is_quoted else str2num(answer)
+class _Stopwatch:
+    started: float | None = None
 
 
 @builtin(Gives.NOTHING)
-def tic() -> float:
-    state.started = time.perf_counter()
-    return state.started
+def tic(*, nargout: int) -> float:
+    """Start the stopwatch. With an output, give a start of its own for toc."""
+    now = time.perf_counter()
+    if not nargout or owned(_Stopwatch).started is None:
+        owned(_Stopwatch).started = now
+    return now
 
 
 @builtin(Gives.NOTHING)
-def toc(started: Any = None, *, nargout: int) -> float | None:
-    if started is None and state.started is None:
+def toc(started: Any = None, *, nargout: int) -> float:
+    """Show or give the seconds since tic."""
+    if is_text(started):
+        raise CallError("toc takes what tic gave, and no option.")
+    if (started := owned(_Stopwatch).started if started is None else number(started)) is None:
         raise MatlabError("toc needs a call of tic before it.")
-    elapsed = time.perf_counter() - number(state.started if started is None else started)
-    return elapsed if nargout else print(f"Elapsed time is {elapsed:.6f} seconds.")
+    elapsed = time.perf_counter() - started
+    if not nargout:
+        print(f"Elapsed time is {elapsed:.6f} seconds.")
+    return elapsed
 
 
-define("cputime", lambda: time.process_time())
-define("message", lambda identifier, *_: identifier)
-define("getReport", lambda problem, *_: problem.message)
-define("version", lambda *_: releases.current().name)
-define("ispc", lambda: sys.platform == "win32", Gives.BOOL)
-define("isunix", lambda: sys.platform != "win32", Gives.BOOL)
-define("ismac", lambda: sys.platform == "darwin", Gives.BOOL)
-define("msgbox warndlg errordlg helpdlg", lambda message, *_: disp(message) or 0, Gives.NOTHING)
+@builtin()
+def cputime() -> float:
+    """The seconds of processor time that have been used."""
+    return time.process_time()
 
-# These concern MATLAB's desktop, and a script's results do not depend on them.
-IGNORED = (
-    "clc home more echo diary beep web addpath rmpath pack dbstop commandwindow uiwait sound "
-    "help doc which ver profile"
-)
-define(IGNORED, lambda *_: None, Gives.NOTHING)
+
+@builtin()
+def version(part: Literal["-release"] | None = None) -> str:
+    """The name of the MATLAB release that is being followed."""
+    name = releases.current().name
+    return name.removeprefix("R") if part else name
+
+
+@builtin(Gives.BOOL)
+def ispc() -> bool:
+    """Whether this is Windows."""
+    return sys.platform == "win32"
+
+
+@builtin(Gives.BOOL)
+def isunix() -> bool:
+    """Whether this is Linux or macOS."""
+    return sys.platform != "win32"
+
+
+@builtin(Gives.BOOL)
+def ismac() -> bool:
+    """Whether this is macOS."""
+    return sys.platform == "darwin"
+
+
+@builtin(Gives.NOTHING, also="quit")
+def exit_(status: Any = 0, force: Literal["force"] = "force") -> None:
+    """End the script, or leave the prompt. A number is the command's exit status."""
+    if is_text(status):
+        choose("exit", "".join(nd(status).flat), ["force"])
+    raise ScriptStopped(0 if is_text(status) else int(number(status)))
+
+
+class Terminal:
+    """Whether a person is typing commands. A script's ``clc`` must not wipe what came before."""
+
+    is_interactive = False
+
+
+@builtin(Gives.NOTHING, also="home")
+def clc() -> None:
+    """Clear the screen, at the prompt."""
+    if owned(Terminal).is_interactive and sys.stdout.isatty():
+        print("\033[2J\033[H", end="", flush=True)
+
+
+IGNORED = "more echo diary beep web pack dbstop dbclear commandwindow uiwait sound soundsc profile"
+
+
+@builtin(Gives.NOTHING, also=IGNORED)
+def more(*_: Any) -> None:
+    """Do nothing. This concerns MATLAB's desktop, and no result depends on it."""

@@ -16,6 +16,7 @@ from nntoolbox.errors import FileError, ToolboxError, warn
 from nntoolbox.files.atomic import replacing
 from nntoolbox.files.source import as_path, locate
 from nntoolbox.matlab.runtime.registry import Gives, builtin
+from nntoolbox.matlab.runtime.session import current
 from nntoolbox.matlab.values.array import cell_of, held, struct_of
 from nntoolbox.matlab.values.dtypes import (
     STRING,
@@ -50,6 +51,7 @@ def located(name: Any) -> Path:
 
 def changed(path: str | Path) -> None:
     """Note that a file or folder has been written, moved or removed."""
+    current().path.rehash()
 
 
 def matching(pattern: str, exact: bool = False) -> list[Path]:

@@ -1,4 +1,4 @@
-"""The operators that Python has no sign for, under MATLAB's names for them."""
+"""MATLAB's operators under their names. Translated code calls those that Python has no sign for."""
 
 import math
 from collections.abc import Callable
@@ -7,12 +7,16 @@ from typing import Any
 import numpy as np
 from numpy import multiply
 
-from nntoolbox.matlab.runtime.registry import Gives, define, register
+from nntoolbox.matlab.runtime.registry import Gives, builtin
 from nntoolbox.matlab.values import arithmetic
-from nntoolbox.matlab.values.array import REAL, Array, Matrix, array, held, wrap
-from nntoolbox.matlab.values.dtypes import Data, Opaque, Value, cast, is_text, nd, truth
-from nntoolbox.matlab.values.joining import horzcat, vertcat
-from nntoolbox.matlab.values.subscripts import progression
+from nntoolbox.matlab.values.array import REAL, Matrix, Scalar, array, held
+from nntoolbox.matlab.values.bases import MatlabError, Opaque, Value, overloaded
+from nntoolbox.matlab.values.dtypes import Data, nd
+from nntoolbox.matlab.values.handles import Function
+from nntoolbox.matlab.values.joining import joined, matrix
+from nntoolbox.matlab.values.ranges import range_of
+
+_DOUBLES = REAL | {Matrix}
 
 
 def result_of(data: Data, *operands: Any) -> Any:
@@ -23,113 +27,271 @@ def result_of(data: Data, *operands: Any) -> Any:
     )
 
 
-def times(a: Any, *factors: Any, nargout: int = 1) -> Any:
-    """MATLAB's ``a .* b``, for two or more factors."""
-    if type(a) is Matrix:
-        data = a._data
-        shape = data.shape
-        for factor in factors:
-            if type(factor) is not Matrix or factor._data.shape != shape:
-                break
-            data = multiply(data, factor._data)
-        else:
-            result = Matrix()
-            result._data = data
-            return result
-    for factor in factors:
-        a = a._times(factor) if isinstance(a, Array) else a * factor
-    return a
-
-
-def rdivide(a: Any, b: Any, nargout: int = 1) -> Any:
-    """MATLAB's ``a ./ b``."""
-    if isinstance(a, Array):
-        return a._over(b)
-    if isinstance(b, Array):
-        return b._under(a)
-    if type(a) in REAL and type(b) in REAL and b:
-        return a / b
-    return result_of(arithmetic.elementwise(np.divide, a, b), a, b)
-
-
-def power(a: Any, b: Any, nargout: int = 1) -> Any:
-    """MATLAB's ``a .^ b``."""
-    if type(b) in REAL:
-        if type(a) is Matrix and b % 1 == 0:
-            result = Matrix()
-            result._data = a._data**b
-            return result
-        if type(a) in REAL:
-            try:
-                return math.pow(a, b)
-            except (ValueError, OverflowError):
-                pass  # complex or infinite
-    return result_of(arithmetic.elementwise(arithmetic.raised, a, b), a, b)
-
-
-def mpower(a: Any, b: Any, nargout: int = 1) -> Any:
-    """MATLAB's ``a ^ b``; Python's ``**`` would raise where MATLAB gives Inf."""
-    if type(a) in REAL and type(b) in REAL:
-        return power(a, b)
-    return result_of(arithmetic.matrix_power(a, b), a, b)
-
-
 def divisor(value: Any) -> Any:
     """Return a value to divide by. Zero then gives Inf or NaN, where Python would raise."""
-    return value if isinstance(value, Value) or value else array(value)
-
-
-def not_(value: Any, nargout: int = 1) -> Any:
-    """MATLAB's ``~value``."""
-    return not value if isinstance(value, int | float) else result_of(~truth(value), value)
+    return array(value) if isinstance(value, int | float) and not value else value
 
 
 def either(left: Any, right: Callable[[], Any]) -> Any:
     """``left | right`` in a condition, where MATLAB skips `right` if `left` settles it."""
-    return bool(left) or array(left) | right()
+    return bool(left) or (right() if left is False else array(left) | right())
 
 
-def colon(first: Any, *rest: Any) -> Any:
-    """MATLAB's ``first:last`` and ``first:step:last``."""
-    values = progression(first, rest[0] if len(rest) == 2 else 1, rest[-1])[np.newaxis]
-    return held(cast(values, nd(first).dtype) if is_text(first) and is_text(rest[-1]) else values)
+# Quick ways for doubles, on which training loops spend their time
 
 
-def ctranspose(value: Any, nargout: int = 1) -> Any:
-    """MATLAB's ``value'``."""
-    if type(value) is Matrix or isinstance(value, Opaque):
-        return value.T  # type: ignore[union-attr]
-    data = nd(value)
-    return held(data.T) if data.dtype.kind == "V" else wrap(held(data).T)
+def _quick_times(general: Function) -> Function:
+    def call(a: Any, b: Any, *more: Any, nargout: int = 1) -> Any:
+        if type(a) is Matrix is type(b) and a._data.shape == b._data.shape:
+            result = Matrix()
+            result._data = multiply(a._data, b._data)
+        elif type(a) in REAL and type(b) in _DOUBLES:
+            result = 1.0 * a * b
+        elif type(a) is Matrix and type(b) in _DOUBLES:
+            result = a._times(b)
+        else:
+            result = general(a, b, nargout=nargout)
+        return call(result, *more) if more else result
+
+    return call
 
 
-def transpose(value: Any) -> Any:
-    """MATLAB's ``value.'``."""
-    return nd(value).T if not isinstance(value, Opaque) else ctranspose(value)
+def _quick_rdivide(general: Function) -> Function:
+    def call(a: Any, b: Any, *more: Any, nargout: int = 1) -> Any:
+        if type(a) in _DOUBLES and type(b) in _DOUBLES and not more:
+            if type(a) is Matrix:
+                return a._over(b)
+            if type(b) is Matrix:
+                return b._under(a)
+            if b:
+                return a / b
+        return general(a, b, *more, nargout=nargout)
+
+    return call
 
 
-def _define_pair(names: str, apply: Callable[..., Any], *operation: Any) -> None:
-    define(names, lambda a, b: apply(*operation, a, b), Gives.VALUE, __name__)
+def _quick_power(of_elements: bool) -> Callable[[Function], Function]:
+    def shortcut(general: Function) -> Function:
+        def call(a: Any, b: Any, *more: Any, nargout: int = 1) -> Any:
+            if type(b) in REAL and not more:
+                if type(a) in REAL:
+                    try:
+                        return math.pow(a, b)
+                    except (ValueError, OverflowError):
+                        pass  # complex or infinite
+                elif of_elements and type(a) is Matrix and b % 1 == 0:
+                    result = Matrix()
+                    result._data = a._data ** (b * 1.0)
+                    return result
+            return general(a, b, *more, nargout=nargout)
+
+        return call
+
+    return shortcut
 
 
-for _call in (times, rdivide, power, mpower, not_):
-    register(_call.__name__.rstrip("_"), _call, Gives.SAME, __name__)
-for _join in (horzcat, vertcat):
-    register(_join.__name__, _join, Gives.ARRAY, __name__)
-define("colon", colon, Gives.ARRAY)
-define("transpose", transpose)
-register("ctranspose", ctranspose, Gives.VALUE, __name__)
-define("uminus", lambda a: -array(a))
-define("ldivide", lambda a, b: rdivide(b, a))
-_define_pair("plus", arithmetic.elementwise, np.add)
-_define_pair("minus", arithmetic.elementwise, np.subtract)
-_define_pair("mtimes", arithmetic.product)
-_define_pair("mrdivide", arithmetic.quotient)
-_define_pair("mldivide linsolve", arithmetic.solved)
-for _name in ("and", "or", "xor"):
-    _define_pair(_name, arithmetic.combined, getattr(np, "logical_" + _name))
-for _name, _ufunc in {
-    "eq": np.equal, "ne": np.not_equal, "lt": np.less, "le": np.less_equal,
-    "gt": np.greater, "ge": np.greater_equal,
-}.items():  # fmt: skip
-    _define_pair(_name, arithmetic.compared, _ufunc)
+def _quick_transpose(general: Function) -> Function:
+    def call(x: Any, *more: Any, nargout: int = 1) -> Any:
+        is_quick = (type(x) is Matrix or type(x) is Scalar) and not more
+        return x.T if is_quick else general(x, *more, nargout=nargout)
+
+    return call
+
+
+def _quick_not(general: Function) -> Function:
+    def call(x: Any, *more: Any, nargout: int = 1) -> Any:
+        is_quick = isinstance(x, int | float) and x == x and not more
+        return not x if is_quick else general(x, *more, nargout=nargout)
+
+    return call
+
+
+def _quick_join(general: Function, join: Function) -> Function:
+    def call(*values: Any, nargout: int = 1) -> Any:
+        return (
+            join(*values)
+            if _DOUBLES.issuperset(map(type, values))
+            else general(*values, nargout=nargout)
+        )
+
+    return call
+
+
+# Arithmetic
+
+
+@builtin()
+def plus(a: Any, b: Any) -> Data:
+    """a + b"""
+    return arithmetic.elementwise(np.add, a, b)
+
+
+@builtin()
+def minus(a: Any, b: Any) -> Data:
+    """a - b"""
+    return arithmetic.elementwise(np.subtract, a, b)
+
+
+@builtin()
+def uminus(a: Any) -> Any:
+    """-a"""
+    return -array(a)
+
+
+@builtin()
+def uplus(a: Any) -> Any:
+    """+a"""
+    return +array(a)
+
+
+@builtin(Gives.SAME, shortcut=_quick_times)
+def times(a: Any, b: Any) -> Any:
+    """a .* b, the product of each pair of elements."""
+    return result_of(arithmetic.elementwise(np.multiply, a, b), a, b)
+
+
+@builtin(Gives.SAME, shortcut=_quick_rdivide)
+def rdivide(a: Any, b: Any) -> Any:
+    """a ./ b, the quotient of each pair of elements."""
+    return result_of(arithmetic.elementwise(np.divide, a, b), a, b)
+
+
+@builtin()
+def ldivide(a: Any, b: Any) -> Data:
+    """a .\\ b, which is b ./ a."""
+    return arithmetic.elementwise(np.divide, b, a)
+
+
+@builtin(Gives.SAME, shortcut=_quick_power(of_elements=True))
+def power(a: Any, b: Any) -> Any:
+    """a .^ b, the power of each element."""
+    return result_of(arithmetic.elementwise(arithmetic.raised, a, b), a, b)
+
+
+@builtin()
+def mtimes(a: Any, b: Any) -> Data:
+    """a * b, the matrix product."""
+    return arithmetic.product(a, b)
+
+
+@builtin()
+def mrdivide(a: Any, b: Any) -> Data:
+    """a / b, the x that solves x * b = a."""
+    return arithmetic.quotient(a, b)
+
+
+@builtin(also="linsolve")
+def mldivide(a: Any, b: Any) -> Data:
+    """a \\ b, the x that solves a * x = b, by least squares if a is not square."""
+    return arithmetic.solved(a, b)
+
+
+@builtin(Gives.SAME, shortcut=_quick_power(of_elements=False))
+def mpower(a: Any, b: Any) -> Any:
+    """a ^ b, the matrix power."""
+    return result_of(arithmetic.matrix_power(a, b), a, b)
+
+
+# Comparisons and logic
+
+
+@builtin()
+def eq(a: Any, b: Any) -> Data:
+    """a == b"""
+    return arithmetic.compared(np.equal, a, b)
+
+
+@builtin()
+def ne(a: Any, b: Any) -> Data:
+    """a ~= b"""
+    return arithmetic.compared(np.not_equal, a, b)
+
+
+@builtin()
+def lt(a: Any, b: Any) -> Data:
+    """a < b"""
+    return arithmetic.compared(np.less, a, b)
+
+
+@builtin()
+def le(a: Any, b: Any) -> Data:
+    """a <= b"""
+    return arithmetic.compared(np.less_equal, a, b)
+
+
+@builtin()
+def gt(a: Any, b: Any) -> Data:
+    """a > b"""
+    return arithmetic.compared(np.greater, a, b)
+
+
+@builtin()
+def ge(a: Any, b: Any) -> Data:
+    """a >= b"""
+    return arithmetic.compared(np.greater_equal, a, b)
+
+
+@builtin()
+def and_(a: Any, b: Any) -> Data:
+    """a & b"""
+    return arithmetic.combined(np.logical_and, a, b)
+
+
+@builtin()
+def or_(a: Any, b: Any) -> Data:
+    """a | b"""
+    return arithmetic.combined(np.logical_or, a, b)
+
+
+@builtin()
+def xor(a: Any, b: Any) -> Data:
+    """Where just one of a and b is true."""
+    return arithmetic.combined(np.logical_xor, a, b)
+
+
+@builtin(Gives.SAME, shortcut=_quick_not)
+def not_(a: Any) -> Any:
+    """~a"""
+    return result_of(~arithmetic.logical(a), a)
+
+
+# Ranges, transposes and brackets
+
+
+@builtin(Gives.ARRAY)
+def colon(first: Any, second: Any, last: Any = None) -> Any:
+    """first:last, or first:step:last."""
+    return range_of(first, 1, second) if last is None else range_of(first, second, last)
+
+
+@builtin(shortcut=_quick_transpose)
+def transpose(x: Any) -> Any:
+    """x.', with rows and columns exchanged."""
+    if nd(x).ndim > 2:
+        raise MatlabError("An array of more than two dimensions has no transpose.")
+    return held(nd(x).T)
+
+
+@builtin(shortcut=_quick_transpose)
+def ctranspose(x: Any) -> Any:
+    """x', the transpose, with the sign of any imaginary part changed."""
+    if isinstance(x, Opaque):
+        return overloaded("transpose", x)
+    data = nd(transpose(x))
+    return held(data.conj() if data.dtype.kind == "c" else data)
+
+
+def _in_a_row(*values: Any) -> Any:
+    return joined(values, 1) if Matrix in map(type, values) else matrix(values)
+
+
+@builtin(Gives.ARRAY, shortcut=lambda general: _quick_join(general, _in_a_row))
+def horzcat(*values: Any) -> Any:
+    """[a, b, ...]"""
+    return joined(values, 1)
+
+
+@builtin(Gives.ARRAY)
+def vertcat(*values: Any) -> Any:
+    """[a; b; ...]"""
+    return joined(values, 0)

@@ -1,38 +1,212 @@
-"""The user's own functions."""
+"""The user's functions and scripts, whose variables are in a workspace, and handles to them."""
 
 import functools
-import inspect
+import re
+from collections.abc import Callable, Sequence
 from typing import Any
 
-from nntoolbox.matlab.runtime.session import ScriptFunctions
-from nntoolbox.matlab.values.array import own, spread
-from nntoolbox.matlab.values.dtypes import MatlabError
-from nntoolbox.matlab.values.handles import Function, counts_outputs, outputs_of
-from nntoolbox.state import owned
+from nntoolbox.matlab.emit.spelling import matlab_name
+from nntoolbox.matlab.runtime.session import current, handle_from
+from nntoolbox.matlab.runtime.workspace import (
+    Frame,
+    Scope,
+    Shared,
+    Workspace,
+    innermost,
+    share,
+    unshare,
+)
+from nntoolbox.matlab.values.array import cell_of, contents, own, spread
+from nntoolbox.matlab.values.bases import MatlabError, Unassigned
+from nntoolbox.matlab.values.dtypes import kind_of
+from nntoolbox.matlab.values.handles import Function, UserFunction, handle, outputs_of
+from nntoolbox.matlab.values.names import from_attribute, to_attribute
+
+MAX_DEPTH = 500  # as in MATLAB
+
+Body = Callable[..., Any]
 
 
-def function(body: Function) -> Function:
-    """Make a ported function follow MATLAB's convention.
+def _attributes(names: str) -> tuple[str, ...]:
+    return tuple(map(to_attribute, names.split()))
 
-    Its arguments are copies, those that the caller leaves out are None, and the caller gets
-    as many of the returned values as ``nargout`` asks for.
+
+def scope_of(body: Body) -> Scope:
+    return body.__globals__.get("__scope__") or current().scope_of(body.__globals__)
+
+
+def _entered(scope: Scope, name: str, inputs: Sequence[str], arguments: Sequence[Any]) -> Workspace:
+    """Return the workspace of a new call, with copies of its arguments."""
+    given = [*map(own, spread(arguments))]
+    frame = Frame(name, innermost.get())
+    if frame.depth >= MAX_DEPTH:
+        raise MatlabError(f"Functions call each other too deeply: the limit is {MAX_DEPTH} calls.")
+    frame.inputs, frame.nargin = inputs, len(given)
+    if inputs and inputs[-1] == "varargin":
+        count = len(inputs) - 1
+        rest = cell_of(given[count:], None if len(given) > count else (0, 0))
+        variables = {**dict(zip(inputs[:count], given)), "varargin": rest}
+    elif len(given) > len(inputs):
+        raise MatlabError(f"Too many inputs: {name} takes {len(inputs)}, not {len(given)}.")
+    else:
+        variables = dict(zip(inputs, given))
+    if len(given) < len(inputs):
+        scope.never_note(inputs)
+    variables.pop("~", None)
+    ws = scope.workspace(frame)
+    ws.__dict__.update(variables)
+    return ws
+
+
+class WorkspaceFunction(UserFunction):
+    """A function whose body finds its inputs in a workspace, and leaves its outputs there."""
+
+    outputs: tuple[str, ...]
+
+    def __init__(self, body: Body, inputs: str, outputs: str) -> None:
+        super().__init__(body, matlab_name(body.__name__))
+        self.inputs, self.outputs = _attributes(inputs), _attributes(outputs)
+
+    def enter(self, arguments: Sequence[Any]) -> Workspace:
+        return _entered(scope_of(self.body), self.name, self.inputs, arguments)
+
+    def __call__(self, *arguments: Any, nargout: int = 1) -> Any:
+        if nargout > max(len(self.outputs), 1) and "varargout" not in self.outputs:
+            raise MatlabError(
+                f"Too many outputs: {self.name} gives {len(self.outputs)}, not {nargout}."
+            )
+        ws = self.enter(arguments)
+        frame, variables = ws._frame, ws.__dict__
+        frame.nargout = nargout
+        outer = innermost.set(ws)
+        try:
+            self.body(ws)
+        finally:
+            innermost.reset(outer)
+            if frame.shared and not frame.nested:  # a handle may keep a nested function alive
+                for attribute in list(frame.shared):
+                    unshare(ws, attribute)
+        return outputs_of(self.name, tuple(self._results(variables)) or None, nargout, own)
+
+    def _results(self, variables: dict[str, Any]) -> list[Any]:
+        results = []
+        for output in self.outputs:
+            if output != "varargout":
+                results.append(
+                    variables[output]
+                    if output in variables
+                    else unassigned(from_attribute(output), self.name)
+                )
+            elif output in variables:
+                if kind_of(variables[output]) != "O":
+                    raise MatlabError("varargout must be a cell array.")
+                results += contents(variables[output])
+        return results
+
+
+def unassigned(output: str, function: str = "") -> Unassigned:
+    """Stand for an output until it is assigned."""
+    return Unassigned(f"The output {output!r} of {function or 'the function'} was not assigned.")
+
+
+def workspace_function(inputs: str = "", outputs: str = "") -> Callable[[Body], Function]:
+    """Make ``def f(ws)`` a MATLAB function with these inputs and outputs."""
+    return lambda body: WorkspaceFunction(body, inputs, outputs)
+
+
+class _NestedFunction(WorkspaceFunction):
+    def __init__(
+        self, body: Body, inputs: str, outputs: str, parent: Workspace, shares: str
+    ) -> None:
+        super().__init__(body, inputs, outputs)
+        self._parent, self._shares = parent, _attributes(shares)
+        for attribute in set(self._shares) - parent._frame.shared.keys():
+            share(parent, Shared(attribute, vars(parent).get(attribute)))
+        parent._frame.nested = {**parent._frame.nested}
+        parent._scope.never_note([to_attribute(self.name), *self._shares])
+        parent._frame.nested[self.name] = self
+
+    def enter(self, arguments: Sequence[Any]) -> Workspace:
+        ws, outer = super().enter(arguments), self._parent._frame
+        ws._frame.nested = outer.nested
+        for attribute in outer.shared.keys() & self._shares:
+            share(ws, outer.shared[attribute])
+        return ws
+
+
+def nested_function(
+    ws: Workspace, inputs: str = "", outputs: str = "", shares: str = ""
+) -> Callable[[Body], Function]:
+    """As `workspace_function`, for a function within that of `ws`, whose variables it `shares`."""
+    return lambda body: _NestedFunction(body, inputs, outputs, ws, shares)
+
+
+class script_file(UserFunction):
+    """Make ``def name(ws)`` a script, which runs in the workspace of whatever calls it."""
+
+    is_script = True
+
+    def __init__(self, body: Body) -> None:
+        super().__init__(body, matlab_name(body.__name__))
+
+    def __call__(self, *arguments: Any, nargout: int = 0) -> None:
+        scope, ws = scope_of(self.body), current().workspace
+        if arguments or nargout:
+            name = scope.file.stem if scope.file else self.name
+            raise MatlabError(f"{name} is a script, so it takes no inputs and gives no outputs.")
+        callers_class = type(ws)
+        object.__setattr__(ws, "__class__", scope.workspace_class)  # to see its local functions
+        try:
+            self.body(ws)
+        finally:
+            object.__setattr__(ws, "__class__", callers_class)
+
+
+@functools.lru_cache(1024)
+def _names_in(source: str) -> tuple[tuple[str, ...], frozenset[str]]:
+    """Return an anonymous function's parameters, and the other names that it may use."""
+    head, _, body = source.partition(")")
+    inputs = tuple(map(to_attribute, re.findall(r"\w+|~", head)))
+    names = map(to_attribute, re.findall(r"(?<![\w.])[A-Za-z]\w*", body))
+    return inputs, frozenset(names).difference(inputs)
+
+
+class _PicklableHandle(handle):
+    def __reduce__(self) -> tuple[Any, ...]:
+        return handle_from, (self._source, self._captured())
+
+
+class anonymous(_PicklableHandle):
+    """MATLAB's ``@(x) ...``, which keeps copies of the variables of `ws` that its `source` names.
+
+    `body` takes a workspace, and the count of outputs too if it is a call.
     """
-    name, counts, named = body.__name__, counts_outputs(body), body.__code__.co_argcount
-    takes_more = body.__code__.co_flags & inspect.CO_VARARGS
 
-    @functools.wraps(body)
-    def call(*arguments: Any, nargout: int = 1) -> Any:
-        given = [None if x is None else own(x) for x in spread(arguments)]
-        if len(given) > named and not takes_more:
-            raise MatlabError(f"Too many inputs: {name} takes {named}, not {len(given)}.")
-        given += [None] * (named - len(given))
-        result = body(*given, nargout=nargout) if counts else body(*given)
-        return outputs_of(name, result, nargout)
+    def __init__(self, ws: Workspace, source: str, body: Body) -> None:
+        super().__init__(body, source)
+        self._inputs, names = _names_in(source)
+        self._scope, self._nested = ws._scope, ws._frame.nested
+        variables = vars(ws)
+        self._kept = {name: own(variables[name]) for name in sorted(variables.keys() & names)}
 
-    owned(ScriptFunctions)[name.removesuffix("_")] = call
-    return call
+    def _captured(self) -> dict[str, Any]:
+        return {from_attribute(name): own(value) for name, value in self._kept.items()}
+
+    def _equals(self, other: handle) -> bool:
+        return self is other
+
+    def __call__(self, *arguments: Any, nargout: int = 1, **_: Any) -> Any:
+        ws = _entered(self._scope, self._source, self._inputs, arguments)
+        ws.__dict__.update(self._kept)
+        ws._frame.nested, ws._frame.nargout = self._nested, nargout
+        outer = innermost.set(ws)
+        try:
+            result = self._target(ws, nargout) if self._takes_count else self._target(ws)
+            return outputs_of(self._source, result, nargout)
+        finally:
+            innermost.reset(outer)
 
 
-def count_given(*arguments: Any) -> int:
-    """MATLAB's ``nargin``."""
-    return sum(argument is not None for argument in arguments)
+def handle_to(ws: Workspace, name: str) -> handle:
+    """MATLAB's ``@name``."""
+    return _PicklableHandle(ws._scope.function(name, ws), name)

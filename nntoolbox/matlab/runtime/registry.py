@@ -16,6 +16,7 @@ from enum import Enum, auto
 from typing import Any, TypeVar
 
 from nntoolbox.matlab.values.array import Array, Matrix, Scalar, Struct, array, spread, wrap
+from nntoolbox.matlab.values.bases import method_for
 from nntoolbox.matlab.values.dtypes import MatlabError, Opaque, is_text, number, text, truth, whole
 from nntoolbox.matlab.values.handles import Function, counts_outputs, outputs_of
 from nntoolbox.options import Declaration, Readers
@@ -36,7 +37,20 @@ class Gives(Enum):
     NOTHING = auto()  # a command, which gives outputs only if asked
 
 
-_FINISH: dict[Gives, Function] = {Gives.ARRAY: array, Gives.INT: int, Gives.BOOL: bool}
+def _plain_if_given(value: Any) -> Any:
+    return (
+        value
+        if type(value) is float or type(value) is bool or isinstance(value, Array)
+        else wrap(value)
+    )
+
+
+_FINISH: dict[Gives, Function] = {
+    Gives.ARRAY: array,
+    Gives.INT: int,
+    Gives.BOOL: bool,
+    Gives.SAME: _plain_if_given,
+}
 _ORDINARY = frozenset({float, int, bool, str, Scalar, Matrix, Array, Struct})
 _READERS = Readers(
     is_text,
@@ -55,9 +69,14 @@ class Entry:
     minds_no_outputs: bool = False
     body: Function | None = None
 
+    @property
+    def takes_names(self) -> bool:
+        """Whether it wants to know what its arguments are called."""
+        return "names" in (getattr(self.body, "__kwdefaults__", None) or ())
+
 
 # The modules that most scripts need come first, so that a short script loads little.
-_COMMON = "operators commands elementary shapes reductions formatting"
+_COMMON = "operators commands errors calling constants elementary shapes reductions formatting"
 _PACKAGES = ("library", "graphics", "toolboxes")
 
 
@@ -104,12 +123,6 @@ FUNCTIONS = _Registry()
 def register(names: str, call: Function, gives: Gives, group: str, minds: bool = False) -> None:
     """Enter a function that already follows the convention, under one or more names."""
     FUNCTIONS.declared.update(dict.fromkeys(names.split(), Entry(call, gives, group, minds)))
-
-
-def method_for(name: str, arguments: Sequence[Any]) -> Function | None:
-    """Return the method of this name that the first object among the arguments has, if any."""
-    methods = (x._method(name) for x in arguments if isinstance(x, Opaque))
-    return next(filter(None, methods), None)
 
 
 def _conventional(

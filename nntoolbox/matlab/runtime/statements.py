@@ -1,73 +1,126 @@
-"""What ported statements need: loops, ``switch``, ``catch``, globals and the workspace."""
+"""What translated statements call: loops, ``switch``, ``catch``, ``ans`` and declarations."""
 
-import fnmatch
 import itertools
-import keyword
 import math
 import sys
-from collections.abc import Iterable, Mapping, MutableMapping
+from collections.abc import Iterable
+from types import FunctionType
 from typing import Any, NoReturn
 
-from nntoolbox.errors import UnsupportedError
-from nntoolbox.matlab.runtime.registry import FUNCTIONS
-from nntoolbox.matlab.values.array import EMPTY, array, contents, struct_of
-from nntoolbox.matlab.values.dtypes import (
-    MatlabError,
-    Opaque,
-    Value,
-    is_text,
-    kind_of,
-    nd,
-    shape_of,
-    text,
-)
-from nntoolbox.matlab.values.subscripts import bound, progression
+import numpy as np
 
-CONSTANTS = {"pi": math.pi, "Inf": math.inf, "NaN": math.nan}
-
-# The names besides MATLAB's functions that ported code may use.
-HELPERS = frozenset(
-    """GLOBAL PERSISTENT array assign_each begin_script caught cells clear columns_of contents
-    copy count_given divisor each either end end_script extent function handle inclusive into
-    is_case load_into load_variables logistic matrix show stop_script unsupported
-    variables""".split()  # noqa: SIM905
-)
-# A variable with no value would stand for Python's built-in, through which a script could escape.
-_POWERFUL = {"exec", "eval", "compile", "open", "getattr", "setattr", "vars", "breakpoint", "help"}
-_USED = {"range", "bool", "globals", "locals", "Exception"}
-RESERVED = HELPERS | _POWERFUL | _USED | set(keyword.kwlist)
+from nntoolbox.errors import UnsupportedError, warn
+from nntoolbox.matlab.emit.forms import COUNT_BITS
+from nntoolbox.matlab.runtime.failures import cause, lines_to
+from nntoolbox.matlab.runtime.session import UndefinedError, current
+from nntoolbox.matlab.runtime.workspace import Shared, Workspace, share
+from nntoolbox.matlab.values.array import EMPTY, array, contents, held, own, spread
+from nntoolbox.matlab.values.bases import MatlabError, Opaque, PendingCall, settled
+from nntoolbox.matlab.values.display import show
+from nntoolbox.matlab.values.dtypes import is_text, kind_of, nd, shape_of, text
+from nntoolbox.matlab.values.exceptions import MatlabException
+from nntoolbox.matlab.values.names import to_attribute
+from nntoolbox.matlab.values.ranges import range_of
+from nntoolbox.matlab.values.subscripts import progression
+from nntoolbox.state import owned
 
 
-def is_name(word: str) -> bool:
-    """Whether MATLAB allows this as the name of a variable, a function or a field."""
-    return word.isascii() and word.isidentifier() and word[0] != "_"
+def value_of(meaning: Any, nargout: int = 1) -> Any:
+    """Return what a name with no arguments gives, be it a variable or a function."""
+    if type(meaning) is FunctionType or type(meaning) is PendingCall:
+        return meaning(nargout=nargout)
+    if nargout > 1:
+        raise MatlabError(f"A variable is one value, not {nargout}.")
+    return settled(meaning)
 
 
-def python_name(name: str) -> str:
-    """Return a MATLAB name as ported code spells it; `matlab_name` undoes this."""
-    return name + "_" if name in RESERVED or matlab_name(name) != name else name
+def answer(ws: Workspace, result: Any, shown: bool = False) -> None:
+    """Make the result of a statement ``ans``, if it has one."""
+    result = result(nargout=0) if type(result) is PendingCall else result
+    for value in () if result is None else spread([result]):
+        ws.ans = value
+        if shown:
+            show("ans", value)
 
 
-def matlab_name(name: str) -> str:
-    stem = name.rstrip("_")
-    return name.removesuffix("_") if stem in RESERVED or stem in FUNCTIONS else name
+def command(ws: Workspace, name: str, shown: bool = False) -> None:
+    """Run a statement that is only a name: a variable, a script or a function."""
+    attribute = to_attribute(name)
+    if attribute not in vars(ws):
+        answer(ws, value_of(getattr(ws, attribute), nargout=0), shown)
+    elif shown:
+        show(name, vars(ws)[attribute])
+
+
+def created(ws: Workspace, name: str) -> Any:
+    """Return a variable to change in place, first making it if it is new."""
+    attribute = to_attribute(name)
+    setattr(ws, attribute, array(vars(ws).get(attribute, EMPTY)))
+    return vars(ws)[attribute]
+
+
+def global_variable(attribute: str, first_value: Any = EMPTY) -> Shared:
+    known = current().globals
+    if attribute not in known:
+        known[attribute] = Shared(attribute, own(first_value), is_global=True)
+    return known[attribute]
+
+
+def persistent_variable(file: str, function: str, attribute: str) -> Shared:
+    known = current().persistents.setdefault((file, function), {})
+    if attribute not in known or known[attribute].value is None:
+        known[attribute] = Shared(attribute, own(EMPTY))
+    return known[attribute]
+
+
+def declare(ws: Workspace, word: str, *names: str) -> None:
+    """MATLAB's ``global`` and ``persistent``."""
+    for attribute in map(to_attribute, names):
+        if word == "global":
+            share(ws, global_variable(attribute, vars(ws).get(attribute, EMPTY)))
+        elif not ws._frame.name:
+            raise MatlabError("persistent is allowed only in a function.")
+        else:
+            share(ws, persistent_variable(str(ws._scope.file), ws._frame.name, attribute))
 
 
 def inclusive(first: Any, last: Any, step: Any = 1) -> Iterable[Any]:
-    """Return what ``for k = first:step:last`` runs through, as Python numbers."""
-    a, d, b = bound(first), bound(step), bound(last)
-    if a is None or b is None or not d:
-        return ()
-    if b * d == math.inf:
-        return itertools.count(a, d)
-    if a % 1 == 0 and d % 1 == 0 and math.isfinite(b):
-        return range(int(a), math.floor(b) + 1 if d > 0 else math.ceil(b) - 1, int(d))
-    return progression(a, d, b).tolist()
+    """Return what ``for k = first:step:last`` runs through. It is false if that is nothing."""
+    if not (
+        isinstance(first, int | float)
+        and isinstance(last, int | float)
+        and isinstance(step, int | float)
+    ):
+        bounds = [*map(settled, (first, step, last))]
+        if any(kind_of(x) == "?" or nd(x).dtype != float or not nd(x).size for x in bounds):
+            return columns_of(range_of(*bounds))
+        first, step, last = (nd(x).item(0) for x in bounds)
+    if last * step == math.inf:
+        return itertools.count(float(first), step)
+    if not step or first % 1 or step % 1 or not math.isfinite(last):
+        return progression(first, step, last).tolist()
+    counted = range(
+        int(first), math.floor(last) + 1 if step > 0 else math.ceil(last) - 1, int(step)
+    )
+    return (
+        map(float, counted) if counted and max(abs(first), abs(last)) > 2**COUNT_BITS else counted
+    )
 
 
 def columns_of(value: Any) -> Iterable[Any]:
-    """Return what ``for column = value`` runs through."""
-    return [value] if isinstance(value, Opaque) else array(value)
+    """Return what ``for column = value`` runs through. It is false if that is nothing."""
+    rows, *others = shape_of(value := settled(value))
+    count = math.prod(others)
+    if not isinstance(value, Opaque):
+        return iter(array(value)) if count else ()
+    return [value] if rows == count == 1 else [value[:, k + 1] for k in range(count)]  # type: ignore[index]
+
+
+def looped(ws: Workspace, name: str, values: Iterable[Any]) -> Iterable[Any]:
+    """Return a loop's values. If there are none, its variable is left empty."""
+    if not values:
+        setattr(ws, to_attribute(name), EMPTY)
+    return values
 
 
 def extent(value: Any, position: int, count: int) -> int:
@@ -76,69 +129,43 @@ def extent(value: Any, position: int, count: int) -> int:
     return math.prod(shape[position - 1 : position if position < count else None])
 
 
+def imaginary(number: float) -> Any:
+    """A literal such as ``4i``."""
+    return held(np.array([[complex(0, number) if number else 0.0]]))
+
+
 def is_case(value: Any, case: Any) -> bool:
     """Whether a ``switch`` on `value` takes this case."""
+    if isinstance(value, int | float) and isinstance(case, int | float):
+        return value == case
     if kind_of(case) == "O":
         return any(is_case(value, choice) for choice in contents(case))
     if is_text(value) or is_text(case):
         return is_text(value) and is_text(case) and text(value) == text(case)
-    if nd(value).size > 1:
+    if math.prod(shape_of(value)) > 1:
         raise MatlabError("A switch needs one number, or text.")
     return bool(array(value) == case)
 
 
-def caught() -> Any:
+class LastError:
+    exception = MatlabException("", "")
+
+
+def caught() -> MatlabException:
     """Return the error being handled as MATLAB's ``catch`` gives it."""
     error = sys.exception()
+    assert error
     if isinstance(error, UnsupportedError):
         raise error
-    return struct_of(
-        {"identifier": getattr(error, "identifier", ""), "message": str(error), "stack": EMPTY}
+    if isinstance(error, UndefinedError) and error.was_called:
+        warn(f"A catch hides this error, which MATLAB may not have: {error}")
+    stack = [(str(place.file), place.line) for place, _ in lines_to(error)]
+    owned(LastError).exception = MatlabException(
+        getattr(error, "identifier", ""), cause(error), stack
     )
+    return owned(LastError).exception
 
 
 def unsupported(reason: str, *_: Any, **__: Any) -> NoReturn:
-    """Stand for something that could not be ported."""
-    raise UnsupportedError(reason)
-
-
-class Shared:
-    """Global or persistent variables, each of which starts as ``[]``."""
-
-    def __getattr__(self, name: str) -> Any:
-        if name.startswith("_"):
-            raise AttributeError(name)
-        return self.__dict__.setdefault(name, array(EMPTY))
-
-    def __setattr__(self, name: str, value: Any) -> None:
-        self.__dict__[name] = array(value)
-
-
-class _ByFunction(dict[str, Shared]):
-    def __missing__(self, name: str) -> Shared:
-        return self.setdefault(name, Shared())
-
-
-GLOBAL = Shared()
-PERSISTENT = _ByFunction()
-
-
-def variables(namespace: Mapping[str, Any], /, **more: Any) -> dict[str, Any]:
-    """Return the MATLAB variables among Python's ``locals()``, under their MATLAB names."""
-    return {
-        matlab_name(name): value
-        for name, value in {**namespace, **more}.items()
-        if isinstance(value, Value | Opaque | int | float | complex)
-        and value is not CONSTANTS.get(name)
-        and not name.startswith("_")
-    }
-
-
-def clear(namespace: MutableMapping[str, Any], *patterns: Any, keep: bool = False) -> None:
-    """Remove a script's variables: all, those that match, or with `keep` all but those."""
-    if "global" in patterns:
-        vars(GLOBAL).clear()
-    for name in [name for name, value in namespace.items() if variables({name: value})]:
-        matches = any(fnmatch.fnmatchcase(matlab_name(name), text(p)) for p in patterns)
-        if not patterns or matches != keep:
-            del namespace[name]
+    """Stand for something that could not be translated."""
+    raise UnsupportedError(reason.rstrip(".") + ".")

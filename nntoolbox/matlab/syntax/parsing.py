@@ -6,12 +6,15 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from nntoolbox.errors import FileError, TooBigError, import_extra
-from nntoolbox.matlab.runtime.statements import is_name
+import tree_sitter
+import tree_sitter_matlab
+
+from nntoolbox.errors import FileError, TooBigError
 from nntoolbox.matlab.syntax import tree
 from nntoolbox.matlab.syntax.precedence import Token, grouped
 from nntoolbox.matlab.syntax.spacing import respaced
 from nntoolbox.matlab.syntax.tree import Branch, Name, Node, Place, Statement, Text
+from nntoolbox.matlab.values.names import is_name
 
 MAX_BYTES = 4_000_000
 MAX_BLOCK_DEPTH = 18  # Python allows 20
@@ -22,6 +25,8 @@ _OPERATIONS = frozenset(
     {"binary_operator", "unary_operator", "not_operator", "postfix_operator", "range"}
     | {"comparison_operator", "boolean_operator", "_expression"}
 )
+_LANGUAGE = tree_sitter.Language(tree_sitter_matlab.language())
+_ASSIGNING_TEST = re.compile(r"\b(if|elseif|while)\b[^=,;]*[^=<>~!,;]=(?!=)")
 _ASIDES = ("comment", "line_continuation")
 
 
@@ -29,18 +34,14 @@ class MatlabSyntaxError(FileError):
     """A file is not valid MATLAB."""
 
 
-@functools.cache
-def _parser() -> Any:
-    sitter = import_extra("tree_sitter", "port")
-    return sitter.Parser(sitter.Language(import_extra("tree_sitter_matlab", "port").language()))
-
-
 def parse(source: str, file: Path, first_line: int = 1) -> list[Statement]:
     """Return a file's statements, its function definitions among them."""
+    if len(source) > MAX_BYTES:
+        raise TooBigError(f"The code is over the limit of {MAX_BYTES:,} bytes.")
     source = source.rstrip("\x1a\0") + "\n"
     source = re.sub(r"(?m)^[ \t]*>> ?", "", source)  # pasted from the command window
     source = respaced(source)
-    top = _parser().parse(source.encode()).root_node
+    top = tree_sitter.Parser(_LANGUAGE).parse(source.encode()).root_node
     reader = _Reader(source, file, first_line)
     if top.has_error:
         raise reader.syntax_error(_first_error(top))
@@ -120,6 +121,11 @@ class _Reader:
         line = self.lines[row].expandtabs(1)
         before = line.encode()[:column].decode(errors="ignore")
         cause = _cause(node, line[len(before) :])
+        for number, text in enumerate(self.lines[row : node.end_point[0] + 1], row):
+            if slip := _ASSIGNING_TEST.search(re.sub(r"%.*", "", text)):
+                row, line, before = number, text.expandtabs(1), text[: slip.end() - 1]
+                cause = "= assigns a value. To compare two values, use =="
+                break
         return MatlabSyntaxError(
             f"{Place(self.file, row + self.first_line)}: syntax error; {cause}.\n"
             f"    {line[:200]}\n    {' ' * min(len(before), 200)}^"
@@ -195,7 +201,7 @@ class _Reader:
                 else self.dotted(name)
             )
         elif words:
-            value = tree.Index(value, [Text(_unquoted(word)) for word in words])
+            value = tree.Index(value, [Text(_unquoted(word)) for word in words], is_command=True)
         self.remarks += [
             c for child in node.children if child.type == "comment" for c in self.comments(child)
         ]
@@ -348,6 +354,7 @@ class _Reader:
 
     def value_field_expression(self, node: Any) -> Node:
         first, *rest = _parts(node)
+        self.limit(node, len(rest), MAX_OPERATORS, "fields in a row")
         return functools.reduce(self.member, rest, self.expression(first))
 
     def value_matrix(self, node: Any) -> Node:
@@ -372,7 +379,9 @@ class _Reader:
     def value_lambda(self, node: Any) -> Node:
         listed, body = _child(node, "arguments"), node.child_by_field_name("expression")
         return tree.Lambda(
-            _names(listed.children) if listed else [], self.expression(body), _words(node)
+            _names(listed.children) if listed else [],
+            self.expression(body),
+            re.sub(r"\.\.\..*\n\s*", " ", _words(node)),
         )
 
     def value_handle_operator(self, node: Any) -> Node:

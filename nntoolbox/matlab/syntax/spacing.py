@@ -4,7 +4,7 @@ import re
 
 _TOKEN = re.compile(
     r"""
-      (?P<block> ^[^\S\n]*%\{[^\S\n]*\n (?s:.*?) (?: ^[^\S\n]*%\}[^\S\n]*$ | \Z ) )
+      (?P<block> ^[^\S\n]*%\{[^\S\n]*\n )
     | (?P<comment> %.* )
     | (?P<continuation> \.\.\..*\n )
     | (?P<parameters> @[ \t]*\([\w\s,~]*\) )
@@ -13,6 +13,7 @@ _TOKEN = re.compile(
     """,
     re.MULTILINE | re.VERBOSE,
 )
+_BLOCK_MARK = re.compile(r"^[^\S\n]*%([{}])[^\S\n]*$", re.MULTILINE)
 _TEXT = re.compile(r"'(?:[^'\n]|'')*'?")
 _END_OF_OPERAND = re.compile(r"""[\w)\]}'".]""")
 _HOPELESS_DEPTH = 100  # the parser will refuse such nesting, so it is not kept waiting
@@ -35,9 +36,19 @@ def respaced(source: str) -> str:
     statement = _Statement()
     position = 0
     while len(statement.brackets) < _HOPELESS_DEPTH and (found := _TOKEN.match(source, position)):
-        token, kind = found[0], found.lastgroup
+        token, kind, end = found[0], found.lastgroup, found.end()
+        if kind == "block":
+            end = _end_of_block(source, position)
+            token = source[position:end]
+            if pieces and pieces[-1].lstrip().startswith("..."):  # the statement goes on after it
+                token, kind = "...\n" * token.count("\n"), "continuation"
+        elif kind == "comment":
+            token = re.sub(r"^%\{(?=\s*$)", "% {", token)  # after code, it opens no block
         if token == "'" and statement.expects_text():
-            token = (found := _TEXT.match(source, position) or found)[0]
+            token = (_TEXT.match(source, position) or found)[0]
+            end = position + len(token)
+        elif token in (",", ";") and statement.is_spare(token):
+            token, kind = " ", "space"
         elif token == "'":
             pieces[-1] = pieces[-1].rstrip(" ")
         elif kind in ("space", "block"):
@@ -52,8 +63,18 @@ def respaced(source: str) -> str:
         else:
             statement.add(token, kind)
         pieces.append(token)
-        position = found.end()
+        position = end
     return "".join(pieces) + source[position:]
+
+
+def _end_of_block(source: str, start: int) -> int:
+    """Return where a block comment ends, with its last line. Such comments may be nested."""
+    depth = 0
+    for mark in _BLOCK_MARK.finditer(source, start):
+        depth += 1 if mark[1] == "{" else -1
+        if not depth:
+            return mark.end() + 1
+    return len(source)
 
 
 class _Statement:
@@ -81,6 +102,11 @@ class _Statement:
 
     def _may_be_command(self) -> bool:
         return self.count == 1 and self.after_space and self.first not in _HEADS + _ALONE
+
+    def is_spare(self, separator: str) -> bool:
+        """Whether a separator here has no element before it, as in ``[, 1]``."""
+        is_list = self.brackets[-1:] in (["["], ["{"])
+        return is_list and (self.last in ("[", "{") or (separator, self.last) == (",", ";"))
 
     def expects_text(self) -> bool:
         """Whether a quote here opens text. If not, it transposes."""

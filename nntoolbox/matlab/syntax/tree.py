@@ -11,7 +11,7 @@ class Place(NamedTuple):
     line: int
 
     def __str__(self) -> str:
-        return f"{self.file.name}:{self.line}"
+        return f"{self.file.name}:{self.line}" if self.file.suffix else f"line {self.line}"
 
 
 @dataclass_transform(field_specifiers=(field,))
@@ -99,6 +99,7 @@ class Index(Node):
     base: Node
     arguments: list[Node]
     braces: bool = False
+    is_command: bool = False  # as in: hold on
 
 
 class Field(Node):
@@ -148,6 +149,37 @@ def has_range(subscripts: list[Node]) -> bool:
 def is_comma_list(node: Node) -> bool:
     """Whether this stands for several values, as ``c{:}`` does."""
     return isinstance(node, Index) and node.braces and has_range(node.arguments)
+
+
+def may_be_list(node: Node) -> bool:
+    """Whether this takes what a struct or a cell holds, which may be any number of values."""
+    return isinstance(node, Field) or (isinstance(node, Index) and node.braces)
+
+
+def may_be_empty(values: Node) -> bool:
+    """Whether a ``for`` loop over these may make no pass."""
+    match values:
+        case Range(Number(first), None, Number(last)) if first.isdigit() and last.isdigit():
+            return int(first) > int(last)
+    return True
+
+
+def dotted_name(node: Node) -> str | None:
+    """Return ``a.b.c`` as text, if it is no more than that."""
+    if isinstance(node, Field) and isinstance(node.name, str):
+        return (base := dotted_name(node.base)) and f"{base}.{node.name}"
+    return node.id if isinstance(node, Name) else None
+
+
+def appended_parts(name: Name, value: Node) -> list[Node]:
+    """Return the parts of ``[x, a]`` or ``[x; a]`` if `name` is x, and otherwise none."""
+    if not isinstance(value, Brackets) or value.braces or not value.rows:
+        return []
+    parts = [part for row in value.rows for part in row]
+    is_column = len(parts) == len(value.rows) and not any(map(may_be_list, parts))
+    first = parts[0]
+    starts_so = isinstance(first, Name) and (first.id, first.role) == (name.id, "variable")
+    return parts if starts_so and len(parts) > 1 and (is_column or len(value.rows) == 1) else []
 
 
 def literal_words(arguments: list[Node]) -> list[str] | None:
@@ -222,21 +254,6 @@ class Declare(Statement):
     names: list[str]
 
 
-class Load(Statement):
-    """``load`` without an output. `names` is None if they are not known until it runs."""
-
-    arguments: list[Node]
-    names: list[str] | None
-    guessed: bool = False  # from the names that nothing else defines
-
-
-class Clear(Statement):
-    patterns: list[Node]
-    keep: bool
-    names: list[str]  # the variables that it is known to remove
-    nested: bool
-
-
 class Function(Statement):
     name: str
     parameters: list[str]
@@ -254,3 +271,33 @@ def names_in(node: Node) -> list[str]:
         case Function(name, parameters, outputs):
             return [name, *parameters, *outputs]
     return []
+
+
+def _own_nodes(statements: list[Statement], nested: bool) -> Iterator[Node]:
+    return walk(*(s for s in statements if nested or not isinstance(s, Function)))
+
+
+def assigned_names(statements: list[Statement], nested: bool = False) -> set[str]:
+    """Return the variables that statements assign, and with `nested` their functions too."""
+    names: set[str] = set()
+    for node in _own_nodes(statements, nested):
+        match node:
+            case Assign(targets):
+                names.update(name.id for name in map(root, targets) if isinstance(name, Name))
+            case For(Name(name)) | Try(_, Name(name)):
+                names.add(name)
+            case Declare(_, declared):
+                names.update(declared)
+    return names
+
+
+def mentioned_names(statements: list[Statement], nested: bool = False) -> set[str]:
+    """Return the variables and functions that statements name, and with `nested` as above."""
+    names = {node.id for node in _own_nodes(statements, nested) if isinstance(node, Name)}
+    return names | assigned_names(statements, nested)
+
+
+def parameter_names(statements: list[Statement]) -> set[str]:
+    """Return the parameters of the anonymous functions in statements."""
+    lambdas = (node for node in _own_nodes(statements, False) if isinstance(node, Lambda))
+    return {name for node in lambdas for name in node.parameters}

@@ -1,7 +1,10 @@
 """MATLAB's operators on NumPy arrays of any class."""
 
+import contextlib
+import operator
 import sys
 from collections.abc import Callable
+from fractions import Fraction
 from typing import Any
 
 import numpy as np
@@ -14,6 +17,7 @@ from nntoolbox.matlab.values.dtypes import (
     MatlabError,
     cast,
     checked,
+    class_of,
     common_dtype,
     floats,
     nd,
@@ -23,6 +27,15 @@ from nntoolbox.matlab.values.dtypes import (
 )
 
 Operation = Callable[[Any, Any], Any]
+
+
+_EXACT: dict[Operation, Operation] = {
+    np.add: operator.add,
+    np.subtract: operator.sub,
+    np.multiply: operator.mul,
+    np.divide: operator.truediv,
+    np.mod: operator.mod,
+}
 
 
 def mismatch(a: Data, b: Data, purpose: str = "this operation") -> MatlabError:
@@ -54,9 +67,30 @@ def elementwise(operation: Operation, left: Any, right: Any) -> Data:
     if operation is np.add and STRING in (a.dtype, b.dtype):
         return expanded(operation, cast(a, STRING), cast(b, STRING))
     a, b = num(a), num(b)
+    if a.dtype != b.dtype and a.dtype.kind in "iu" and b.dtype.kind in "iu":
+        raise MatlabError(
+            f"Integers of two classes cannot be combined: {class_of(a)} and {class_of(b)}."
+        )
     result = narrowed(expanded(operation, floats(a), floats(b)))
     dtype = common_dtype([a.dtype, b.dtype])
-    return result if "c" in (dtype.kind, result.dtype.kind) else cast(result, dtype)
+    if "c" in (dtype.kind, result.dtype.kind):
+        return result
+    if dtype.kind in "iu" and dtype.itemsize == 8 and operation in _EXACT:
+        return _in_64_bits(_EXACT[operation], a, b, cast(result, dtype))
+    return cast(result, dtype)
+
+
+def _in_64_bits(operation: Operation, a: Data, b: Data, estimate: Data) -> Data:
+    """Redo exactly what doubles cannot: arithmetic on 64-bit integers beyond 2^53."""
+    a, b = (np.broadcast_to(padded(x, estimate.ndim), estimate.shape) for x in (a, b))
+    limits = np.iinfo(estimate.dtype.name)
+    is_large = np.max([abs(floats(x)) for x in (a, b, estimate)], axis=0) >= 2**53
+    for place in map(tuple, np.argwhere(is_large & np.isfinite(a) & np.isfinite(b))):
+        with contextlib.suppress(ZeroDivisionError, OverflowError):  # the estimate has saturated
+            exact = operation(Fraction(a[place].item()), Fraction(b[place].item()))
+            nearest = int(exact + Fraction(1 if exact > 0 else -1, 2))
+            estimate[place] = min(max(nearest, limits.min), limits.max)
+    return estimate
 
 
 def compared(comparison: Operation, left: Any, right: Any) -> Data:

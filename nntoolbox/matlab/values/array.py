@@ -4,21 +4,29 @@ Handles may share one NumPy array, so a copy costs nothing. A handle that is wri
 takes an array of its own, unless Python's reference count shows that it has one already.
 """
 
-import contextlib
-import keyword
 import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from sys import getrefcount
+from types import FunctionType, NoneType
 from typing import Any, ClassVar
 
 import numpy as np
 
 from nntoolbox.errors import suggestion
-from nntoolbox.matlab.values import arithmetic, subscripts
+from nntoolbox.matlab.values import arithmetic, blocks, subscripts
+from nntoolbox.matlab.values.bases import (
+    OMITTED,
+    CommaList,
+    Conversions,
+    PendingCall,
+    Placeholder,
+    Unassigned,
+    settled,
+)
 from nntoolbox.matlab.values.dtypes import (
     CELL,
     DOUBLE,
-    CommaList,
+    INT64,
     Data,
     MatlabError,
     Opaque,
@@ -32,18 +40,23 @@ from nntoolbox.matlab.values.dtypes import (
     objects,
     record,
     text,
+    trimmed,
     truth,
     whole,
 )
-from nntoolbox.matlab.values.fast_paths import UNSHARED, Method, Shortcuts
+from nntoolbox.matlab.values.fast_paths import UNSHARED, FastPaths, Method
+from nntoolbox.matlab.values.names import from_attribute, is_name, to_attribute
 
 _retype = object.__setattr__
+_divide = float.__truediv__
 
 
 def _operator(apply: Callable[..., Data], *operation: Any) -> tuple[Method, Method]:
     """Make an operator's method and its reflection."""
 
     def forward(self: Any, other: Any) -> Any:
+        if isinstance(other, Opaque | Placeholder):
+            return NotImplemented
         return held(apply(*operation, self, other))
 
     def backward(self: Any, other: Any) -> Any:
@@ -56,29 +69,37 @@ class Indexed(Value):
     """What arrays and structs share: subscripts in parentheses."""
 
     __slots__ = ()
+    _describe: ClassVar[Any]  # set by `display`, which is built on this module
 
     def __getitem__(self, key: Any) -> Any:
-        picked = subscripts.read(self._data, key)
-        if picked.size != 1 or _has_range(key):
-            return held(picked)
-        return picked.item() if picked.dtype == bool else wrap(picked)
+        data = self._data
+        block = blocks.block_of(key, data.shape)
+        picked = trimmed(data[block]).copy() if block else subscripts.read(data, _spread_key(key))
+        if picked.size == 1 and picked.dtype == DOUBLE and not blocks.has_range(key):
+            return Scalar(picked.item())
+        return held(arithmetic.narrowed(picked))
 
-    def __call__(self, *key: Any, nargout: int = 1) -> Any:
-        return self[key]
+    def __call__(self, *key: Any, nargout: int = 1, **_: Any) -> Any:
+        if nargout > 1:
+            raise MatlabError(f"Subscripts give one value, not {nargout}.")
+        return self[key[0] if len(key) == 1 else key]
 
     def __setitem__(self, key: Any, value: Any) -> None:
-        is_cell = self._data.dtype == CELL
+        is_cell, value = self._data.dtype == CELL, settled(value)
         if isinstance(value, Opaque) and not is_cell:
             raise MatlabError(f"An array cannot hold a {value._class}. Use a cell: c{{k}} = ...")
         is_bare = is_cell and (isinstance(value, Opaque) or nd(value).dtype != CELL)
         values = objects([own(value)]) if is_bare else nd(value)
         dtype = _assigned_dtype(self._data, values)
-        if dtype != self._data.dtype:
-            hold(self, converted(self._data, dtype))
-        hold(self, subscripts.write(writable(self), key, converted(values, dtype), blank))
+        data = writable(self) if dtype == self._data.dtype else converted(self._data, dtype).copy()
+        values = converted(values, dtype)
+        result = blocks.written(data, key, values, blank)
+        if result is None:
+            result = subscripts.write(data, _spread_key(key), values, blank)
+        hold(self, arithmetic.narrowed(result))
 
     def __delitem__(self, key: Any) -> None:
-        hold(self, subscripts.delete(self._data, key))
+        hold(self, subscripts.delete(self._data, _spread_key(key)))
 
     def __iter__(self) -> Iterator[Any]:
         """Give the columns, as MATLAB's ``for`` does."""
@@ -88,9 +109,11 @@ class Indexed(Value):
         return (held(table[:, k : k + 1].copy()) for k in range(table.shape[1]))
 
     def __repr__(self) -> str:
-        from nntoolbox.matlab.values.display import described
+        return self._describe(self)
 
-        return described(self)
+    def __reduce__(self) -> tuple[Any, ...]:
+        is_int64 = self._data.dtype == INT64  # which pickle would not keep swapped
+        return held, (self._data.astype(np.int64) if is_int64 else self._data,)
 
 
 class Array(Indexed):
@@ -133,7 +156,10 @@ class Array(Indexed):
         return held(num(self))
 
     def __bool__(self) -> bool:
-        return bool(self._data.size and truth(self).all())
+        data = self._data
+        if data.size == 1 and data.dtype.kind in "bf":
+            return bool(data.item())
+        return bool(data.size and truth(self).all())
 
     def __float__(self) -> float:
         return number(self)
@@ -142,7 +168,12 @@ class Array(Indexed):
         return whole(self)
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> Data:
-        return np.array(self._data, dtype, copy=copy is not False)
+        plain = np.int64 if self._data.dtype == INT64 else None
+        return np.array(self._data, dtype or plain, copy=copy is not False)
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        return self._data.shape
 
     @property
     def T(self) -> Any:
@@ -157,8 +188,12 @@ class Array(Indexed):
         return Contents(self)
 
 
-def _has_range(key: Any) -> bool:
-    return type(key) is slice or (type(key) is tuple and slice in map(type, key))
+def _spread_key(key: Any) -> Any:
+    """Put the members of ``c{:}`` among the subscripts."""
+    parts = key if type(key) is tuple else (key,)
+    if CommaList not in map(type, parts):
+        return key
+    return tuple(x for part in parts for x in (part._values if type(part) is CommaList else [part]))
 
 
 class Scalar(float):
@@ -173,18 +208,23 @@ class Scalar(float):
     def __getitem__(self, key: Any) -> Any:
         return array(self)[key]
 
+    def __call__(self, *key: Any, **count: Any) -> Any:
+        return array(self)(*key, **count)
+
     # Python would raise where MATLAB gives Inf, NaN or a complex number.
 
     def __truediv__(self, other: Any) -> Any:
-        return float(self) / other if type(other) in REAL and other else array(self) / other
+        return _divide(self, other) if type(other) in REAL and other else array(self) / other
 
     def __rtruediv__(self, other: Any) -> Any:
-        return other / (float(self) or array(self))
+        return other / (self * 1.0 or array(self))
 
     def __pow__(self, other: Any) -> Any:  # type: ignore[override]
         if type(other) in REAL:
-            with contextlib.suppress(ValueError, OverflowError):
+            try:
                 return math.pow(self, other)
+            except (ValueError, OverflowError):
+                pass
         return array(self) ** other
 
     @property
@@ -197,7 +237,7 @@ class Scalar(float):
         return self.read_field(self, name)
 
 
-class Matrix(Shortcuts, Array):
+class Matrix(FastPaths, Array):
     """An `Array` of real doubles in two dimensions, which is the usual case and the fast one."""
 
     __slots__ = ()
@@ -213,11 +253,14 @@ class Struct(Indexed):
         if name.startswith("_"):
             raise AttributeError(name)
         names = self._data.dtype.names or ()
+        if name[-1] == "_":
+            name = from_attribute(name)
         if name not in names:
-            name = name.removesuffix("_")  # as in lambda_
-            if name not in names:
-                raise MatlabError(f"There is no field {name!r}.{suggestion(name, names)}")
+            raise MatlabError(f"There is no field {name!r}.{suggestion(name, names)}")
         return one_or_list(self._data[name])
+
+    def __dir__(self) -> list[str]:
+        return [*map(to_attribute, fields_of(self._data))]
 
     def __setattr__(self, name: str, value: Any) -> None:
         if not self._data.size:
@@ -225,7 +268,7 @@ class Struct(Indexed):
         if self._data.size != 1:
             raise MatlabError("A field of a struct array is assigned one element at a time.")
         stored = own(value)
-        field_data(self, name)[0, 0] = stored
+        field_data(self, from_attribute(name))[0, 0] = stored
 
 
 class Contents:
@@ -238,9 +281,8 @@ class Contents:
         data = self._cell._data
         if data.dtype.kind not in "OT":
             raise MatlabError(f"Braces need a cell, but got a {class_of(data)} array.")
-        if type(key) is int and 0 < key <= data.size and data.dtype == CELL:
-            return data.T.item(key - 1)
-        picked = subscripts.read(data, key)
+        block = blocks.block_of(key, data.shape)
+        picked = data[block] if block else subscripts.read(data, _spread_key(key))
         return one_or_list(picked) if data.dtype == CELL else own(text(picked))
 
     def __setitem__(self, key: Any, value: Any) -> None:
@@ -249,7 +291,10 @@ class Contents:
         self._cell[key] = objects([own(value)])
 
 
+_ARRAY_LIKE = (Value, np.ndarray, np.generic, str, int, float, complex, NoneType, FunctionType)
 REAL = frozenset({float, int, Scalar})
+_COUNT = np.dtype(np.int64)
+_LOGICALS = {False: np.zeros((1, 1), bool), True: np.ones((1, 1), bool)}
 
 
 def hold(handle: Any, data: Data) -> None:
@@ -267,7 +312,7 @@ def _class_for(data: Data) -> type:
 def held(data: Data) -> Any:
     """Return a new handle on data of two or more dimensions."""
     handle: Any = _class_for(data)()
-    _retype(handle, "_data", data)
+    _retype(handle, "_data", data.astype(INT64) if data.dtype == _COUNT else data)
     return handle
 
 
@@ -284,13 +329,23 @@ def wrap(value: Any) -> Any:
         return Scalar(value)
     if isinstance(value, Opaque):
         return value._copy()
+    if type(value) is bool:
+        return held(_LOGICALS[value])
+    if isinstance(value, Placeholder):
+        return wrap(value._value())
+    if not isinstance(value, _ARRAY_LIKE):
+        return Conversions.from_python(value)
     data = nd(value)
     return Scalar(data.item()) if data.size == 1 and data.dtype == DOUBLE else held(data)
 
 
 def own(value: Any) -> Any:
     """Return a value that takes subscripts, and that later changes to `value` do not reach."""
-    return held(value._data) if isinstance(value, Value) else wrap(value)
+    if isinstance(value, Value):
+        return held(value._data)
+    if type(value) is CommaList and value._values:  # an assignment takes the first
+        return own(value._values[0])
+    return wrap(value)
 
 
 def copy(value: Any) -> Any:
@@ -304,6 +359,8 @@ def array(*given: Any) -> Any:
     ``array()`` is a new variable, which takes the class of what is first assigned into it.
     """
     [value] = given or [EMPTY]
+    if isinstance(value, Placeholder):
+        value = EMPTY if value is OMITTED else own(value)
     return value._copy() if isinstance(value, Opaque) else held(nd(value))
 
 
@@ -312,18 +369,46 @@ def one_or_list(elements: Data) -> Any:
 
 
 def spread(values: Sequence[Any]) -> list[Any]:
-    """Put the members of each comma-separated list in its place."""
-    return [x for v in values for x in (v.values if type(v) is CommaList else (v,))]
+    """Return arguments as values: lists are spread, and ranges that were subscripts are arrays."""
+    arguments: list[Any] = []
+    for value in values:
+        if type(value) is CommaList:
+            arguments += value._values
+        elif isinstance(value, Placeholder):
+            arguments.append(value._value())
+        elif type(value) is not slice:
+            is_ours = isinstance(value, (Opaque, *_ARRAY_LIKE))
+            arguments.append(value if is_ours else Conversions.from_python(value))
+        elif value.start is None:
+            arguments.append(":")
+        else:
+            step = 1 if value.step is None else value.step
+            arguments.append(array(subscripts.progression(value.start, step, value.stop)))
+    return arguments
 
 
 def each(value: Any, count: int | None = None) -> Sequence[Any]:
     """Return the values that ``c{:}`` or ``s.name`` stands for, or the first `count`."""
-    return [own(item) for item in spread([value])[:count]]
+    if type(value) is PendingCall:  # a method that is named without parentheses
+        return value(nargout=count) if count and count > 1 else [value()]
+    values = spread([value])
+    if count and len(values) < count:
+        raise MatlabError(f"The left side needs {count} values, but got {len(values)}.")
+    return [own(item) for item in values[:count]]
+
+
+def field(value: Any, name: Any) -> Any:
+    """MATLAB's ``value.(name)``."""
+    if not is_name(word := text(name)):
+        raise MatlabError(f"{word!r} is not a valid name for a field.")
+    if isinstance(value := own(settled(value)), Array):
+        raise MatlabError(f"A {class_of(value)} array has no fields, so it has no {word!r}.")
+    return type(value).__getattr__(value, to_attribute(word))
 
 
 def contents(cell: Any) -> list[Any]:
     """Return all that a cell holds, in order."""
-    return [] if cell is None else flat(nd(cell)).tolist()
+    return [] if cell is None or type(cell) is Unassigned else flat(nd(cell)).tolist()
 
 
 def blank(shape: tuple[int, ...], dtype: np.dtype[Any]) -> Data:
@@ -369,8 +454,6 @@ def fields_of(data: Data) -> tuple[str, ...]:
 def field_data(handle: Value, name: str) -> Data:
     """Return one field of all of a struct's elements for writing, adding it if it is new."""
     names = fields_of(handle._data)
-    if name not in names and name.endswith("_") and keyword.iskeyword(name[:-1]):
-        name = name[:-1]
     if name not in names:
         hold(handle, converted(handle._data, record([*names, name])))
     return writable(handle)[name]

@@ -7,7 +7,8 @@ import numpy as np
 
 from nntoolbox.arrays import shape_text
 from nntoolbox.fields import listing
-from nntoolbox.matlab.values.array import fields_of, spread
+from nntoolbox.matlab.values.array import Indexed, fields_of, spread
+from nntoolbox.matlab.values.bases import Unassigned
 from nntoolbox.matlab.values.dtypes import (
     Data,
     Opaque,
@@ -156,6 +157,9 @@ def _body(value: Any) -> str:
 
 def show(name: str, value: Any) -> None:
     """Display a value as MATLAB does when a statement has no semicolon."""
-    for item in spread([value]) if value is not None else ():
+    for item in () if value is None or type(value) is Unassigned else spread([value]):
         shown = f"\n{name} =\n\n{_body(item)}\n"
         print(shown.replace("\n\n", "\n").strip("\n") if owned(Format).compact else shown)
+
+
+Indexed._describe = staticmethod(described)

@@ -5,14 +5,15 @@ strings are ``string``, objects are ``cell`` and records are ``struct``.
 """
 
 import math
-from collections.abc import Callable, Mapping, Sequence
-from typing import Any, ClassVar
+from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from nntoolbox.arrays import shape_text
-from nntoolbox.errors import TooBigError, ToolboxError
+from nntoolbox.errors import TooBigError
+from nntoolbox.matlab.values.bases import MatlabError, Opaque, Placeholder, Value
 
 Data = NDArray[Any]
 
@@ -20,63 +21,14 @@ DOUBLE = np.dtype(np.float64)
 CHAR = np.dtype("U1")
 STRING = np.dtypes.StringDType()
 CELL = np.dtype(object)
+# NumPy gives counts and positions as int64, and MATLAB as doubles. To tell MATLAB's own int64
+# from those, it is held with its bytes swapped.
+INT64 = np.dtype(np.int64).newbyteorder()
 
 MAX_ELEMENTS = 2**30
 
 _CLASS_OF_KIND = {"b": "logical", "U": "char", "T": "string", "O": "cell", "V": "struct"}
 _CLASS_OF_FLOAT = {"float64": "double", "complex128": "double", "float32": "single"}
-
-
-class MatlabError(ToolboxError):
-    """A statement that MATLAB would refuse too, or a script's own call of ``error``."""
-
-    def __init__(self, message: str, identifier: str = "") -> None:
-        super().__init__(message)
-        self.identifier = identifier
-
-
-class Value:
-    """The base of arrays and structs. The slot is private since fields may have any name."""
-
-    __slots__ = ("_data",)
-    __array_ufunc__ = None  # NumPy's operators give way to ours
-    _data: Data
-
-
-class Opaque:
-    """The base of values that are no arrays: function handles, networks, tables."""
-
-    __slots__ = ()
-    _class = "object"
-    _methods: ClassVar[Mapping[str, Callable[..., Any]]] = {}
-
-    def _method(self, name: str) -> Callable[..., Any] | None:
-        """Return what a function's name means for this object, if it has its own meaning."""
-        return self._methods.get(name)
-
-    def _size(self) -> tuple[int, ...]:
-        return 1, 1
-
-    def _copy(self) -> Any:
-        return self
-
-    def _assign(self, steps: Sequence[tuple[str, Any]], value: Any) -> None:
-        raise MatlabError(f"A part of a {self._class} cannot be assigned.")
-
-
-class CommaList:
-    """The several values that ``c{k}`` or ``s.name`` can stand for."""
-
-    __slots__ = ("values",)
-
-    def __init__(self, values: Sequence[Any]) -> None:
-        self.values = values
-
-    def __getattr__(self, name: str) -> "CommaList":
-        """A network allows ``net.layers{:}.size``, which lists the field of each."""
-        if name.startswith("_") or not all(kind_of(value) == "V" for value in self.values):
-            raise MatlabError(f"Expected one value, but the expression gave {len(self.values)}.")
-        return CommaList([getattr(value, name) for value in self.values])
 
 
 def nd(value: Any) -> Data:
@@ -89,12 +41,12 @@ def nd(value: Any) -> Data:
         return np.array(value, DOUBLE, ndmin=2)
     if isinstance(value, Opaque):
         raise MatlabError(f"Expected an array, but got a {value._class}.")
-    if isinstance(value, CommaList):
-        raise MatlabError(f"Expected one value, but the expression gave {len(value.values)}.")
-    if value is None:
-        raise MatlabError("Not enough input arguments, or a function returned no value.")
+    if isinstance(value, Placeholder):
+        return nd(value._value())
+    if value is None or callable(value):
+        raise MatlabError("Expected a value, but a function gave none.")
     data = np.asarray(value)
-    if data.dtype == np.int64:  # counts and positions are doubles in MATLAB
+    if data.dtype == np.int64:
         data = data.astype(DOUBLE)
     return data.reshape(1, -1) if data.ndim < 2 else trimmed(data)
 
@@ -239,8 +191,10 @@ def checked(shape: Sequence[int]) -> tuple[int, ...]:
 
 def sizes(arguments: Sequence[Any]) -> tuple[int, ...]:
     """Read the sizes of ``zeros(n)``, ``zeros(m, n)`` or ``zeros([m n])``."""
-    if len(arguments) == 2 and type(m := arguments[0]) is type(n := arguments[1]) is int:
-        return checked((max(m, 0), max(n, 0)))
+    if len(arguments) == 2:
+        m, n = arguments
+        if isinstance(m, int | float) and isinstance(n, int | float) and m % 1 == 0 == n % 1:
+            return checked((max(int(m), 0), max(int(n), 0)))
     given = [n for size in arguments for n in (flat(num(size)).tolist() or [0])]
     if not all(float(n).is_integer() for n in given):
         raise MatlabError(f"Sizes must be whole numbers, but got {given}.")
@@ -250,6 +204,8 @@ def sizes(arguments: Sequence[Any]) -> tuple[int, ...]:
 
 def cast(data: Data, dtype: np.dtype[Any]) -> Data:
     """Convert as MATLAB does: integers round and saturate, and characters are their codes."""
+    if dtype == np.int64:
+        return cast(data, INT64)
     if data.dtype == dtype:
         return data
     if dtype.kind == "T":
@@ -263,9 +219,20 @@ def cast(data: Data, dtype: np.dtype[Any]) -> Data:
     if dtype.kind == "U":
         return data.astype(np.uint32).view(CHAR)
     if dtype.kind in "iu" and data.dtype != dtype:
-        limits = np.iinfo(dtype)
-        data = np.clip(np.nan_to_num(rounded(data.astype(DOUBLE))), limits.min, limits.max)
+        return _saturated(data, dtype)
     return data.astype(dtype, copy=False)
+
+
+def _saturated(data: Data, dtype: np.dtype[Any]) -> Data:
+    limits = np.iinfo(dtype.name)
+    if data.dtype.kind in "iu":
+        own = np.iinfo(data.dtype.name)
+        return np.clip(data, max(limits.min, own.min), min(limits.max, own.max)).astype(dtype)
+    data = np.nan_to_num(rounded(data.real.astype(DOUBLE)))
+    is_high = data >= limits.max  # the largest 64-bit integers are not doubles
+    result = np.where(is_high, 0, np.maximum(data, limits.min)).astype(dtype)
+    result[is_high] = limits.max
+    return result
 
 
 def number_text(x: float) -> str:

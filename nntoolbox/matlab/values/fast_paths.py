@@ -11,15 +11,13 @@ from typing import Any
 import numpy as np
 from numpy import multiply
 
-from nntoolbox.matlab.values.dtypes import MAX_ELEMENTS, Data, Value
-from nntoolbox.matlab.values.subscripts import ALL, End
+from nntoolbox.matlab.values.bases import Value
+from nntoolbox.matlab.values.blocks import OFFSET, block_of, has_range
+from nntoolbox.matlab.values.dtypes import MAX_ELEMENTS
+from nntoolbox.matlab.values.subscripts import ALL
 
 Method = Callable[[Any, Any], Any]
 NUMBERS = (float, int)
-
-# NumPy takes half as long again over a Python number as over an array, so numbers go in here.
-_operand = np.zeros(())
-_operand_slot: Any = _operand.reshape(1).data
 
 
 def _count_of_one_owner() -> int:
@@ -46,9 +44,8 @@ def _with_matrix(ufunc: np.ufunc, general: Method) -> Method:
             except ValueError:
                 return general(self, other)
         elif isinstance(other, NUMBERS):
-            _operand_slot[0] = other
             result = kind()
-            result._data = ufunc(self._data, _operand)
+            result._data = ufunc(self._data, other * 1.0)  # NumPy is slow on a subclass of float
         else:
             return general(self, other)
         return result
@@ -62,19 +59,23 @@ def _after_number(ufunc: np.ufunc, general: Method) -> Method:
     def method(self: Any, other: Any) -> Any:
         if not isinstance(other, NUMBERS):
             return general(self, other)
-        _operand_slot[0] = other
         result = type(self)()
-        result._data = ufunc(_operand, self._data)
+        result._data = ufunc(other * 1.0, self._data)
         return result
 
     return method
 
 
 def _general(name: str) -> Method:
-    return lambda self, other: getattr(super(Shortcuts, self), name)(other)
+    return lambda self, other: getattr(super(FastPaths, self), name)(other)
 
 
-class Shortcuts(Value):
+_general_product, _general_quotient, _general_read = map(
+    _general, ("__mul__", "__truediv__", "__getitem__")
+)
+
+
+class FastPaths(Value):
     """Goes before `Array` among the bases of `Matrix`."""
 
     __slots__ = ()
@@ -92,25 +93,28 @@ class Shortcuts(Value):
     def __truediv__(self: Any, other: Any) -> Any:
         if isinstance(other, NUMBERS) or (type(other) is type(self) and other._data.size == 1):
             return self._over(other)
-        return _general("__truediv__")(self, other)
+        return _general_quotient(self, other)
 
     def __mul__(self: Any, other: Any) -> Any:
         kind = type(self)
         if type(other) is kind:
             a, b = self._data, other._data
-            if len(a) * b.size > MAX_ELEMENTS:
-                return _general("__mul__")(self, other)
-            try:
-                product = a.dot(b)
-            except ValueError:
-                return _general("__mul__")(self, other)
+            count = b.size
+            if count == 1 or a.size == 1:  # BLAS would skip a factor of 0, and lose NaN
+                product = multiply(a, b)
+            elif len(a) * count > MAX_ELEMENTS:
+                return _general_product(self, other)
+            else:
+                try:
+                    product = a.dot(b)
+                except ValueError:
+                    return _general_product(self, other)
             if product.size == 1:
                 return self._number(product.item())
         elif isinstance(other, NUMBERS):
-            _operand_slot[0] = other
-            product = multiply(self._data, _operand)
+            product = multiply(self._data, other * 1.0)
         else:
-            return _general("__mul__")(self, other)
+            return _general_product(self, other)
         result = kind()
         result._data = product
         return result
@@ -131,100 +135,62 @@ class Shortcuts(Value):
         try:
             if type(key) is tuple:
                 i, j = key
-                if type(j) is int and j > 0:
-                    if type(i) is int and i > 0:
-                        return data.item(i - 1, j - 1)
-                    if type(i) is slice and i.start is None:
+                if type(i) is not slice:
+                    if type(j) is not slice:
+                        return data.item(OFFSET[i], OFFSET[j])
+                    if j.start is None:
                         result = type(self)()
-                        result._data = data[ALL, j - 1, None].copy()
+                        result._data = data[OFFSET[i], None].copy()
                         return result
-                elif type(i) is int and i > 0 and type(j) is slice and j.start is None:
+                elif i.start is None and type(j) is not slice:
                     result = type(self)()
-                    result._data = data[i - 1, None].copy()
+                    result._data = data[ALL, OFFSET[j], None].copy()
                     return result
-            elif type(key) is int and key > 0:
-                return data.item(key - 1) if len(data) == 1 else data.T.item(key - 1)
-            if (place := _place(key, data)) is not None:
-                picked = data[place]
-                if type(picked) is not np.ndarray:
-                    return float(picked)
-                result = type(self)()
-                result._data = picked.copy()
-                return result
-        except (IndexError, ValueError):
+            elif isinstance(key, NUMBERS):
+                return data.item(OFFSET[key]) if len(data) == 1 else data.T.item(OFFSET[key])
+        except (LookupError, ValueError, TypeError):
             pass
-        return _general("__getitem__")(self, key)
+        if (block := block_of(key, data.shape)) is None:
+            return _general_read(self, key)
+        picked = data[block]
+        if picked.size == 1 and not has_range(key):
+            return picked.item()
+        result = type(self)()
+        result._data = picked.copy()
+        return result
 
     def __setitem__(self: Any, key: Any, value: Any) -> None:
         if getrefcount(self._data) == UNSHARED and self._data.base is None:
             data = self._data
             try:
-                if isinstance(value, NUMBERS):
-                    if type(key) is tuple:
-                        i, j = key
-                        if type(i) is type(j) is int and i > 0 and j > 0:
-                            data[i - 1, j - 1] = value
-                            return
-                    elif type(key) is int and key > 0 and len(data) == 1:
-                        data[0, key - 1] = value
+                if type(key) is not tuple:
+                    if isinstance(value, NUMBERS) and isinstance(key, NUMBERS) and data.size:
+                        if len(data) == 1:
+                            data[0, OFFSET[key]] = value
+                        else:
+                            column, row = divmod(OFFSET[key], len(data))
+                            data[row, column] = value
                         return
-                    if (place := _place(key, data)) is not None:
-                        data[place] = value
-                        return
-                elif type(value) is type(self):
-                    values = value._data
-                    if type(key) is tuple and len(values) == len(data):
-                        i, j = key
-                        if type(j) is int and j > 0 and type(i) is slice and i.start is None:
-                            data[ALL, j - 1, None] = values
+                else:
+                    i, j = key
+                    if isinstance(value, NUMBERS):
+                        if type(i) is not slice and type(j) is not slice:
+                            data[OFFSET[i], OFFSET[j]] = value
                             return
-                    if (place := _place(key, data)) is not None:
-                        if values.size == 1:
-                            data[place] = values.item()
+                    elif type(value) is type(self):
+                        values = value._data
+                        if type(i) is slice:
+                            if i.start is None and values.shape == (len(data), 1):
+                                data[ALL, OFFSET[j], None] = values
+                                return
+                        elif (
+                            type(j) is slice
+                            and j.start is None
+                            and values.shape == (1, data.shape[1])
+                        ):
+                            data[OFFSET[i]] = values
                             return
-                        if (block := data[place]).shape == values.shape:
-                            block[...] = values
-                            return
-            except (IndexError, ValueError):
+            except (LookupError, ValueError, TypeError):
                 pass
             del data  # or the general way would see a second owner, and copy
         super().__setitem__(key, value)  # type: ignore[misc]
-
-
-def _place(key: Any, data: Data) -> Any:
-    """NumPy's subscript for one element or a block within a matrix, or else None."""
-    if type(key) is tuple:
-        rows, columns = data.shape
-        i, j = key
-        find = _block if type(i) is slice or type(j) is slice else _position
-        i, j = find(i, rows), find(j, columns)
-        return None if i is None or j is None else (i, j)
-    if type(key) is not slice:
-        k = _position(key, data.size)
-        return None if k is None else divmod(k, len(data))[::-1]
-    if key.start is None or 1 not in data.shape or not (block := _block(key, data.size)):
-        return None
-    return (ALL, block) if len(data) == 1 else (block, ALL)
-
-
-def _block(subscript: Any, extent: int) -> slice | None:
-    if type(subscript) is not slice:
-        first = last = _position(subscript, extent)
-    elif subscript.start is None:
-        return ALL
-    elif subscript.step is not None:
-        return None
-    else:
-        first, last = _position(subscript.start, extent), _position(subscript.stop, extent)
-    return None if first is None or last is None or last < first else slice(first, last + 1)
-
-
-def _position(subscript: Any, extent: int) -> int | None:
-    if type(subscript) is int:
-        return subscript - 1 if 0 < subscript <= extent else None
-    if type(subscript) is End:
-        return _position(extent + subscript.offset, extent)
-    if isinstance(subscript, Shortcuts) and subscript._data.size == 1:
-        subscript = subscript._data.item()
-    is_whole = isinstance(subscript, float) and subscript.is_integer()
-    return _position(int(subscript), extent) if is_whole else None

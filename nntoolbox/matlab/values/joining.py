@@ -6,7 +6,21 @@ from typing import Any
 import numpy as np
 
 from nntoolbox.matlab.values.arithmetic import mismatch
-from nntoolbox.matlab.values.array import REAL, Matrix, converted, fields_of, held, own, spread
+from nntoolbox.matlab.values.array import (
+    REAL,
+    Array,
+    Matrix,
+    blank,
+    converted,
+    fields_of,
+    held,
+    hold,
+    own,
+    spread,
+    writable,
+)
+from nntoolbox.matlab.values.bases import method_for
+from nntoolbox.matlab.values.blocks import extended
 from nntoolbox.matlab.values.dtypes import (
     CELL,
     Data,
@@ -60,9 +74,11 @@ def _joined_objects(values: Sequence[Any], axis: int) -> Any:
     first = next(value for value in values if isinstance(value, Opaque))
     if len(values) == 1:
         return first._copy()
+    if axis < 2 and (method := method_for(("vertcat", "horzcat")[axis], values)):
+        return method(*values)
     if not hasattr(type(first), "_joined"):
         raise MatlabError(f"An array cannot hold a {first._class}. Use a cell, with {{ }}.")
-    return first._joined(values, axis)  # type: ignore[attr-defined]
+    return first._joined(values, axis)
 
 
 def _stacked(parts: Sequence[Data], axis: int, dtype: np.dtype[Any]) -> Data:
@@ -72,7 +88,7 @@ def _stacked(parts: Sequence[Data], axis: int, dtype: np.dtype[Any]) -> Data:
     parts = [padded(part, ndim) for part in parts]
     checked([sum(part.size for part in parts)])
     try:
-        return nd(np.concatenate(parts, axis))
+        return nd(np.concatenate(parts, axis, dtype=dtype if dtype.kind == "i" else None))
     except ValueError:
         filled = [part for part in parts if part.size]
     if len(filled) < len(parts):  # MATLAB forgives an empty part of the wrong size
@@ -90,6 +106,24 @@ def horzcat(*values: Any, nargout: int = 1) -> Any:
 def vertcat(*values: Any, nargout: int = 1) -> Any:
     """MATLAB's ``[a; b]``."""
     return joined(values, 0)
+
+
+def appended(start: Any, *values: Any, below: bool = False) -> Any:
+    """``x = [x, a, b]``, or with `below` ``x = [x; a; b]``. To be quick, it may change x."""
+    axis = 0 if below else 1
+    if isinstance(start, Array) and start._data.size > 64 and start._data.ndim == 2:
+        more = nd(values[0]) if len(values) == 1 and type(values[0]) in _DOUBLES else None
+        if more is None and all(kind_of(x) == kind_of(start) for x in spread(values)):
+            more = nd(joined(values, axis))
+        rows, columns = start._data.shape
+        fits = more is not None and more.ndim == 2 and more.shape[below] == (rows, columns)[below]
+        if more is not None and fits and more.dtype == start._data.dtype:
+            shape = (rows + len(more), columns) if below else (rows, columns + more.shape[1])
+            data = extended(writable(start), shape, blank)
+            data[(slice(rows, None),) if below else (..., slice(columns, None))] = more
+            hold(start, data)
+            return start
+    return joined((start, *values), axis)
 
 
 def matrix(*rows: Sequence[Any]) -> Any:

@@ -1,5 +1,6 @@
 """Assignment deep inside a value, as in ``runs(k).loss(n) = x``, which creates what is missing."""
 
+import operator
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -9,6 +10,7 @@ from nntoolbox.matlab.values import subscripts
 from nntoolbox.matlab.values.array import (
     EMPTY,
     Scalar,
+    Struct,
     array,
     blank,
     field_data,
@@ -17,12 +19,13 @@ from nntoolbox.matlab.values.array import (
     wrap,
     writable,
 )
+from nntoolbox.matlab.values.bases import DELETE, Assignable, Step
+from nntoolbox.matlab.values.blocks import reaching
 from nntoolbox.matlab.values.dtypes import (
     CELL,
     DOUBLE,
     Data,
     MatlabError,
-    Opaque,
     class_of,
     flat,
     kind_of,
@@ -30,10 +33,7 @@ from nntoolbox.matlab.values.dtypes import (
     record,
     text,
 )
-
-# A step is "(" or "{" with subscripts, or "." with a field's name.
-Step = tuple[str, Any]
-DELETE = object()
+from nntoolbox.matlab.values.names import from_attribute, is_name
 
 
 class into:
@@ -54,16 +54,18 @@ class into:
             return into(self._root, self._steps, "{")
         if name == "field_":
             return into(self._root, self._steps, ".")
-        return into(self._root, (*self._steps, (".", name)))
+        return into(self._root, (*self._steps, (".", from_attribute(name))))
 
     def _step(self, key: Any) -> Step:
-        return self._bracket, text(key) if self._bracket == "." else key
+        if self._bracket == "." and not is_name(key := text(key)):
+            raise MatlabError(f"{key!r} is not a valid name for a field.")
+        return self._bracket, key
 
     def __getitem__(self, key: Any) -> "into":
         return into(self._root, (*self._steps, self._step(key)))
 
     def __setattr__(self, name: str, value: Any) -> None:
-        assign(self._root, (*self._steps, (".", name)), own(value))
+        assign(self._root, (*self._steps, (".", from_attribute(name))), own(value))
 
     def __setitem__(self, key: Any, value: Any) -> None:
         assign(self._root, (*self._steps, self._step(key)), own(value))
@@ -74,9 +76,11 @@ class into:
 
 def assign(target: Any, steps: Sequence[Step], value: Any) -> None:
     """Change `target` in place, at the end of a path."""
-    if isinstance(target, Opaque):
+    if isinstance(target, Assignable):
         return target._assign(steps, value)
     (bracket, key), rest = steps[0], steps[1:]
+    if bracket == "." and type(target) is Struct and target._data.shape == (1, 1):
+        return _assign_element(field_data(target, key), (0, 0), rest, value)
     if bracket == "(" and not rest:
         return target.__delitem__(key) if value is DELETE else target.__setitem__(key, value)
     if bracket == "{":
@@ -110,6 +114,8 @@ def assign_each(places: into, outputs: Callable[[int], Any]) -> None:
         chosen = np.unravel_index(flat(subscripts.read(numbers, key)), marks.shape, order="F")
         paths = [[(bracket, tuple(k)), *rest] for k in (np.transpose(chosen) + 1).tolist()]
     values = outputs(len(paths))
+    if not paths and bracket == "{" and values is not None:  # [c{1:0}] = f() keeps an output too
+        paths = [[(bracket, 1), *rest]]
     values = values if isinstance(values, tuple | list) else [values]
     if len(values) < len(paths):
         raise MatlabError(f"The left side needs {len(paths)} values, but got {len(values)}.")
@@ -131,27 +137,29 @@ def _become(target: Any, dtype: np.dtype[Any]) -> None:
         hold(target, np.zeros((0, 0), dtype))
 
 
-def _slot(target: Any, key: Any) -> int:
-    """Return the position from 0 of one element, growing the array to reach it."""
-    if type(key) is int and 0 < key <= nd(target).size:
-        return key - 1
-    marks = _marked(target, key)
-    if marks.sum() != 1:
-        raise MatlabError("This assignment needs subscripts that name one element.")
-    if marks.shape != nd(target).shape:
-        target[marks.shape] = blank((1, 1), nd(target).dtype)
-    return int(marks.T.argmax())
+def _slot(target: Any, key: Any) -> tuple[int, ...]:
+    """Return NumPy's subscripts for one element, growing the array to reach it."""
+    block = reaching(key, nd(target).shape)
+    if block and all(span.stop - span.start == 1 for span in block):
+        place, needed = tuple(span.start for span in block), tuple(span.stop for span in block)
+    else:
+        marks = _marked(target, key)
+        if marks.sum() != 1:
+            raise MatlabError("This assignment needs subscripts that name one element.")
+        place, needed = tuple(np.argwhere(marks)[0]), marks.shape
+    shape = nd(target).shape
+    if len(needed) > len(shape) or any(map(operator.gt, needed, shape)):
+        target[needed] = blank((1, 1), nd(target).dtype)
+    return place
 
 
-def _assign_element(elements: Data, place: int, steps: Sequence[Step], value: Any) -> None:
-    slots = elements.T
-    index = np.unravel_index(place, slots.shape) if place else (0,) * slots.ndim
+def _assign_element(slots: Data, place: tuple[int, ...], steps: Sequence[Step], value: Any) -> None:
     if not steps:
-        slots[index] = value
+        slots[place] = value
         return
     # With the old handle out of the slot, data that nothing else shares are not copied.
-    part, slots[index] = array(slots[index]), EMPTY
+    part, slots[place] = array(slots[place]), EMPTY
     try:
         assign(part, steps, value)
     finally:
-        slots[index] = wrap(part)
+        slots[place] = wrap(part)

@@ -60,7 +60,7 @@ def progression(first: Any, step: Any, last: Any) -> Data:
     if math.isnan(a + d + b):
         return np.array([np.nan])
     if math.isinf(b - a):
-        raise MatlabError("A range with an infinite end can only drive a for loop.")
+        raise MatlabError("A range with an infinite end can only be used in a for loop.")
     if a % 1 == 0 and d % 1 == 0:
         (count,) = checked([int((b - a) // d) + 1])
         return a + d * np.arange(count, dtype=float)
@@ -173,7 +173,8 @@ def _read_linear(data: Data, subscript: Any) -> Data:
 Blank = Callable[[tuple[int, ...], np.dtype[Any]], Data]
 
 
-def _grown(data: Data, shape: tuple[int, ...], blank: Blank) -> Data:
+def grown(data: Data, shape: tuple[int, ...], blank: Blank) -> Data:
+    """Return a copy with a larger shape, padded as MATLAB pads."""
     larger = blank(checked(shape), data.dtype)
     if data.size:
         larger[tuple(map(slice, data.shape))] = data
@@ -206,7 +207,7 @@ def write(data: Data, key: Any, values: Data, blank: Blank) -> Data:
     if needed != view.shape:
         if len(key) < data.ndim:
             raise MatlabError("An array cannot grow along an ambiguous dimension.")
-        view = _grown(view, needed, blank)
+        view = grown(view, needed, blank)
     view[np.ix_(*places)] = values.reshape(counts if values.size != 1 else ())
     return view.reshape(data.shape, order="F") if len(key) < data.ndim else trimmed(view)
 
@@ -228,9 +229,9 @@ def _write_linear(data: Data, subscript: Any, values: Data, blank: Blank) -> Dat
     reach = _reach(places)
     if reach > data.size:
         if data.ndim == 2 and len(data) <= 1:
-            data = _grown(data, (1, reach), blank)
+            data = grown(data, (1, reach), blank)
         elif data.ndim == 2 and data.shape[1] == 1:
-            data = _grown(data, (reach, 1), blank)
+            data = grown(data, (reach, 1), blank)
         else:
             raise _outside(reach, data)
     data.T.flat[places] = flat(values)

@@ -3,11 +3,13 @@
 import functools
 import inspect
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
 import nntoolbox
 from nntoolbox.matlab.bridge import from_python
 from nntoolbox.matlab.runtime.registry import FUNCTIONS, Gives, define
+from nntoolbox.matlab.runtime.session import current
 from nntoolbox.matlab.toolboxes.nnet import networks, plotting  # noqa: F401 - they enter their adapters
 from nntoolbox.matlab.toolboxes.nnet.positions import moved, to_toolbox
 from nntoolbox.matlab.values.handles import Function
@@ -53,7 +55,17 @@ def _removerows(name: str, arguments: list[Any], nargout: int) -> tuple[Any, ...
     return called(name, arguments, nargout)
 
 
+def _gen_function(name: str, arguments: list[Any], nargout: int) -> tuple[Any, ...]:
+    """A script gets a .m file, which it can call on its next line."""
+    file, *options = arguments[1:] or ["neural_function"]
+    current().path.rehash()
+    return called(
+        name, [arguments[0], file if Path(file).suffix else file + ".m", *options], nargout
+    )
+
+
 _SPECIAL: dict[str, Function] = {
+    "genFunction": _gen_function,
     "confusion": _confusion,
     "removerows": _removerows,
 }
@@ -67,6 +79,7 @@ def _enter(name: str) -> None:
         outputs = call(name, [*map(to_toolbox, arguments)], nargout)[: max(nargout, 1)]
         return tuple(map(from_python, outputs))
 
+    body.__doc__ = getattr(nntoolbox, name).__doc__
     returned = signature(name).return_annotation
     gives = _GIVES.get(Network if name in _ALSO_GIVE_NETWORKS else returned, Gives.VALUE)
     define(name, body, gives)

@@ -1,10 +1,13 @@
 """Pieces of Python source: expressions that know their precedence, and lines their origin."""
 
 import re
+import textwrap
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 
+from nntoolbox.matlab.emit.forms import is_small_int
 from nntoolbox.matlab.syntax.tree import Place
-from nntoolbox.porter.inference import LARGEST_INT
 
 OR, AND, NOT, COMPARE, BIT_OR, BIT_AND, SUM, PRODUCT, SIGN, POWER, ATOM = range(11)
 
@@ -37,17 +40,27 @@ def quoted(text: str) -> Code:
 
 
 def number(text: str) -> Code:
-    text = text.lower()
-    if based := re.match(r"0x[\da-f]+|0b[01]+", text):
-        return Code(f"{int(based[0], 0)}.0")
-    text = re.sub(r"^0+(?=\d)", "", text).replace("d", "e").replace("i", "j").removesuffix(".")
-    is_large = text.isdigit() and (len(text) > 8 or int(text) >= LARGEST_INT)
-    return Code("0" * text.startswith(".") + text + ".0" * is_large)
+    """Return a real decimal literal."""
+    text = re.sub(r"^0+(?=\d)", "", text.lower()).replace("d", "e").removesuffix(".")
+    is_large = text.isdigit() and not is_small_int(text)
+    return Code(("0" if text.startswith(".") else "") + text + (".0" if is_large else ""))
+
+
+def _printable(text: str) -> str:
+    return "".join(c if c.isprintable() or c in "\t\u3000" else " " for c in text)
+
+
+def docstring(comments: Sequence[str]) -> str:
+    """Return the lines of a MATLAB comment as a docstring."""
+    lines = [_printable(comment.strip().removeprefix("%")).rstrip() for comment in comments]
+    text = "\n".join([lines[0].strip(), *textwrap.dedent("\n".join(lines[1:])).splitlines()])
+    text = re.sub(r'"(?="|$)', r'\\"', text.strip().replace("\\", "\\\\"))
+    return f'"""{text}\n"""' if "\n" in text else f'"""{text}"""'
 
 
 def remark(comment: str) -> str:
     """Return a MATLAB comment as a Python one; ``%%`` starts a cell in Python's editors too."""
-    text = "".join(c if c.isprintable() or c in "\t\u3000" else " " for c in comment.strip())
+    text = _printable(comment.strip())
     is_section = re.match(r"%%(\s|$)", text)
     text = text if is_section else text.removeprefix("%")
     return ("#" + " " * (not text.startswith(" ")) + text).rstrip()
@@ -58,12 +71,11 @@ class Line:
     text: str
     depth: int
     place: Place | None
-    joins: bool = False  # another simple statement may follow, after a semicolon
     remarks: list[str] = field(default_factory=list)
 
 
 class Page:
-    """Python source in the making, laid out line for line as the MATLAB source is."""
+    """Python source in the making, with the blank lines and comments of the MATLAB source."""
 
     def __init__(self) -> None:
         self.lines: list[Line] = []
@@ -78,19 +90,23 @@ class Page:
             else None
         )
 
-    def add(
-        self, text: str, place: Place | None = None, last_line: int = 0, joins: bool = False
-    ) -> None:
+    def add(self, text: str, place: Place | None = None) -> None:
         gap = self._follows(place) if place else None
-        last = self.lines[-1] if self.lines else Line("", 0, None)
-        if gap == 0 and joins and last.joins and last.depth == self.depth and "\n" not in last.text:
-            last.text += f"; {text}"
-        else:
-            if gap and gap > 1 and last.text and not last.text.endswith(":"):
-                self.lines.append(Line("", 0, None))
-            self.lines.append(Line(text, self.depth, place, joins))
+        last = self.lines[-1].text if self.lines else ""
+        if gap and gap > 1 and last and not last.endswith(":"):
+            self.lines.append(Line("", 0, None))
+        self.lines.append(Line(text, self.depth, place))
         if place:
-            self.reach(place, last_line)
+            self.reach(place, 0)
+
+    @contextmanager
+    def indented(self) -> Iterator[None]:
+        start = len(self.lines)
+        self.depth += 1
+        yield
+        if all(line.text[:1] in "#" for line in self.lines[start:]):
+            self.add("pass")
+        self.depth -= 1
 
     def reach(self, place: Place, last_line: int) -> None:
         self.reached = Place(place.file, max(place.line, last_line))

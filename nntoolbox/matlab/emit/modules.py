@@ -1,0 +1,152 @@
+"""One .m file, or one piece of text, as one Python module."""
+
+import re
+from collections.abc import Callable, Collection
+from types import CodeType
+from typing import NamedTuple
+
+from nntoolbox.errors import TooBigError
+from nntoolbox.matlab.emit.code import Page, call, docstring, quoted
+from nntoolbox.matlab.emit.expressions import Expressions
+from nntoolbox.matlab.emit.forms import Forms
+from nntoolbox.matlab.emit.scopes import Resolver
+from nntoolbox.matlab.emit.spelling import HELPERS, defined_name, python_name
+from nntoolbox.matlab.emit.statements import Statements
+from nntoolbox.matlab.runtime.registry import FUNCTIONS
+from nntoolbox.matlab.syntax import tree
+from nntoolbox.matlab.syntax.sources import Source, help_comments
+from nntoolbox.matlab.syntax.tree import Function, Place, Statement
+
+ENTRY = "_entry"  # the name of what a translated module runs
+
+
+class Translation(NamedTuple):
+    """Python source, and the place in the MATLAB source that each of its lines came from."""
+
+    text: str
+    origins: list[Place | None]
+
+
+class Module:
+    """Translates one source. `is_on_path` tells whether a name is a .m file's at this moment."""
+
+    def __init__(self, source: Source, is_on_path: Callable[[str], bool]) -> None:
+        self.source, self.is_on_path = source, is_on_path
+        self.place = Place(source.path, 1)
+        self.used: set[str] = set()  # the Python names of MATLAB's functions that it calls
+        self._defined = {f.name for f in tree.walk(*source.statements) if isinstance(f, Function)}
+
+    # What a name means
+
+    def is_own(self, name: str) -> bool:
+        """Whether the user has a function or a script of this name."""
+        return name in self._defined or self.is_on_path(name)
+
+    def is_function(self, name: str) -> bool:
+        return self.is_own(name) or name in FUNCTIONS
+
+    def is_command(self, name: str) -> bool:
+        """Whether a call in a statement of its own may be written with no thought for ``ans``."""
+        return False
+
+    def builtin(self, name: str) -> str:
+        self.used.add(python_name(name))
+        return python_name(name)
+
+    def report(self, reason: str) -> None:
+        """Note that the statement being written is not supported."""
+
+    def take_mark(self) -> bool:
+        """Whether something was reported since the last line was written."""
+        return False
+
+    # Scopes
+
+    def writer(self, page: Page, body: list[Statement], given: Collection[str] = ()) -> Statements:
+        """Resolve a scope in which the variables `given` exist, and return its writer."""
+        resolver = Resolver(self.is_function, given)
+        resolver.resolve(body)
+        return Statements(Expressions(self, Forms(), resolver.variables), page)
+
+    def function(
+        self, page: Page, function: Function, name: str, outer: Collection[str] | None = None
+    ) -> None:
+        """Write a function, which is nested if the variables of `outer` functions are given."""
+        lists = {"inputs": function.parameters, "outputs": function.outputs}
+        own = {*function.parameters, *function.outputs}
+        mentioned = tree.mentioned_names(function.body)
+        if outer is not None:
+            lists["shares"] = sorted(
+                (tree.mentioned_names(function.body, nested=True) - own) & set(outer)
+            )
+        keywords = [f"{word}={quoted(' '.join(names))}" for word, names in lists.items() if names]
+        decorator = (
+            ("workspace_function", *keywords)
+            if outer is None
+            else ("nested_function", "ws", *keywords)
+        )
+        page.add("@" + call(*decorator))
+        page.add(f"def {defined_name(name)}(ws):", function.place)
+        with page.indented():
+            body = self.documented(page, function)
+            for inner in (s for s in body if isinstance(s, Function)):
+                visible = {*(outer or ()), *own, *mentioned}
+                assigned = own | tree.assigned_names(function.body, nested=True)
+                variables = {x for x in visible if x in assigned or not self.is_function(x)}
+                self.function(page, inner, inner.name, variables | set(outer or ()))
+                page.space(1)
+            self.writer(page, body, function.parameters).block(body)
+
+    def documented(self, page: Page, function: Function) -> list[Statement]:
+        """Write a function's help comments as its docstring, and return the rest of its body."""
+        comments = help_comments(function.body)
+        if comments:
+            page.add(docstring([comment.text for comment in comments]), comments[-1].place)
+        return function.body[len(comments) :]
+
+    def functions(self, page: Page) -> None:
+        for name, function in self.source.functions.items():
+            self.function(page, function, name)
+            page.space(2)
+
+    # Whole modules, for a session to run
+
+    def translated(self, variables: Collection[str] = ()) -> Translation:
+        """Return the module of a file or of commands, whose `ENTRY` is the script or function."""
+        page = Page()
+        self.functions(page)
+        if self.source.main:
+            page.add(f"{ENTRY} = {defined_name(next(iter(self.source.functions)))}")
+        else:
+            page.add("@script_file")
+            page.add(f"def {ENTRY}(ws):")
+            with page.indented():
+                self.writer(page, self.source.statements, variables).block(self.source.statements)
+        return self._with_imports(page)
+
+    def expression(self, value: tree.Node, variables: Collection[str] = ()) -> Translation:
+        """Return a module whose ``ENTRY(ws, nargout)`` gives an expression's outputs."""
+        page, statement = Page(), tree.Evaluate(value, place=self.place)
+        write = self.writer(page, [statement], variables).write
+        page.add(f"def {ENTRY}(ws, nargout):")
+        with page.indented():
+            page.add(f"return {write.call(statement.value, 'nargout')}", self.place)
+        return self._with_imports(page)
+
+    def _with_imports(self, page: Page) -> Translation:
+        """Import only what is used, since finding a function may load its module."""
+        text, origins = page.rendered()
+        names = self.used | HELPERS.intersection(re.findall(r"\w+", text))
+        imports = f"from nntoolbox.matlab import {', '.join(sorted(names))}" if names else ""
+        return Translation(f"{imports}\n{text}", [None, *origins])
+
+
+def compiled(make: Callable[[], Translation], name: str) -> tuple[Translation, CodeType]:
+    """Return a translation and its code object, unless it is nested too deeply for Python."""
+    try:
+        translation = make()
+        return translation, compile(translation.text, f"<{name}>", "exec")
+    except (RecursionError, SyntaxError) as error:
+        if isinstance(error, SyntaxError) and "too many" not in str(error):
+            raise
+        raise TooBigError(f"{name} is nested more deeply than Python allows.") from None

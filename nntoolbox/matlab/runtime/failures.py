@@ -1,0 +1,48 @@
+"""Errors as a MATLAB user should read them, with the .m lines that led to them."""
+
+import traceback
+
+from nntoolbox.errors import ToolboxError
+from nntoolbox.matlab.syntax.sources import TYPED
+from nntoolbox.matlab.syntax.tree import Place
+
+_MOST_LINES = 8
+
+
+class ScriptError(ToolboxError):
+    """A script failed. The message gives the lines of MATLAB that led there."""
+
+
+def cause(error: BaseException) -> str:
+    """Return what went wrong, without Python's words for it where we have others."""
+    if isinstance(error, ToolboxError):
+        return str(error)
+    if isinstance(error, NameError):  # a ported script's variable is Python's own
+        return f"Unrecognized function or variable {str(error).split(chr(39))[1].rstrip('_')!r}."
+    if isinstance(error, RecursionError):
+        return "Functions call each other too deeply."
+    if isinstance(error, MemoryError):
+        return "Out of memory."
+    if isinstance(error, OSError) and error.strerror:
+        return f"{error.strerror}: '{error.filename}'." if error.filename else f"{error.strerror}."
+    return f"These values cannot be used here ({error})."
+
+
+def lines_to(error: BaseException) -> list[tuple[Place, str]]:
+    """Return the MATLAB lines that were running, innermost first, each with its text."""
+    lines = []
+    for frame, number in traceback.walk_tb(error.__traceback__):
+        origins = frame.f_globals.get("__origins__")
+        if origins and (place := origins[(number or 1) - 1]):
+            lines.append((place, frame.f_globals["__text__"].split("\n")[place.line - 1].strip()))
+    return list(dict.fromkeys(reversed(lines)))
+
+
+def explained(error: BaseException, command: str = "") -> str:
+    """Return the cause and the lines. A `command` of one line, just typed, is not repeated."""
+    lines = [
+        f"  at {place}: {text[:200]}"
+        for place, text in lines_to(error)[:_MOST_LINES]
+        if not (place.file == TYPED and text == command.strip())
+    ]
+    return "\n".join([cause(error), *lines])

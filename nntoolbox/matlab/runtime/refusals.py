@@ -1,0 +1,90 @@
+"""Why a name means nothing: we leave it out on purpose, we lack it, or it is a slip."""
+
+import difflib
+from collections.abc import Iterable
+
+from nntoolbox.matlab.runtime.registry import FUNCTIONS
+
+REFUSED = {
+    "scripts cannot start programs": """system dos unix winopen perl mex mcc loadlibrary calllib
+        actxserver pyrun pyrunfile javaObject javaMethod""",
+    "scripts cannot use the network": "urlread urlwrite webread webwrite websave ftp tcpclient",
+    "GUIs are not supported": """uiopen uicontrol uimenu uitable uipanel uifigure uiaxes
+        uibutton uibuttongroup uiimport uisave uisetcolor uisetfont dialog ginput gtext
+        gui_mainfcn guidata guihandles guide gcbo gcbf appdesigner nntool nnstart nftool nprtool
+        ntstool nctool cftool nnd""",
+    "the debugger is not supported": "keyboard dbstack dbcont dbstep dbquit dbup dbdown",
+    "image analysis is not supported": """bwlabel bwconncomp bwareaopen bwmorph bwperim bwdist
+        bwboundaries imerode imdilate imopen imclose imfill imfilter imgaussfilt imadjust imhist
+        imnoise imclearborder histeq adapthisteq fspecial medfilt2 wiener2 regionprops strel
+        edge imcrop imrotate graycomatrix graycoprops dct2 idct2 extractHOGFeatures
+        extractLBPFeatures psnr ssim rgb2hsv rgb2ycbcr rgb2lab label2rgb montage VideoReader
+        VideoWriter getframe""",
+    "the layers API is not supported, only shallow networks": """trainNetwork trainnet
+        trainingOptions layerGraph dlnetwork dlarray dlfeval dlgradient analyzeNetwork classify
+        activations predictAndUpdateState minibatchpredict imageDatastore
+        augmentedImageDatastore imageInputLayer sequenceInputLayer featureInputLayer
+        fullyConnectedLayer reluLayer leakyReluLayer tanhLayer sigmoidLayer softmaxLayer
+        classificationLayer regressionLayer convolution1dLayer convolution2dLayer
+        maxPooling2dLayer averagePooling2dLayer dropoutLayer batchNormalizationLayer
+        flattenLayer lstmLayer bilstmLayer gruLayer alexnet googlenet resnet18 resnet50 vgg16
+        vgg19 squeezenet trainAutoencoder trainSoftmaxLayer encode decode""",
+    "Simulink is not supported": """simulink simset simget open_system load_system close_system
+        new_system set_param get_param add_block add_line Simulink""",
+    "other toolboxes are not supported": """gplotmatrix initializega fitcknn fitcnb fitcsvm
+        fitctree fitcecoc fitcdiscr fitcensemble fitcnet fitrnet fitrsvm fitrtree fitrgp
+        fitrensemble fitlm fitglm fitnlm fitdist fitgmdist TreeBagger svmtrain svmpredict
+        svmclassify mnrfit mnrval nnmf lasso ridge plsregress stepwisefit bayesopt tsne crtbp
+        crtrp bs2rv ranking recombin reins syms sym solve dsolve vpa subs simplify
+        matlabFunction arima armax arx iddata tf ss zpk lsim step bode c2d feedback pid anfis
+        genfis genfis1 genfis2 evalfis newfis readfis mamfis sugfis fcm fit fittype wavedec
+        waverec wrcoef dwt idwt cwt wden wpdec emd butter filtfilt fir1 pwelch spectrogram
+        periodogram hilbert findpeaks resample downsample audioread audiowrite wavread mfcc
+        gamultiobj intlinprog linprog quadprog gpuArray gpuDevice daq arduino serial""",
+}
+# Functions of MATLAB that scripts have been seen to call, so that they are not taken for slips.
+_LACKING = """eigs svds spdiags speye sprand spy convn fft2 ifft2 fftn expm logm sqrtm schur qz
+    hess gmres pcg lsqr lsqnonneg lsqcurvefit fsolve ode23 ode15s ode113 dde23 bvp4c pdepe quad
+    quadgk integral2 integral3 dblquad griddata griddedInterpolant scatteredInterpolant interp3
+    interpn delaunay voronoi convhull inpolygon polyarea graph digraph timetable timeseries retime
+    synchronize innerjoin outerjoin groupsummary rowfun varfun stack unstack jsonencode jsondecode
+    xmlread xmlwrite h5read ncread matfile memmapfile timer onCleanup inputname validateattributes
+    validatestring dictionary ttest ttest2 anova1 anova2 kstest ranksum signrank ksdensity normfit
+    linkage dendrogram cluster silhouette knnsearch nominal ordinal dataset copyobj
+    linkaxes polarplot
+    quiver3 streamline isosurface slice open edit publish perms nchoosek primes factor rat rats
+    legendre ellipke betainc gammainc erfcinv psi residue deconv cplxpair unwrap detrend smoothdata
+    movmedian movstd filloutliers rmoutliers normalize rescale"""
+_REASONS = {name: reason for reason, names in REFUSED.items() for name in names.split()}
+
+
+def refusal(name: str) -> str | None:
+    """Return why we do not have one of MATLAB's functions, if it is known to be one."""
+    if name in _REASONS:
+        return f"{name}: {_REASONS[name]}"
+    return (
+        f"{name} is a function of MATLAB that nntoolbox does not have"
+        if name in _LACKING.split()
+        else None
+    )
+
+
+def nearest_name(name: str, own_names: Iterable[str]) -> str | None:
+    """Return the name that this is probably a slip for. The user's own names come first."""
+    for names in (own_names, FUNCTIONS):
+        by_lower_case = {known.lower(): known for known in names if known != name}
+        swapped = (known for known in by_lower_case if sorted(known) == sorted(name.lower()))
+        close = difflib.get_close_matches(name.lower(), by_lower_case, cutoff=0.75)
+        if found := next((known for known in swapped if known in close), next(iter(close), None)):
+            return by_lower_case[found]
+    return None
+
+
+def unrecognized(name: str, own_names: Iterable[str]) -> str:
+    """Return the message for a name that is neither a variable nor any function."""
+    if nearest := nearest_name(name, own_names):
+        return f"Unrecognized function or variable {name!r}. Did you mean {nearest!r}?"
+    return (
+        f"Unrecognized function or variable {name!r}. No variable or .m file on the path has this "
+        "name, and nntoolbox has no such function."
+    )
