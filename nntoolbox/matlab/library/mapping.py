@@ -11,6 +11,7 @@ from nntoolbox.matlab.runtime.session import callable_of
 from nntoolbox.matlab.runtime.statements import caught
 from nntoolbox.matlab.values.array import cell_of, contents, fields_of, struct_of, wrap
 from nntoolbox.matlab.values.dtypes import MatlabError, flat, is_text, kind_of, nd, shape_of, text
+from nntoolbox.matlab.values.handles import Function, outputs_of
 from nntoolbox.matlab.values.joining import joined
 
 Outputs = list[list[Any]]  # for each output, its value from each call
@@ -26,7 +27,7 @@ def _applied(function: Any, inputs: Sequence[list[Any]], handler: Any, nargout: 
             if handler is None:
                 raise
             error = caught()
-            report = {"message": error.message, "identifier": error.identifier, "index": index}
+            report = {"identifier": error.identifier, "message": error.message, "index": index}
             results.append(callable_of(handler)(struct_of(report), *items, nargout=nargout))
     if nargout > 1:
         return [[result[k] for result in results] for k in range(nargout)]
@@ -63,8 +64,8 @@ def cellfun(
 ) -> Any:
     """Apply a function to the contents of each cell.
 
-    If a call fails, 'ErrorHandler' is called in its place: with a struct of the error's message,
-    identifier and index, and then the same arguments.
+    If a call fails, 'ErrorHandler' is called in its place: with a struct of the error's identifier,
+    message and index, and then the same arguments.
     """
     name = text(function) if is_text(function) else ""
     if name == "size" and len(more) == 1 and kind_of(more[0]) != "O":
@@ -77,7 +78,18 @@ def cellfun(
     return _collected(outputs, shape, UniformOutput)
 
 
-@builtin()
+def _with_text_as_data(general: Function) -> Function:
+    """Options never end in text, so ``arrayfun(f, 'abc', 'abd')`` has none."""
+
+    def call(*arguments: Any, nargout: int = 1) -> Any:
+        if len(arguments) > 2 and all(map(is_text, arguments[1:])):
+            return outputs_of("arrayfun", arrayfun(*arguments, nargout=nargout), nargout)
+        return general(*arguments, nargout=nargout)
+
+    return call
+
+
+@builtin(shortcut=_with_text_as_data)
 def arrayfun(
     function: Any,
     first: Any,
