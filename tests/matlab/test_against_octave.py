@@ -60,7 +60,8 @@ def random_cases(kind, count=400):
 
 
 CASES = {
-    name: (FOLDER / f"{name}.txt").read_text().splitlines() for name in ("language", "functions", "text_and_cells")
+    name: (FOLDER / f"{name}.txt").read_text().splitlines()
+    for name in ("language", "functions", "text_and_cells")
 }
 CASES |= {kind: list(random_cases(kind)) for kind in ("expressions", "reading", "writing")}
 

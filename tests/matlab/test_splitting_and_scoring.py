@@ -5,7 +5,7 @@ import pytest
 from scipy import stats
 from scipy.spatial.distance import cdist
 
-from nntoolbox.errors import ToolboxError, UnsupportedError
+from nntoolbox.errors import ToolboxError
 
 GIVEN = """
 A = [2 9 4; 7 5 3; 6 1 8]; y = [57 59 60 100 59 58 57 58 300 61 62 60 62 58 57];
@@ -38,7 +38,7 @@ def numbers(found, *names):
         ("x = normalize(t, 'range', 'DataVariables', @isnumeric); x = x.n", "[0; NaN; 1]"),
         ("x = cov([1 2 4], [2 1 9], 1)", "cov([1 2; 2 1; 4 9]) * 2 / 3"),
         ("x = cov([A; NaN 1 1], 'omitrows')", "cov(A)"),
-        ("x = cov([A; NaN 1 1], 'partialrows'); x = x(:, 2)", "[-8; 44 / 3; -2 / 3]"),
+        ("x = cov([A; NaN 1 1], 'partialrows'); x = x(:, 2)", "[-8; 44 / 3; -4 / 3]"),
         ("x = cov([])", "NaN"),
         ("x = corr([A; NaN 1 1], 'Rows', 'complete')", "corrcoef(A)"),
         ("x = corr([A; NaN 1 1], 'rows', 'pairwise')", "corrcoef([A; NaN 1 1], 'Rows', 'pairwise')"),
@@ -110,34 +110,34 @@ def test_result(run, source, expected):
 
 
 @pytest.mark.parametrize(
-    ("source", "error", "message"),
+    ("source", "message"),
     [
-        ("normalize(A, 'range', 'center')", ToolboxError, "go together"),
-        ("normalize(A, 'scale', 'wide')", ToolboxError, "no option 'wide'"),
-        ("prctile(A, 101)", ToolboxError, "0 to 100"),
-        ("pdist([A; A], 'mahalanobis', zeros(3))", ToolboxError, "positive definite"),
-        ("pdist(A, 'cosine', 2)", ToolboxError, "no parameter"),
-        ("confusionmat([1 2], [1 2], 'Order', 1)", ToolboxError, "each class"),
-        ("perfcurve([1 1], [1 2], 1)", ToolboxError, "and another"),
-        ("perfcurve([1 0], [1 2], 1, 'NBoot', 9)", UnsupportedError, "NBoot"),
-        ("cvpartition(5, 'HoldOut', 0.1)", ToolboxError, "in each set"),
-        ("cvpartition(5, 'KFold', 2, 'LeaveOut')", ToolboxError, "one of"),
-        ("test(cvpartition(5, 'KFold', 2))", ToolboxError, "which of the 2"),
-        ("test(cvpartition(5, 'KFold', 2), 3)", ToolboxError, "from 1 to 2"),
-        ("datasample(1:3, 4, 'Replace', false)", ToolboxError, "4 from 3"),
-        ("kmeans(A, 4)", ToolboxError, "1 to 3 clusters"),
-        ("kmeans(A, 2, 'Distance', 'hamming')", UnsupportedError, "hamming"),
-        ("pca(A, 'Algorithm', 'als')", UnsupportedError, "als"),
-        ("fillmissing(t, 'linear')", ToolboxError, "DataVariables"),
-        ("isoutlier(y, 'grubbs')", UnsupportedError, "grubbs"),
-        ("autocorr([1 NaN 3])", ToolboxError, "no NaN"),
-        ("mvnrnd([0 0], [1 2; 2 1])", ToolboxError, "semi-definite"),
-        ("imbinarize(A, 'adaptive')", UnsupportedError, "adaptive"),
-        ("imwrite(A, 'a.png', 'Quality', 9)", ToolboxError, "only for JPEG"),
+        ("normalize(A, 'range', 'center')", "go together"),
+        ("normalize(A, 'scale', 'wide')", "no option 'wide'"),
+        ("prctile(A, 101)", "0 to 100"),
+        ("pdist([A; A], 'mahalanobis', zeros(3))", "positive definite"),
+        ("pdist(A, 'cosine', 2)", "no parameter"),
+        ("confusionmat([1 2], [1 2], 'Order', 1)", "each class"),
+        ("perfcurve([1 1], [1 2], 1)", "and another"),
+        ("perfcurve([1 0], [1 2], 1, 'NBoot', 9)", "NBoot.* not supported"),
+        ("cvpartition(5, 'HoldOut', 0.1)", "in each set"),
+        ("cvpartition(5, 'KFold', 2, 'LeaveOut')", "one of"),
+        ("test(cvpartition(5, 'KFold', 2))", "which of the 2"),
+        ("test(cvpartition(5, 'KFold', 2), 3)", "from 1 to 2"),
+        ("datasample(1:3, 4, 'Replace', false)", "4 from 3"),
+        ("kmeans(A, 4)", "1 to 3 clusters"),
+        ("kmeans(A, 2, 'Distance', 'hamming')", "hamming.* not supported"),
+        ("pca(A, 'Algorithm', 'als')", "als.* not supported"),
+        ("fillmissing(t, 'linear')", "DataVariables"),
+        ("isoutlier(y, 'grubbs')", "grubbs.* not supported"),
+        ("autocorr([1 NaN 3])", "no NaN"),
+        ("mvnrnd([0 0], [1 2; 2 1])", "semi-definite"),
+        ("imbinarize(A, 'adaptive')", "adaptive.* not supported"),
+        ("imwrite(A, 'a.png', 'Quality', 9)", "only for JPEG"),
     ],
 )
-def test_refusal(run, source, error, message):
-    with pytest.raises(error, match=message):
+def test_refusal(run, source, message):
+    with pytest.raises(ToolboxError, match=message):
         run(GIVEN + source)
 
 
@@ -215,7 +215,9 @@ def test_corr_agrees_with_scipy(run, kind, test, tail):
         [r, p] = corr(a, b, 'Type', '{kind}', 'Tail', '{tail}');
     """)
     side = {"both": "two-sided", "left": "less", "right": "greater"}[tail]
-    assert numbers(found, "r", "p") == pytest.approx(test(*numbers(found, "a", "b"), alternative=side))
+    assert numbers(found, "r", "p") == pytest.approx(
+        test(*numbers(found, "a", "b"), alternative=side)
+    )
 
 
 @pytest.mark.filterwarnings("ignore:The columns given to regress")
@@ -288,7 +290,11 @@ def test_draws_have_their_distributions(run):
 
 
 def test_imbinarize_parts_the_shades_with_the_least_variance_within_classes(run):
-    found = run("rng(8); a = uint8([60 + 25 * randn(1, 300), 170 + 30 * randn(1, 99)]); b = imbinarize(a);")
+    found = run(
+        "rng(8); a = uint8([60 + 25 * randn(1, 300), 170 + 30 * randn(1, 99)]); b = imbinarize(a);"
+    )
     a, b = numbers(found, "a", "b")
-    best = min(np.unique(a)[:-1], key=lambda t: sum(p.var() * p.size for p in (a[a <= t], a[a > t])))
+    best = min(
+        np.unique(a)[:-1], key=lambda t: sum(p.var() * p.size for p in (a[a <= t], a[a > t]))
+    )
     assert (b == (a > best)).all()

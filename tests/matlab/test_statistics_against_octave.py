@@ -18,7 +18,9 @@ RECORDING = FOLDER / "statistics.jsonl"
 
 def in_octave():
     """Return Octave's answers, or None if it lacks the packages."""
-    lines = "".join(f"{GIVEN}{case};\n" for case in ["pkg load statistics signal image; x = 1", *CASES])
+    lines = "".join(
+        f"{GIVEN}{case};\n" for case in ["pkg load statistics signal image; x = 1", *CASES]
+    )
     command = ["octave-cli", "--norc", "--quiet", FOLDER / "record.m"]
     output = subprocess.run(command, input=lines, capture_output=True, text=True, check=True).stdout
     loaded, answers = output.split("\n", 1)
@@ -27,7 +29,9 @@ def in_octave():
 
 def assert_as_recorded(answers):
     rows = zip(CASES, answers, map(json.loads, RECORDING.read_text().splitlines()), strict=True)
-    found = [f"{case}\n  got {got}\n  not {kept}" for case, got, kept in rows if not agree(got, kept)]
+    found = [
+        f"{case}\n  got {got}\n  not {kept}" for case, got, kept in rows if not agree(got, kept)
+    ]
     assert not found, "\n".join(found)
 
 

@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from nntoolbox.errors import ToolboxError, UnsupportedError
+from nntoolbox.errors import ToolboxError
 from nntoolbox.matlab.library import formatting
 
 
@@ -29,8 +29,8 @@ from nntoolbox.matlab.library import formatting
         ("strip('  a ', 'left')", "'a '"),
         ("strip({'00120'}, '0')", "{'12'}"),
         ('strip("00120", "right", "0")', '"0012"'),
-        ('append(["a" "b"], \' \', {\'c\'})', '["a c" "b c"]'),
-        ('strcat("a ", \'b \')', '"a b "'),
+        ("append([\"a\" \"b\"], ' ', {'c'})", '["a c" "b c"]'),
+        ("strcat(\"a \", 'b ')", '"a b "'),
         ('join(["a" "b"; "c" "d"])', '["a b"; "c d"]'),
         ('join(["a" "b"; "c" "d"], "-", 1)', '["a-c" "b-d"]'),
         ('join(["a" "b"; "c" "d"], 1)', '["a c" "b d"]'),
@@ -69,29 +69,32 @@ def test_result(run, expression, expected):
 
 
 @pytest.mark.parametrize(
-    ("source", "error", "message"),
+    ("source", "message"),
     [
-        ("sprintf('%2$s %s', 'a', 'b')", ToolboxError, "all must"),
-        ("sprintf('%3$s', 'a')", ToolboxError, "beyond the 1"),
-        ("sprintf('%bx', 1)", UnsupportedError, "%bx"),
-        ("num2str(1, 'nonsense')", ToolboxError, "needs a format"),
-        ("cellstr(5)", ToolboxError, "needs text"),
-        ("strip('a', 'middle')", ToolboxError, "no option 'middle'"),
-        ("split({'a b', 'c'})", ToolboxError, "same count"),
-        ("regexprep('a', 'a', 'b', 'preservecase')", UnsupportedError, "preservecase"),
-        ("regexprep('a', 'a', '${upper($0)}')", UnsupportedError, "commands"),
-        ("bin2dec('12')", ToolboxError, "base 2"),
-        ("struct('a b', 1)", ToolboxError, "not a valid name"),
-        ("cellfun(@(x) sprintf('%bx', x), {1}, 'ErrorHandler', @(e, x) 0)", UnsupportedError, "%bx"),
-        ("randi(300, 1, 'uint8')", ToolboxError, "do not fit"),
-        ("rng(1, 'philox')", UnsupportedError, "philox"),
-        ("rng('default', 'v4')", ToolboxError, "only after a number"),
-        ("s = rng; s.State = 1; rng(s)", ToolboxError, "not a state"),
-        ("rand(2, 'state', 1)", ToolboxError, "one seed"),
+        ("sprintf('%2$s %s', 'a', 'b')", "all must"),
+        ("sprintf('%3$s', 'a')", "beyond the 1"),
+        ("sprintf('%bx', 1)", "%bx.* not supported"),
+        ("num2str(1, 'nonsense')", "needs a format"),
+        ("cellstr(5)", "needs text"),
+        ("strip('a', 'middle')", "no option 'middle'"),
+        ("split({'a b', 'c'})", "same count"),
+        ("regexprep('a', 'a', 'b', 'preservecase')", "preservecase.* not supported"),
+        ("regexprep('a', 'a', '${upper($0)}')", "commands.* not supported"),
+        ("bin2dec('12')", "base 2"),
+        ("struct('a b', 1)", "not a valid name"),
+        (
+            "cellfun(@(x) sprintf('%bx', x), {1}, 'ErrorHandler', @(e, x) 0)",
+            "%bx.* not supported",
+        ),
+        ("randi(300, 1, 'uint8')", "do not fit"),
+        ("rng(1, 'philox')", "philox.* not supported"),
+        ("rng('default', 'v4')", "only after a number"),
+        ("s = rng; s.State = 1; rng(s)", "not a state"),
+        ("rand(2, 'state', 1)", "one seed"),
     ],
 )
-def test_refusal(run, source, error, message):
-    with pytest.raises(error, match=message):
+def test_refusal(run, source, message):
+    with pytest.raises(ToolboxError, match=message):
         run(source)
 
 

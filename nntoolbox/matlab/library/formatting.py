@@ -423,8 +423,8 @@ def sscanf(source: str, template: str, size: Any = math.inf) -> tuple[Any, ...]:
 
     The outputs are the values, their count, a message if text is left, and where that begins.
     """
-    if is_text(size):
-        raise MatlabError(f"sscanf needs a size after the format, but got {text(size)!r}.")
+    if is_text(size) or nd(size).size not in (1, 2):
+        raise MatlabError("sscanf takes a count or [rows columns] after the format.")
     values, count, used = scanned(source, template, size)
     has_failed = source[used:].strip() and count < floats(size).prod()
     return values, count, "Matching failure in format." if has_failed else "", used + 1

@@ -28,6 +28,7 @@ from nntoolbox.matlab.values.dtypes import (
     sizes,
     text,
     texts,
+    whole,
 )
 from nntoolbox.options import choose
 
@@ -316,13 +317,13 @@ def strjoin(x: Any, delimiter: Any = " ") -> Any:
 @builtin()
 def join(x: Any, delimiter: Any = " ", dimension: int | None = None) -> Any:
     """Join texts along a dimension, which is the last that is longer than 1 unless it is given."""
-    if kind_of(delimiter) not in "UOT":
-        return join(x, " ", int(delimiter))
+    if kind_of(delimiter) not in "UOT" and dimension is None:
+        return join(x, " ", whole(delimiter))
     lines, glue = lines_of("join", x), lines_of("join", delimiter)
     if dimension is None:
         dimension = max((k for k, n in enumerate(lines.shape, 1) if n != 1), default=1)
-    if dimension < 1:
-        raise MatlabError("A dimension is a whole number from 1 on.")
+    if dimension < 1 or not glue.size:
+        raise MatlabError("join needs a delimiter, and a dimension from 1 on.")
     ndim = max(dimension, lines.ndim)
     lines, glue = (np.moveaxis(padded(part, ndim), dimension - 1, -1) for part in (lines, glue))
     result = np.empty((*lines.shape[:-1], 1), object)

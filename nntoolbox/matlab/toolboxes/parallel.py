@@ -1,11 +1,12 @@
 """Parallel pools. ``parfor`` runs its turns one after another, so a pool changes no result."""
 
+from collections.abc import Sequence
 from typing import Any, Literal
 
 from nntoolbox.errors import CallError
 from nntoolbox.matlab.runtime.registry import Gives, builtin, method
 from nntoolbox.matlab.values.array import EMPTY, wrap
-from nntoolbox.matlab.values.dtypes import Opaque, is_text, text
+from nntoolbox.matlab.values.dtypes import MatlabError, Opaque, is_text, text
 from nntoolbox.options import Text, choose
 from nntoolbox.state import owned
 
@@ -19,6 +20,11 @@ class Pool(Opaque):
 
     def __init__(self) -> None:
         self.NumWorkers, self.IdleTimeout, self.Connected = wrap(1), wrap(30), False
+
+    def _assign(self, steps: Sequence[tuple[str, Any]], value: Any) -> None:
+        if list(steps) != [(".", "IdleTimeout")]:
+            raise MatlabError("Of a pool's properties, only IdleTimeout can be assigned.")
+        self.IdleTimeout = wrap(value)
 
     def __repr__(self) -> str:
         return "  A pool of one worker: parfor runs its turns one after another."

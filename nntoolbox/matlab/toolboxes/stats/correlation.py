@@ -7,7 +7,7 @@ from typing import Any, Literal
 import numpy as np
 
 from nntoolbox.errors import CallError
-from nntoolbox.matlab.runtime.registry import FUNCTIONS, builtin
+from nntoolbox.matlab.runtime.registry import FUNCTIONS, Gives, builtin
 from nntoolbox.matlab.toolboxes.stats.columns import (
     flag_of,
     is_given,
@@ -251,7 +251,7 @@ def _plot_autocorrelation(lags: Data, values: Data, bound: float) -> None:
         FUNCTIONS[name].call(*map(wrap, arguments), nargout=0)
 
 
-@builtin(refuses="DataVariable")
+@builtin(Gives.NOTHING, refuses="DataVariable")
 def autocorr(
     y: Any,
     most: Any = None,

@@ -16,6 +16,7 @@ from nntoolbox.matlab.values.dtypes import (
     MatlabError,
     Opaque,
     checked,
+    class_of,
     flat,
     is_text,
     kind_of,
@@ -160,10 +161,17 @@ def cvpartition(
     return Partition("kfold", classes, min(folds, count))
 
 
+def _checked(x: Any) -> Partition:
+    if not isinstance(x, Partition):
+        raise MatlabError(f"Expected what cvpartition gives, but got a {class_of(x)}.")
+    return x
+
+
+@builtin()
 @method(Partition)
 def test(partition: Partition, sets: Any = None) -> Data:
     """Tell which samples are in a test set: with a column for each of several sets, or 'all'."""
-    every = np.arange(1, partition._sets.max() + 1)
+    every = np.arange(1, _checked(partition)._sets.max() + 1)
     if is_text(sets):
         choose("test", text(sets), ["all"])
     elif sets is None and len(every) > 1:
@@ -174,6 +182,7 @@ def test(partition: Partition, sets: Any = None) -> Data:
     return partition._sets[:, np.newaxis] == chosen
 
 
+@builtin()
 @method(Partition)
 def training(partition: Partition, sets: Any = None) -> Data:
     """Tell which samples are in a training set. The sets are given as for ``test``."""
@@ -181,10 +190,11 @@ def training(partition: Partition, sets: Any = None) -> Data:
     return tested if partition._kind == "resubstitution" else ~tested & partition._is_used[:, None]
 
 
+@builtin()
 @method(Partition)
 def repartition(partition: Partition) -> Partition:
     """Return a partition of the same kind, drawn afresh."""
-    return Partition(partition._kind, partition._classes, partition._amount)
+    return Partition(_checked(partition)._kind, partition._classes, partition._amount)
 
 
 @builtin(refuses="Min Resubstitution")
