@@ -34,7 +34,7 @@ class Twister:
 
     @state.setter
     def state(self, numbers: list[int]) -> None:
-        self._state.set_state(("MT19937", np.array(numbers[:-1], np.uint32), numbers[-1]))
+        self._state.set_state(("MT19937", np.array(numbers[:-1], np.uint32), numbers[-1], 0, 0.0))
 
     def draw(self, count: int) -> Array:
         return self._state.random_sample(count)

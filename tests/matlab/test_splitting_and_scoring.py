@@ -34,14 +34,20 @@ def numbers(found, *names):
         ("x = normalize(A, 'norm', 1)", "A / 15"),
         ("x = normalize(A, 'scale', 'first')", "A ./ A(1, :)"),
         ("x = normalize(A, 'center', 'median')", "A - [6 5 4]"),
-        ("[~, c, s] = normalize(A, 'range'); x = normalize(A, 'center', c, 'scale', s)", "normalize(A, 'range')"),
+        (
+            "[~, c, s] = normalize(A, 'range'); x = normalize(A, 'center', c, 'scale', s)",
+            "normalize(A, 'range')",
+        ),
         ("x = normalize(t, 'range', 'DataVariables', @isnumeric); x = x.n", "[0; NaN; 1]"),
         ("x = cov([1 2 4], [2 1 9], 1)", "cov([1 2; 2 1; 4 9]) * 2 / 3"),
         ("x = cov([A; NaN 1 1], 'omitrows')", "cov(A)"),
         ("x = cov([A; NaN 1 1], 'partialrows'); x = x(:, 2)", "[-8; 44 / 3; -4 / 3]"),
         ("x = cov([])", "NaN"),
         ("x = corr([A; NaN 1 1], 'Rows', 'complete')", "corrcoef(A)"),
-        ("x = corr([A; NaN 1 1], 'rows', 'pairwise')", "corrcoef([A; NaN 1 1], 'Rows', 'pairwise')"),
+        (
+            "x = corr([A; NaN 1 1], 'rows', 'pairwise')",
+            "corrcoef([A; NaN 1 1], 'Rows', 'pairwise')",
+        ),
         ("[~, x] = corr((1:4)', [1 2 4 8]', 'Type', 'Spearman')", "2 / 24"),
         ("x = rmse([1 2; 3 NaN], [0 0], 'omitnan')", "[sqrt(5) 2]"),
         ("x = rmse([1 3], [0 0], 'Weights', [3 1])", "sqrt(3)"),
@@ -50,17 +56,26 @@ def numbers(found, *names):
         ("x = mape(A, 2 * A, 'all')", "50"),
         ("x = confusionmat({'b', 'a', 'a'}, {'b', 'b', 'a'})", "[1 0; 1 1]"),
         ("x = confusionmat([1 2 2], [1 1 2], 'Order', [3 2 1])", "[0 0 0; 0 1 1; 0 0 1]"),
-        ("x = confusionmat(categorical([1 3], 1:3), categorical([1 1], 1:3))", "[1 0 0; 0 0 0; 1 0 0]"),
+        (
+            "x = confusionmat(categorical([1 3], 1:3), categorical([1 1], 1:3))",
+            "[1 0 0; 0 0 0; 1 0 0]",
+        ),
         ("x = confusionmat([true false], [1 1])", "[0 1; 0 1]"),
         ("x = findgroups([7 NaN 3 7])", "[2 NaN 1 2]"),
-        ("[g, a, b] = findgroups({'b'; 'a'; 'b'}, [2; 5; 1]); x = [g, char(a) + 0, b]", "[3 97 5; 1 98 1; 2 98 2]"),
+        (
+            "[g, a, b] = findgroups({'b'; 'a'; 'b'}, [2; 5; 1]); x = [g, char(a) + 0, b]",
+            "[3 97 5; 1 98 1; 2 98 2]",
+        ),
         ("x = findgroups(t)", "[1; NaN; 2]"),
         ("x = findgroups(categorical([3 1], 1:3))", "[2 1]"),
         ("x = pdist2(A, [0 0 0], 'seuclidean')", "sqrt(sum((A ./ std(A)) .^ 2, 2))"),
         ("x = pdist2([1 0 2 0], [1 3 5 0], 'jaccard')", "2 / 3"),
         ("x = pdist([1 NaN; 2 3], 'chebychev')", "NaN"),
         ("x = pdist(A, @(a, b) sum(abs(b - a), 2))", "pdist(A, 'cityblock')"),
-        ("[d, k] = pdist2([1; 5; 3], [0; 6], 'euclidean', 'Smallest', 2); x = [d k]", "[1 1 1 2; 3 3 3 3]"),
+        (
+            "[d, k] = pdist2([1; 5; 3], [0; 6], 'euclidean', 'Smallest', 2); x = [d k]",
+            "[1 1 1 2; 3 3 3 3]",
+        ),
         ("[~, l, u, c] = isoutlier(y); x = [l u c]", "59 + [-6 6 0] * 1.482602218505602"),
         ("x = find(isoutlier(y))", "[4 9]"),
         ("x = find(isoutlier(y, 'mean'))", "9"),
@@ -80,7 +95,11 @@ def numbers(found, *names):
         ("x = size(imresize(A, 'Scale', [2 1], 'Method', 'lanczos3'))", "[6 3]"),
         ("x = imresize(1:4, [1 2], 'bilinear', 'Antialiasing', false)", "[1.5 3.5]"),
         ("x = im2gray(A)", "A"),
-        ("imwrite(uint8([0 1]), [1 0 0; 0 0 1], 'a.png'); [a, m] = imread('a', 'png'); x = m(a + 1, :)", "[1 0 0; 0 0 1]"),
+        (
+            "imwrite(uint8([0 1]), [1 0 0; 0 0 1], 'a.png'); [a, m] = imread('a', 'png'); "
+            "x = m(a + 1, :)",
+            "[1 0 0; 0 0 1]",
+        ),
         ("imwrite(uint16([1 60000]), 'a.png'); x = double(imread('a.png'))", "[1 60000]"),
         ("[m, n] = vec2mat(1:4, 3, [8 9]); x = [m(:); n]", "[1; 4; 2; 8; 3; 9; 2]"),
         ("x = unique(randint(9, 9, [-1 1]))", "[-1; 0; 1]"),
@@ -88,7 +107,10 @@ def numbers(found, *names):
         ("x = randint(1, 3, 100, 0)", "[95 23 60]"),
         ("rng(0); x = awgn([3 4], 10, 'measured'); rng(0)", "[3 4] + sqrt(1.25) * randn(1, 2)"),
         ("rng(0); x = awgn([3 4], 2, 8, 'linear'); rng(0)", "[3 4] + 2 * randn(1, 2)"),
-        ("rng(0); x = mvnrnd([1 2], [4 1; 1 2], 3); rng(0)", "randn(3, 2) * chol([4 1; 1 2]) + [1 2]"),
+        (
+            "rng(0); x = mvnrnd([1 2], [4 1; 1 2], 3); rng(0)",
+            "randn(3, 2) * chol([4 1; 1 2]) + [1 2]",
+        ),
         ("x = diff(mvnrnd([0 1], [1 1; 1 1], 2), 1, 2)", "[1; 1]"),
         ("rng(0); x = binornd(1, 0.5, 2, 3); rng(0)", "rand(2, 3) < 0.5"),
         ("[r, k] = datasample(A, 5); x = r - A(k, :)", "zeros(5, 3)"),
@@ -99,10 +121,18 @@ def numbers(found, *names):
         ("x = sort(randsample(3, 3))", "[1; 2; 3]"),
         ("[a, b] = crossvalind('HoldOut', [1 1 2 2 3], 'Classes', 1:2); x = sum([a b])", "[2 2]"),
         ("a = isempty(gcp('nocreate')); p = parpool('local', 4); x = [a p.NumWorkers]", "[1 1]"),
-        ("p = parpool; p.IdleTimeout = 9; delete(gcp); delete(gcp('nocreate')); x = gcp('nocreate')", "[]"),
-        ("matlabpool open 2\nx = matlabpool('size'); matlabpool close\nx(2) = matlabpool('size')", "[1 0]"),
+        (
+            "p = parpool; p.IdleTimeout = 9; delete(gcp); delete(gcp('nocreate')); "
+            "x = gcp('nocreate')",
+            "[]",
+        ),
+        (
+            "matlabpool open 2\nx = matlabpool('size'); "
+            "matlabpool close\nx(2) = matlabpool('size')",
+            "[1 0]",
+        ),
     ],
-)  # fmt: skip
+)
 def test_result(run, source, expected):
     found = run(f"{GIVEN}{source}; wanted = {expected};")
     got, wanted = (np.array(found[name], float, ndmin=2) for name in ("x", "wanted"))
@@ -165,7 +195,8 @@ def test_the_other_partitions(run, capsys):
     found = run("""
         one = test(cvpartition(5, 'LeaveOut'), 'all'); r = cvpartition(3, 'Resubstitution');
         both = [training(r) test(r)]; c = cvpartition(20, 'HoldOut', 3)
-        g = cvpartition([1 NaN 2 1 2], 'KFold', 2, 'Stratify', false); used = test(g, 1) | training(g, 1);
+        g = cvpartition([1 NaN 2 1 2], 'KFold', 2, 'Stratify', false)
+        used = test(g, 1) | training(g, 1);
     """)
     one, both, used = numbers(found, "one", "both", "used")
     assert (one @ one.T == np.eye(5)).all() and both.all() and used.tolist() == [1, 0, 1, 1, 1]
@@ -265,7 +296,8 @@ def test_autocorr_follows_its_definition_and_plots_without_outputs(run):
 def test_lsline_fits_points_and_leaves_lines_alone(run):
     found = run("""
         scatter(1:5, [2 4 5 4 7]); hold on; plot(1:5, [5 4 NaN 2 1], 'r+'); plot(1:5, 1:5);
-        h = lsline; for k = 1:numel(h), p(k, :) = polyfit(get(h(k), 'XData'), get(h(k), 'YData'), 1); end
+        h = lsline;
+        for k = 1:numel(h), p(k, :) = polyfit(get(h(k), 'XData'), get(h(k), 'YData'), 1); end
     """)
     assert numbers(found, "p")[0] == pytest.approx(np.array([[-1, 6], [1, 1.4]]))
 

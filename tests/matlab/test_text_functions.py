@@ -151,11 +151,18 @@ def test_rng_gives_the_fields_of_matlab_and_the_settings_before_the_call(run):
     assert found["ok"]
 
 
+def test_rng_prints_its_settings_only_when_it_is_given_nothing(run, capsys):
+    run("rng(1)\nrng default")
+    assert not capsys.readouterr().out
+    run("rng")
+    assert "Type: 'twister'" in capsys.readouterr().out
+
+
 def test_a_stream_of_its_own_leaves_the_global_one_alone(run):
     found = run("""
         rng(1); s = RandStream('mt19937ar', 'Seed', 5);
-        own = [rand(s, 1, 2), randn(s), randi(s, 9), randperm(s, 3), datasample(s, 1:9, 2)]; a = rand;
-        rng(5); same = [rand(1, 2), randn, randi(9), randperm(3), datasample(1:9, 2)];
+        own = [rand(s, 1, 2), randn(s), randi(s, 9), randperm(s, 3), datasample(s, 1:9, 2)];
+        a = rand; rng(5); same = [rand(1, 2), randn, randi(9), randperm(3), datasample(1:9, 2)];
         rng(1); ok = isequal(own, same) && a == rand;
     """)
     assert found["ok"]

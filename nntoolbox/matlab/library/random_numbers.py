@@ -18,6 +18,7 @@ from nntoolbox.matlab.values.array import (
     held,
     struct_of,
 )
+from nntoolbox.matlab.values.display import show
 from nntoolbox.matlab.values.dtypes import (
     Data,
     MatlabError,
@@ -95,7 +96,7 @@ def _positions(settings: Any) -> list[Position]:
     return [Position(text(settings.Type), whole(settings.Seed), state)]
 
 
-@builtin()
+@builtin(Gives.NOTHING)
 def rng(seed: Any = None, generator: str | None = None, *, nargout: int) -> Any:
     """Seed the random numbers, or go back to settings that ``s = rng`` gave.
 
@@ -106,7 +107,7 @@ def rng(seed: Any = None, generator: str | None = None, *, nargout: int) -> Any:
     if is_text(seed):
         seed = choose("rng", text(seed), ["default", "shuffle", *_GENERATORS], _OTHER_GENERATORS)
     if seed is None:
-        return before
+        return before if nargout else show("ans", before)
     takes_generator = seed == "shuffle" if is_text(seed) else kind_of(seed) not in "V?"
     if generator is not None and not takes_generator:
         raise CallError("rng takes a generator only after a number or 'shuffle'.")

@@ -81,7 +81,8 @@ def _translated(piece: str, by_lines: bool) -> str:
 def compiled(source: str, *modes: str) -> Expression:
     """Compile one of MATLAB's expressions. Only the outermost parentheses make tokens."""
     pieces, by_lines = _PIECE.findall(source), "lineanchors" in modes
-    written, opened, optional, count = [], [], set(), 0
+    written, optional, count = [], set(), 0
+    opened: list[int] = []  # for each open parenthesis, its token or else 0
     for piece, following in zip(pieces, [*pieces[1:], ""]):
         if piece.startswith("("):
             piece = "(?:" if piece == "(" and any(opened) else piece

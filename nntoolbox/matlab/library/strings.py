@@ -64,7 +64,7 @@ def edited(function: str, x: Any, edit: Callable[[str], str]) -> Any:
         return x
     if kind_of(x) == "O":
         return cell_of([edited(function, item, edit) for item in contents(x)], nd(x).shape)
-    return text_like(x, np.frompyfunc(edit, 1, 1)(lines_of(function, x)))
+    return text_like(x, np.vectorize(edit, [object])(lines_of(function, x)))
 
 
 def _rows(x: Any) -> list[str]:

@@ -58,7 +58,7 @@ def strrep(x: Any, old: Any, new: Any) -> Any:
     if len({part.shape for part in parts} - {(1, 1)}) > 1:
         raise MatlabError("The arrays given to strrep must have one size, or one element.")
     model = next((value for kind in "TO" for value in given if kind_of(value) == kind), "")
-    return text_like(model, np.frompyfunc(_replaced, 3, 1)(*parts))
+    return text_like(model, np.vectorize(_replaced, [object])(*parts))
 
 
 def _substituted(function: str, x: Any, old: list[str], new: list[str]) -> Any:

@@ -72,7 +72,7 @@ def matlabpool(action: Any = "open", profile: Any = None, size: Any = None) -> f
     if word == "close":
         if profile is not None:
             choose("matlabpool", text(profile), ["force"])
-        return delete(owned(Pool))  # type: ignore[func-returns-value]
+        return delete(owned(Pool))
     _check_request("matlabpool", *((profile, size) if word == "open" else (action, profile)))
     gcp()
     return None

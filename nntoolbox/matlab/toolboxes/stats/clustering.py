@@ -49,7 +49,8 @@ def _first_centres(points: Data, count: int, start: str, metric: str) -> Data:
         draws = streams.current().uniform(count, points.shape[1])
         return points.min(0) + np.ptp(points, axis=0) * draws
     # k-means++: each centre is drawn with a chance that grows with its distance from the others.
-    chosen, nearest = [], np.full(len(points), np.inf)
+    chosen: list[Data] = []
+    nearest = np.full(len(points), np.inf)
     for _ in range(count):
         weights = nearest if chosen and nearest.any() else np.ones(len(points))
         chosen.append(points[weighted_places(weights, 1)])

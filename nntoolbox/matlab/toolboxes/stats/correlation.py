@@ -238,7 +238,7 @@ def xcorr(
 
 
 def _plot_autocorrelation(lags: Data, values: Data, bound: float) -> None:
-    commands = [
+    commands: list[tuple[Any, ...]] = [
         ("stem", lags, values, "r", "filled"),
         ("yline", bound, "b"),
         ("yline", -bound, "b"),

@@ -15,7 +15,7 @@ from nntoolbox.options import Word, choose
 _EPSILON = np.finfo(float).eps
 
 
-def _with_gaps(rows: Data, is_used: Data) -> Data:
+def _with_gaps(rows: Data, is_used: Any) -> Data:
     """Put rows back among those that were left out, which become NaN."""
     rows = rows[:, np.newaxis] if rows.ndim == 1 else rows
     whole = np.full((len(is_used), rows.shape[1]), np.nan, rows.dtype)

@@ -144,7 +144,7 @@ def rescale(
     if (low is None) != (high is None):
         raise CallError("rescale takes both ends of the new range, or neither.")
     columns = Columns(data := real("rescale", x), of_all=True)
-    defaults = (*_extremes(columns.data), 0, 1)
+    defaults: tuple[Any, ...] = (*_extremes(columns.data), 0, 1)
     least, most, bottom, top = (
         default if given is None else columns.like(real("rescale", given)).astype(data.dtype)
         for given, default in zip((InputMin, InputMax, low, high), defaults)
