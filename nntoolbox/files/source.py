@@ -1,12 +1,13 @@
 """Finding the file that a script names, and telling what kind it is."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import chain
 from pathlib import Path
 from typing import NamedTuple, Self
 
 from nntoolbox.errors import CallError, FileError, TooBigError, suggestion
+from nntoolbox.state import owned
 
 FileName = str | os.PathLike[str]
 
@@ -85,13 +86,22 @@ def as_path(filename: FileName, extension: str = "") -> Path:
     return locate(path.parent) / (path.name if path.suffix else path.name + extension)
 
 
+class OtherFolders:
+    """Where to look for a file that the current folder lacks: a MATLAB session's path."""
+
+    def __init__(self) -> None:
+        self.listed: Callable[[], Sequence[Path]] = tuple
+
+
 def find(filename: FileName, extensions: Sequence[str] = ()) -> Path:
     """Locate a file to read, trying each of `extensions` if it was left off."""
     path = as_path(filename)
     completed = [path.with_name(path.name + extension) for extension in extensions]
     names = [path, *completed] if path.suffix else [*completed, path]
-    if found := next(filter(os.path.isfile, chain(names, map(locate, names))), None):
-        return found
+    for folder in [Path(), *owned(OtherFolders).listed()]:
+        places = [folder / name for name in names]
+        if found := next(filter(os.path.isfile, chain(places, map(locate, places))), None):
+            return found
     if os.path.isdir(path):
         raise FileError(f"Cannot read '{filename}': it is a folder.")
     raise FileError(

@@ -142,3 +142,11 @@ def test_scripts_load_and_call_them(run):
     """)
     assert found["same"]
     assert_array_equal(found["sizes"], [[1, 94, 150, 4, 150, 1, 1, 100]])
+
+
+def test_matlabs_own_file_is_found_on_a_scripts_path(run, tmp_path):
+    (tmp_path / "data").mkdir()
+    save("data/crab_dataset", crabInputs=1, crabTargets=2)
+    save("data/fisheriris", meas=3)
+    found = run("addpath data; [x, t] = crab_dataset; load fisheriris")
+    assert (found["x"], found["t"], found["meas"]) == (1, 2, 3)

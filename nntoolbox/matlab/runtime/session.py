@@ -14,7 +14,7 @@ import numpy as np
 
 from nntoolbox import releases
 from nntoolbox.errors import FileError, UnsupportedError
-from nntoolbox.files.source import FileName, find
+from nntoolbox.files.source import FileName, OtherFolders, find
 from nntoolbox.matlab.emit.modules import ENTRY, Module, Translation, compiled
 from nntoolbox.matlab.runtime.failures import ScriptError, explained
 from nntoolbox.matlab.runtime.path import SearchPath
@@ -127,6 +127,7 @@ class Session:
         self.folder = None if folder is None else Path(folder).resolve()
         self.encoding = encoding
         self.path = SearchPath(map(Path, path), self._forget_functions)
+        state[OtherFolders].listed = lambda: self.path.folders
         self.globals: dict[str, Shared] = {}
         self.persistents: dict[tuple[str, str], dict[str, Shared]] = {}  # by file and function
         self._scopes: dict[object, Scope] = {}
