@@ -3,22 +3,27 @@
 import io
 import os
 
-from nntoolbox.errors import FileError, import_extra
+from nntoolbox.errors import FileError
 from nntoolbox.files.source import Source
+
+
+def encoding_of(data: bytes, name: str) -> str:
+    """Return the encoding of the text file called `name`."""
+    import chardet
+
+    in_use = chardet.EncodingEra.MODERN_WEB  # or short GBK files may be taken for EBCDIC
+    # Lines of plain ASCII say nothing of the encoding, and would drown a short label.
+    lines = data.splitlines(keepends=True)
+    telling = b"".join(x for x in lines if not x.isascii() or 0 in x) or data
+    options = {"encoding_era": in_use, "prefer_superset": True, "max_bytes": len(telling) or 1}
+    if encoding := chardet.detect(telling, **options)["encoding"]:
+        return encoding
+    raise FileError(f"Cannot read '{name}': it is not a text file.")
 
 
 def decode(data: bytes, name: str, encoding: str | None = None) -> str:
     """Return the text of the file called `name`, with every line ending as ``\\n``."""
-    if encoding is None:
-        chardet = import_extra("chardet", "files")
-        in_use = chardet.EncodingEra.MODERN_WEB  # or short GBK files may be taken for EBCDIC
-        # Lines of plain ASCII say nothing of the encoding, and would drown a short label.
-        lines = data.splitlines(keepends=True)
-        telling = b"".join(x for x in lines if not x.isascii() or 0 in x) or data
-        options = {"encoding_era": in_use, "prefer_superset": True, "max_bytes": len(telling) or 1}
-        encoding = chardet.detect(telling, **options)["encoding"]
-    if encoding is None:
-        raise FileError(f"Cannot read '{name}': it is not a text file.")
+    encoding = encoding or encoding_of(data, name)
     try:
         return io.TextIOWrapper(io.BytesIO(data), encoding).read().removeprefix("\ufeff")
     except (UnicodeError, LookupError) as error:

@@ -65,14 +65,25 @@ def test_dates_are_text_and_times_are_fractions_of_a_day(workbook, repeats):
 def test_numbers_stored_as_text(workbook):
     path = workbook(Data=[["01", 1, "2,5"], ["02", "1.500", 4]])
     assert_array_equal(readmatrix(path), [[1, 1, 2.5], [2, 1500, 4]])
-    with pytest.warns(ToolboxWarning, match="'01' at row 1, column 1"):
-        assert_array_equal(xlsread(path), [[1, 2.5], [1500, 4]])
+    with pytest.warns(ToolboxWarning, match="stored as text, beginning at row 1, column 1"):
+        assert_array_equal(xlsread(path), [[1, 1, 2.5], [2, 1500, 4]])
     assert_array_equal(xlsread(workbook(Data=[["x"], ["1.5"], ["2"]])), [[1.5], [2]])
 
 
 def test_numbers_stored_as_text_suit_the_strict_readers_too(path):
     xlswrite(path, [["1.5", 2], [3, "4"]])
     assert load(path).tolist() == [[1.5, 2], [3, 4]]
+
+
+def test_formulas_without_results_keep_their_column(workbook):
+    path = workbook(Notes=[["x"]], Data=[[1, "=A1*2"], [3, "=A2*2"]])
+    with pytest.warns(ToolboxWarning, match="2 formula.*row 1, column 2"):
+        assert_array_equal(xlsread(path, 2), [[1, nan], [3, nan]])
+
+
+def test_xlswrite_writes_text_for_the_name_of_a_text_file(tmp_path):
+    xlswrite(tmp_path / "o.csv", [["a,b", "c"], [1, 2.5]])
+    assert (tmp_path / "o.csv").read_text() == '"a,b",c\n1,2.5\n'
 
 
 def test_a_row_of_totals_is_pointed_out(path):

@@ -10,8 +10,9 @@ from numpy.testing import assert_array_equal
 
 from nntoolbox.errors import CallError, FileError, SettingError, TooBigError, ToolboxWarning
 from nntoolbox.files import csvread, dlmread, importdata, load, readmatrix, writematrix, xlsread
-from nntoolbox.files.tables import grid
-from nntoolbox.files.tables.readers import read_columns
+from nntoolbox.files.tables import bulk, delimited, grid
+from nntoolbox.files.tables.readers import read_cells, read_columns
+from nntoolbox.files.tables.settings import Reading, TableReading
 from nntoolbox.files.text import read_text
 
 NUMBERS = [[1.5, -2, 3], [4, 5.25, 6000]]
@@ -69,7 +70,7 @@ def test_encodings_are_detected(written, encoding):
 
 def test_an_encoding_can_be_named(written):
     path = written("ş\n1\n", "cp1254")
-    assert read_columns(path, Encoding="cp1254")[0] == ["ş"]
+    assert read_columns(path, TableReading(Encoding="cp1254")).names == ["ş"]
     with pytest.raises(FileError, match="as utf-8"):
         readmatrix(path, "Encoding", "utf-8")
 
@@ -135,9 +136,42 @@ def test_importdata_keeps_the_text(written):
 
 
 def test_columns_come_with_their_headers(written):
-    names, (x, kind) = read_columns(written("Flowers\nlength,kind\n1.5,rose\n,iris\n2,rose\n"))
-    assert (names, kind) == (["length", "kind"], ["rose", "iris", "rose"])
-    assert_array_equal(x, [1.5, nan, 2])
+    path = written('Flowers\nlength,kind\n1.5,rose\n,"blue\niris"\n2,rose\n')
+    table = read_columns(path, TableReading())
+    assert (table.names, table.texts(1)) == (["length", "kind"], ["rose", "blue\niris", "rose"])
+    assert_array_equal(table.numbers(0), [1.5, nan, 2])
+
+
+def test_importdata_loses_no_column_of_text(written):
+    assert list(importdata(written("0.5,1,N\n-1,0,O\n"))) == ["0.5,1,N", "-1,0,O"]
+    found = importdata(written("7,a,1\n8,b,2\n"))
+    assert found.textdata.elements.tolist() == [["7", "a"], ["8", "b"]]
+    assert_array_equal(found.data, [[1], [2]])
+
+
+def test_missing_values_and_comments_can_be_named(written):
+    path = written("a,b\n1,-999 ! sensor off\n! 5,6\n3,4\n")
+    found = readmatrix(path, "TreatAsMissing", -999, "Comment", "!")
+    assert_array_equal(found, [[1, nan], [3, 4]])
+
+
+@pytest.mark.parametrize("parser", ["numpy", "pandas"])
+@pytest.mark.parametrize("delimiter", [",", ";", " ", "\t"])
+@pytest.mark.parametrize("odd", ["7", "", "NaN", "-Inf", "true", "NA", "2020-01-02", '"8"', "1_0"])
+def test_long_files_are_read_as_short_ones_are(written, monkeypatch, parser, delimiter, odd):
+    numbers = np.random.default_rng(0).normal(size=(50, 3))
+    rows = [["x", "y", "z"], *([*map(repr, row)] for row in numbers.tolist())]
+    rows[45][2] = odd
+    text = "".join(delimiter.join(row) + "\r\n" for row in rows)
+    path = written(text.replace(".", ",") if delimiter == ";" else text)
+    expected = read_cells(path, Reading())
+    monkeypatch.setattr(delimited, "_SHORT_FILE", 0)
+    for limit in ("_WORTH_A_CALL", "_WORTH_AN_IMPORT"):
+        monkeypatch.setattr(bulk, limit, 0 if parser == "pandas" else np.inf)
+    found = read_cells(path, Reading())
+    assert_array_equal(found.numbers, expected.numbers)
+    assert_array_equal(found.kinds, expected.kinds)
+    assert_array_equal(found.numbers[1:45], numbers[:44])
 
 
 @pytest.mark.parametrize("reader", READERS)
@@ -182,7 +216,7 @@ def test_files_are_found_as_on_windows(written, tmp_path):
 def test_bad_arguments(written):
     path = written("1,2\n")
     with pytest.raises(CallError, match="Did you mean 'Range'"):
-        readmatrix(path, Rang="A1")
+        readmatrix(path, Ragne="A1")
     with pytest.raises(CallError, match="name of a file"):
         readmatrix([[1, 2]])
     with pytest.raises(SettingError, match="B4:G129"):
@@ -214,12 +248,20 @@ def test_writematrix_spells_and_appends_as_matlab_does(tmp_path):
     assert (tmp_path / "m.txt").read_text() == "1,NaN,-Inf\n0.1,10,1e-07\n"
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "gbk"])
+def test_rows_are_appended_in_the_encoding_of_the_file(written, encoding):
+    path = written("温度的测量数据,压力的测量数据\n1,2", encoding)
+    writematrix([3, 4], path, WriteMode="app")
+    assert path.read_bytes() == "温度的测量数据,压力的测量数据\n1,2\n3,4\n".encode(encoding)
+
+
 def test_coursework_text_files(reference):
     folder = reference / "data-files"
     lines = (folder / "cr_line_ends.csv").read_text().split("\n")
     assert_array_equal(csvread(folder / "cr_line_ends.csv"), np.loadtxt(lines, delimiter=","))
     padded = folder / "space_padded.txt"  # it ends with a pasted prompt
     assert_array_equal(importdata(padded), np.loadtxt(padded, comments=">>"))
-    names, columns = read_columns(folder / "gbk_header.csv")
-    assert (names[:2], columns[0][0], columns[1][0]) == (["地区", "2019年"], "北京市", 35371.28)
+    table = read_columns(folder / "gbk_header.csv", TableReading())
+    assert table.names[:2] == ["地区", "2019年"]
+    assert (table.texts(0)[0], table.numbers(1)[0]) == ("北京市", 35371.28)
     assert xlsread(folder / "gbk_header.csv").shape == (31, 27)

@@ -2,10 +2,11 @@
 
 import csv
 import re
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
-from itertools import chain
+from itertools import chain, pairwise
 from statistics import median_high, median_low
 from typing import Any
 
@@ -14,6 +15,7 @@ from numpy.typing import NDArray
 
 from nntoolbox.arrays import Array
 from nntoolbox.errors import FileError, SettingError
+from nntoolbox.files.tables.bulk import block_in, numbers_in
 from nntoolbox.files.tables.grid import MISSING_WORDS, Grid, check_cells
 from nntoolbox.files.tables.notation import (
     AmbiguousNumber,
@@ -34,6 +36,9 @@ _NAMED = {
 _CANDIDATES = "\t;|,， "  # a tie goes to the first, since "1,5;2,5" holds two numbers
 _SAMPLE_LINES = 12
 _HEAD_LINES = 20  # headers are likely among these
+_TOP_LINES, _SHORT_FILE = 30, 20_000
+_TOP = re.compile(rb"(?:.*\n){%d}" % _TOP_LINES)
+_QUOTED_FIELD = re.compile(r'(?:^|(?<=[\t;|,， ]))"(?:[^"]|"")*+"(?=$|[\t;|,， ])')
 _COMMENT_MARKS = ("%", "#", "//")
 _COMMENT_AFTER_NUMBERS = re.compile(r"^([-+\d.,;eE \t]+)[ \t](?:% *|# +)[^\W\d].*", re.MULTILINE)
 
@@ -52,11 +57,26 @@ def delimiter_of(name: str) -> str:
 
 
 def text_grid(
-    text: str, name: str, delimiter: str | None = None, decimal: str | None = None
+    data: bytes, name: str, read_text: Callable[[bytes], str], delimiter: Any, decimal: str | None
 ) -> Grid:
     """Read delimited text, one row of the grid for each line."""
     if decimal not in (None, ".", ","):
         raise SettingError(f"DecimalSeparator is '.' or ',', but got {decimal!r}.")
+    delimiter = delimiter_of(delimiter) if delimiter else None
+    # Most long files are numbers below a header, which the first lines tell us how to read.
+    if top := _TOP.match(data) if len(data) > _SHORT_FILE else None:
+        with suppress(FileError):
+            head, *dialect = _grid_of(read_text(top[0]), name, delimiter, decimal)
+            block = len(head.rows) == _TOP_LINES and block_in(data, top.end(), *dialect)
+            if block and len(block.columns) == len(head.columns):
+                return head.above(block.columns, block.has_gaps)
+    return _grid_of(read_text(data), name, delimiter, decimal)[0]
+
+
+def _grid_of(
+    text: str, name: str, delimiter: str | None, decimal: str | None
+) -> tuple[Grid, Any, Any]:
+    """Return the cells of a text, with its delimiter and its decimal mark."""
     if "%" in text or "#" in text:
         text = _COMMENT_AFTER_NUMBERS.sub(r"\1", text)
     lines = text.split("\n")
@@ -67,8 +87,10 @@ def text_grid(
     if not lines:
         raise FileError(f"Cannot read '{name}': it is empty.")
     try:
+        if '"' in text:
+            lines = _with_quoted_breaks(lines)
         sample = _sample(lines)
-        delimiter = delimiter_of(delimiter) if delimiter else _find_delimiter(sample, decimal)
+        delimiter = delimiter or _find_delimiter(sample, decimal)
         sample_rows = _split(sample, delimiter)
         decimal = decimal or decimal_mark(chain.from_iterable(sample_rows))
         head, body = _read_in_bulk(lines, delimiter, decimal) or _read_by_line(
@@ -82,7 +104,7 @@ def text_grid(
         implied = delimiter == ";" and not any("." in cell for cell in cells)
         decimal = decimal_mark(cells) or ("," if implied else None)
     try:
-        return replace(_fill(name, head, body, decimal), fields=median_low(map(len, sample_rows)))
+        grid = replace(_fill(name, head, body, decimal), fields=median_low(map(len, sample_rows)))
     except AmbiguousNumber as error:
         (cell,) = error.args
         line = next(i for i, line in enumerate(lines, 1) if cell in line)
@@ -90,6 +112,20 @@ def text_grid(
             f"Cannot read '{name}': the comma in {cell!r} on line {line} may mark decimals or "
             "thousands. Say which, with readmatrix(file, DecimalSeparator=',') or '.'."
         ) from None
+    return grid, delimiter, decimal
+
+
+def _with_quoted_breaks(lines: list[str]) -> list[str]:
+    """Join the lines that a field in quotes runs over. A stray quote joins none."""
+    odd = [k for k, line in enumerate(lines) if line.count('"') % 2]
+    joined: list[str] = []
+    done = 0
+    for first, last in pairwise(odd):
+        record = "\n".join(lines[first : last + 1])
+        if first >= done and "\n" not in _QUOTED_FIELD.sub("", record):
+            joined += [*lines[done:first], record]
+            done = last + 1
+    return joined + lines[done:]
 
 
 def _sample(lines: list[str]) -> list[str]:
@@ -129,29 +165,25 @@ def _find_delimiter(sample: list[str], decimal: str | None) -> str:
 
 def _read_in_bulk(lines: list[str], delimiter: str, decimal: str | None) -> _Cells | None:
     """Read the usual file, a few headers and then a tidy rectangle, at NumPy's speed."""
-
-    def parse(start: int, stop: int | None, dtype: type) -> NDArray[Any] | None:
-        part = lines[start:stop]
-        if not part or not part[0].strip():
-            return None
-        if decimal == "," and dtype is float:
-            part = "\n".join(part).replace(".", "?").replace(",", ".").split("\n")
-        separator = None if delimiter == " " else delimiter
-        with suppress(ValueError):
-            body: NDArray[Any] = np.loadtxt(part, dtype, None, separator, quotechar='"', ndmin=2)
-            return body if len(body) == len(part) else None
-        return None
-
-    starts = (i for i in range(_HEAD_LINES) if parse(i, i + 1, float) is not None)
+    starts = (
+        i
+        for i in range(_HEAD_LINES)
+        if numbers_in(lines[i : i + 1], delimiter, decimal) is not None
+    )
     start = next(starts, len(lines))
-    if (numbers := parse(start, None, float)) is not None:
+    if (numbers := numbers_in(lines[start:], delimiter, decimal)) is not None:
         return _split(lines[:start], delimiter), numbers
     # Only the csv module skips spaces before a quote, and comments need a look at each line.
     text = "\n".join(["", *lines])
     if delimiter == " " or ' "' in text or any(f"\n{mark}" in text for mark in _COMMENT_MARKS):
         return None
-    words = parse(_HEAD_LINES, None, object)
-    return None if words is None else (_split(lines[:_HEAD_LINES], delimiter), words)
+    rest = lines[_HEAD_LINES:]
+    if rest and rest[0].strip():
+        with suppress(ValueError):
+            words = np.loadtxt(rest, object, None, delimiter, quotechar='"', ndmin=2)
+            if len(words) == len(rest):
+                return _split(lines[:_HEAD_LINES], delimiter), words
+    return None
 
 
 def _read_by_line(lines: list[str], delimiter: str, name: str, unterminated: bool) -> _Cells:

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from nntoolbox.arrays import Array, Indices
 from nntoolbox.errors import FileError, SettingError, TooBigError
+from nntoolbox.files.tables.notation import readings
 
 MAX_CELLS = 50_000_000
 
@@ -76,6 +77,26 @@ class Grid:
         self.numbers[place] = np.where(kinds == NUMBER, table, np.nan).astype(float)[which]
         self.words[place] = np.where(kinds >= MISSING, table, np.empty_like(table))[which]
 
+    def above(self, columns: Sequence[Array], has_gaps: bool) -> Self:
+        """Return this grid with columns of numbers below it. If they have gaps, NaN is empty."""
+        top, shape = len(self.rows), (len(self.rows) + len(columns[0]), len(columns))
+        check_cells(self.name, *shape)
+        kinds, words = np.full(shape, NUMBER, np.int8), np.empty(shape, object)
+        numbers = np.empty(shape)
+        kinds[:top], numbers[:top], words[:top] = self.kinds, self.numbers, self.words
+        numbers[top:] = np.transpose(columns)
+        if has_gaps and (gaps := np.isnan(numbers[top:])).any():
+            kinds[top:][gaps] = EMPTY
+        return replace(self, kinds=kinds, numbers=numbers, words=words, rows=np.arange(shape[0]))
+
+    def mark_missing(self, marks: Sequence[Any]) -> None:
+        """Take some words and numbers to stand for an unknown value."""
+        marks = [*marks, *(x for m in marks if isinstance(m, str) for x in readings(m).values())]
+        marked = np.isin(self.numbers, [mark for mark in marks if not isinstance(mark, str)])
+        self.numbers[marked] = np.nan
+        text = self.kinds == TEXT
+        self.kinds[text] = [MISSING if word.strip() in marks else TEXT for word in self.words[text]]
+
     def __getitem__(self, area: tuple[Any, Any]) -> Self:
         """Take rows and columns, of which one at least is a slice."""
         return replace(
@@ -97,6 +118,8 @@ class Grid:
 
     def without_empty_rows(self) -> Self:
         """Leave out the rows that hold nothing."""
+        if self.kinds[:, :1].all() and self.kinds.size:
+            return self
         filled = self.kinds.any(axis=1)
         return self if filled.all() else self[filled, :]
 
@@ -106,7 +129,8 @@ class Grid:
         if not is_number.any():
             return self, self[:0, :]
         top = int(is_number.argmax()) // len(self.columns)
-        if is_number[top:].all() and (self.kinds[:top] != MISSING).all():
+        is_tidy = is_number[top].all() and is_number[-1].any() and self.kinds[top:].max() == NUMBER
+        if is_tidy and (self.kinds[:top] != MISSING).all():
             return self[:top, :], self[top:, :]
         numeric = is_number[top:].sum(axis=0) >= np.maximum(is_text[top:].sum(axis=0), 1)
         numbers, texts = is_number[:, numeric].sum(axis=1), is_text[:, numeric].sum(axis=1)

@@ -9,7 +9,8 @@ from nntoolbox.cells import Cell
 from nntoolbox.fields import Struct
 from nntoolbox.files.source import Source
 from nntoolbox.files.tables.grid import MISSING, NUMBER, TEXT, Grid, count
-from nntoolbox.files.tables.readers import open_grid, trim_to_numbers, warn_of_lost_numbers
+from nntoolbox.files.tables.readers import as_text, open_grid, trim_to_numbers, warn_of_lost_numbers
+from nntoolbox.files.tables.settings import Reading
 from nntoolbox.files.tables.workbook import Workbook
 from nntoolbox.files.text import decode
 
@@ -57,13 +58,16 @@ def _sheet_parts(cells: Grid) -> dict[str, Any]:
 
 
 def _import_text(source: Source, delimiter: str, headerlines: int | None) -> Any:
-    cells = open_grid(source, delimiter=delimiter).without_empty_rows()
+    cells = open_grid(source, Reading(Delimiter=delimiter)).without_empty_rows()
     if headerlines is None:
         headers, body = cells.split()
     else:
         above = cells.rows < count(headerlines, "headerlines")
         headers, body = cells[above, :], cells[~above, :]
-    numeric = (body.kinds == NUMBER).any(axis=0)
+    # As in MATLAB, the data are the numbers to the right of the last column of text.
+    is_number = body.kinds == NUMBER
+    wordy = np.flatnonzero((body.kinds == TEXT).sum(axis=0) > is_number.sum(axis=0))
+    numeric = is_number.any(axis=0) & (np.arange(is_number.shape[1]) > wordy.max(initial=-1))
     if not numeric.any():
         return Cell([[line] for line in _lines(source, cells)])
     left = int(numeric.argmax())
@@ -82,7 +86,7 @@ def _import_text(source: Source, delimiter: str, headerlines: int | None) -> Any
     text[: len(headers.rows), 0] = _lines(source, headers)
     if fits:
         text[len(headers.rows) - 1, : names.shape[1]] = names[0]
-    text[len(headers.rows) :, : len(labels.columns)] = labels.texts()
+    text[len(headers.rows) :, : len(labels.columns)] = np.frompyfunc(as_text, 1, 1)(labels.values())
     parts = Struct(data=data.numbers.copy(), textdata=Cell(text))
     if fits and not labels.kinds.size:
         parts["colheaders"] = Cell(names)

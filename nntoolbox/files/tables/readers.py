@@ -1,13 +1,14 @@
 """MATLAB's functions that read a table of numbers."""
 
 import re
-from typing import Any
+from functools import partial
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from nntoolbox.arrays import Array
 from nntoolbox.cells import Cell
-from nntoolbox.errors import CallError, warn
+from nntoolbox.errors import CallError, SettingError, warn
 from nntoolbox.files.source import FileName, Source
 from nntoolbox.files.tables.delimited import text_grid
 from nntoolbox.files.tables.grid import (
@@ -23,9 +24,9 @@ from nntoolbox.files.tables.grid import (
     kind_of,
 )
 from nntoolbox.files.tables.notation import AmbiguousNumber, decimal_mark, number_or_text
+from nntoolbox.files.tables.settings import Reading, TableReading
 from nntoolbox.files.tables.workbook import EXTENSIONS, Workbook
 from nntoolbox.files.text import decode
-from nntoolbox.options import read_options
 
 TEXT_EXTENSIONS = (".txt", ".csv", ".dat")
 _ALMOST_A_NUMBER = re.compile(r"(?!\d+\.\d\d?\.\d+$)\W{0,3}\d[\d.,' ]*[^\d\s]{0,3}")  # but no date
@@ -65,7 +66,7 @@ def xlsread(filename: FileName, sheet: Any = None, range: Any = None, *, nargout
         sheet, range = None, sheet
     area = area_of(f"{range}:{range}" if _is_one_cell(range) else range)
     source = Source.open(filename, (*EXTENSIONS, ".csv"))
-    cells = open_grid(source, sheet)[area]
+    cells = open_grid(source, Reading(Sheet=sheet))[area]
     if not source.is_workbook:
         cells = cells.without_empty_rows()
     others = []
@@ -96,33 +97,59 @@ def readmatrix(filename: FileName, *pairs: Any, **keywords: Any) -> Array:
     NumHeaderLines : int, optional
     Delimiter, DecimalSeparator, Encoding : str, optional
         Each of these four is detected unless it is given.
+    TreatAsMissing : str, number or list of them, optional
+        What stands for an unknown value, such as ``-999``.
+    CommentStyle : str, optional
+        The mark that begins a comment, which runs to the end of its line.
     """
-    headers, data = _table("readmatrix", filename, pairs, keywords, header_in_range=False)
+    settings = Reading.of("readmatrix", pairs, keywords)
+    cells = read_cells(filename, settings)
+    if settings.header_lines is not None or area_of(settings.Range)[0] != slice(0, None):
+        headers, data = cells[:0, :], cells
+    else:
+        headers, data = cells.split()
+    headers, data = _used_columns(headers, data, settings)
     _check_numbers(data, headers)
     warn_of_lost_numbers(data)
     return np.ascontiguousarray(data.numbers)
 
 
-def read_columns(filename: FileName, *pairs: Any, **keywords: Any) -> tuple[list[str], list[Any]]:
-    """Read a table as its headers (``''`` where there is none) and its columns.
+class Columns(NamedTuple):
+    """A table with headers."""
 
-    The options are those of `readmatrix`. A column is a 1-D float array, or a list of strings if
-    it holds mostly text.
-    """
-    headers, data = _table("readtable", filename, pairs, keywords, header_in_range=True)
-    if not data.kinds.size:  # nothing but text
-        cells = headers.without_empty_rows()
-        headers, data = cells[:1, :], cells[1:, :]
+    names: list[str]  # empty where a column has none
+    data: Grid
+
+    def is_text(self, j: int) -> bool:
+        kinds = self.data.kinds[:, j]
+        return bool((kinds == TEXT).sum() > (kinds == NUMBER).sum())
+
+    def numbers(self, j: int) -> Array:
+        _warn_of_text(self.data[:, j : j + 1])
+        return self.data.numbers[:, j].copy()
+
+    def texts(self, j: int) -> list[str]:
+        return [as_text(value) for value in self.data[:, j : j + 1].values()[:, 0]]
+
+
+def read_columns(filename: FileName, settings: TableReading) -> Columns:
+    """Read a table whose headers are found, unless the settings say whether it has them."""
+    cells = read_cells(filename, settings)
+    headers, data = cells.split()
+    has_names = settings.ReadVariableNames
+    if not data.kinds.size or (has_names and not headers.kinds.any()):  # the first row is like all
+        cells = cells.without_empty_rows()
+        headers, data = (
+            cells[: int(has_names is not False), :],
+            cells[int(has_names is not False) :, :],
+        )
+    elif has_names is False and (settings.Range is not None or settings.header_lines is not None):
+        headers, data = cells[:0, :], cells
+    headers, data = _used_columns(headers, data, settings)
     filled = (headers.kinds != EMPTY).sum(axis=1)
-    names = headers.values()[filled.argmax()] if filled.any() else [""] * len(data.columns)
-    wordy = (data.kinds == TEXT).sum(axis=0) > (data.kinds == NUMBER).sum(axis=0)
-    _warn_of_text(data[:, ~wordy])
-    return [_as_text(name) for name in names], [
-        [_as_text(value) for value in data[:, j : j + 1].values()[:, 0]]
-        if wordy[j]
-        else data.numbers[:, j].copy()
-        for j in range(len(wordy))
-    ]
+    if has_names is False or not filled.any():
+        return Columns([""] * len(data.columns), data)
+    return Columns([as_text(name) for name in headers.values()[filled.argmax()]], data)
 
 
 def csvread(filename: FileName, R1: int = 0, C1: int = 0, range: Any = None) -> Array:
@@ -177,49 +204,45 @@ def load_text(source: Source) -> Array:
     return data.numbers[filled].reshape(len(counts), -1)
 
 
-def open_grid(
-    source: Source,
-    sheet: Any = None,
-    delimiter: str | None = None,
-    decimal: str | None = None,
-    encoding: str | None = None,
-) -> Grid:
+def open_grid(source: Source, settings: Reading) -> Grid:
     """Read the cells of a spreadsheet or a text file, whichever `source` holds."""
-    if source.is_workbook:
-        return Workbook(source).grid(sheet)
     if source.is_mat:
         raise source.error("it is a MAT-file. Read it with load.")
-    text = decode(source.data, source.name, encoding)
+    if settings.FileType and (settings.FileType == "spreadsheet") != source.is_workbook:
+        raise source.error(f"it is not of the FileType {settings.FileType!r}.")
+    if source.is_workbook:
+        return Workbook(source).grid(settings.Sheet)
+    read = partial(_text_of, source, settings)
+    return text_grid(source.data, source.name, read, settings.Delimiter, settings.DecimalSeparator)
+
+
+def _text_of(source: Source, settings: Reading, data: bytes) -> str:
+    text = decode(data, source.name, settings.Encoding or settings.FileEncoding)
     if re.match(r"\s*<(!doctype|html|\?xml|table|meta)", text, re.IGNORECASE):
         raise source.error("it is a web page or XML. Open it in Excel and save it as .xlsx.")
-    return text_grid(text, source.name, delimiter, decimal)
+    mark = settings.CommentStyle
+    return re.sub(re.escape(mark) + ".*", "", text) if mark else text
 
 
-def _table(
-    caller: str,
-    filename: FileName,
-    pairs: tuple[Any, ...],
-    keywords: dict[str, Any],
-    header_in_range: bool,
-) -> tuple[Grid, Grid]:
-    """Return the headers and the data that the options of `readmatrix` pick out."""
-    names = ("Sheet", "Range", "NumHeaderLines", "Delimiter", "DecimalSeparator", "Encoding")
-    sheet, reference, skip, *dialect, _ = read_options(caller, pairs, keywords, *names, "FileType")
-    area = area_of(reference)
+def read_cells(filename: FileName, settings: Reading) -> Grid:
+    """Return the cells that the options of `readmatrix` pick out, headers included."""
+    area = area_of(settings.Range)
     source = Source.open(filename, (*TEXT_EXTENSIONS, *EXTENSIONS))
-    cells = open_grid(source, sheet, *dialect)[area]
+    if source.is_workbook and (settings.Delimiter or settings.CommentStyle):
+        raise SettingError(f"Delimiter and CommentStyle are for text, but '{filename}' is a sheet.")
+    if not source.is_workbook and settings.Sheet not in (None, "", 1):
+        raise source.error(f"it is a text file, so it has no sheet {settings.Sheet!r}.")
+    cells = open_grid(source, settings)[area][settings.header_lines or 0 :, :]
     if source.is_workbook:
-        _read_numbers_stored_as_text(cells)
-    if skip is not None:
-        skip = count(skip, "NumHeaderLines")
-        cells = cells[skip:, :]
-    if not source.is_workbook:
-        cells = cells.without_empty_rows()
-    if not header_in_range and (skip is not None or area[0] != slice(0, None)):
-        headers, data = cells[:0, :], cells
-    else:
-        headers, data = cells.split()
-    if reference is not None:
+        _read_numbers_stored_as_text(cells, settings.DecimalSeparator)
+    if marks := settings.missing:
+        cells.mark_missing(marks)
+    return cells if source.is_workbook else cells.without_empty_rows()
+
+
+def _used_columns(headers: Grid, data: Grid, settings: Reading) -> tuple[Grid, Grid]:
+    """Leave out the empty columns at the sides, unless a range names them."""
+    if settings.Range is not None or (data.kinds.size and data.kinds[0].all()):
         return headers, data
     headed = headers.kinds[-1:].any(axis=0) & (headers.columns < headers.fields)
     used = np.flatnonzero((data if data.kinds.size else headers).kinds.any(axis=0) | headed)
@@ -228,18 +251,32 @@ def _table(
 
 
 def trim_to_numbers(cells: Grid) -> Grid:
-    """Return MATLAB's block of numbers, in which those that are stored as text count too."""
+    """Return MATLAB's block of numbers, widened by columns of numbers that are stored as text."""
     if not (cells.kinds == NUMBER).any():
         _read_numbers_stored_as_text(cells)
     block = cells.around(cells.kinds == NUMBER)
-    _read_numbers_stored_as_text(block)
-    return block
+    if not block.kinds.size:
+        return block
+    rows = cells[slice(*np.searchsorted(cells.rows, [block.rows[0], block.rows[-1] + 1])), :]
+    was_text = rows.kinds == TEXT
+    _read_numbers_stored_as_text(rows)
+    is_number = rows.kinds == NUMBER
+    is_numeric = is_number.sum(axis=0) > (rows.kinds == TEXT).sum(axis=0)
+    added = is_numeric & ~np.isin(rows.columns, block.columns)
+    if added.any():
+        warn(
+            f"'{cells.name}' has a column of numbers that are stored as text, beginning at "
+            f"{rows.first(was_text & is_number & added)}. It is read; MATLAB would leave it out."
+        )
+    return rows.around(
+        np.broadcast_to(added | np.isin(rows.columns, block.columns), was_text.shape)
+    )
 
 
-def _read_numbers_stored_as_text(cells: Grid) -> None:
+def _read_numbers_stored_as_text(cells: Grid, decimal: str | None = None) -> None:
     text = cells.kinds == TEXT
     words = list(cells.words[text])
-    decimal = decimal_mark(words)
+    decimal = decimal or decimal_mark(words)
 
     def read(word: str) -> float | str:
         try:
@@ -252,7 +289,7 @@ def _read_numbers_stored_as_text(cells: Grid) -> None:
 
 def _only_numbers(source: Source, delimiter: str = "", area: Area = WHOLE) -> Grid:
     """Find the data for a reader that allows no text among them."""
-    cells = open_grid(source, delimiter=delimiter)[area]
+    cells = open_grid(source, Reading(Delimiter=delimiter))[area]
     if source.is_workbook:
         _read_numbers_stored_as_text(cells)
     data = cells.without_empty_rows().split()[1].used()
@@ -278,7 +315,8 @@ def warn_of_lost_numbers(data: Grid) -> None:
     """Point out NaNs and rows that the user is unlikely to expect."""
     _warn_of_text(data)
     _warn_of_summary(data[-1:, :])
-    empty = ~data.kinds.any(axis=1)
+    empty = ~data.kinds[:, 0].astype(bool) if data.kinds.size else np.zeros(0, bool)
+    empty[empty] = ~data.kinds[empty].any(axis=1)
     if empty.any():
         warn(
             f"'{data.name}' has {empty.sum()} empty row(s) among its data, the first at row "
@@ -287,7 +325,8 @@ def warn_of_lost_numbers(data: Grid) -> None:
 
 
 def _warn_of_text(data: Grid) -> None:
-    text = data.kinds == TEXT
+    if not (text := data.kinds == TEXT).any():
+        return
     doubtful = {word for word in set(data.words[text]) if _ALMOST_A_NUMBER.fullmatch(word.strip())}
     if doubtful:
         text[text] = [word in doubtful for word in data.words[text]]
@@ -310,7 +349,8 @@ def _is_one_cell(reference: Any) -> bool:
     return isinstance(reference, str) and reference.isalnum()
 
 
-def _as_text(value: float | str) -> str:
+def as_text(value: float | str) -> str:
+    """Return one cell as text."""
     if kind_of(value) != NUMBER:
         return str(value).strip()
     return "" if np.isnan(value) else f"{value:.15g}"

@@ -2,20 +2,27 @@
 
 import datetime
 import io
+import posixpath
+import re
 import zipfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from typing import Any
+from xml.etree import ElementTree
 
 import numpy as np
 
-from nntoolbox.errors import TooBigError, ToolboxError, import_extra
+from nntoolbox.errors import TooBigError, ToolboxError, warn
 from nntoolbox.files.source import Source, check_size
-from nntoolbox.files.tables.grid import Grid, count
+from nntoolbox.files.tables.grid import Grid, area_of, count
 
 EXTENSIONS = (".xls", ".xlsx", ".xlsm", ".xlsb", ".ods")
 _HEADER_ROWS = 10
+# A formula whose result is text may rightly have an empty one.
+_PENDING_FORMULA = re.compile(
+    rb'<c (?![^>]*t="str")[^>]*?\br="(\w+)"[^>]*><f[^>]*(?:/>|>[^<]*</f>)(?:<v ?/>|<v></v>)?</c>'
+)
 
 
 class Workbook:
@@ -23,9 +30,10 @@ class Workbook:
 
     def __init__(self, source: Source) -> None:
         self._source = source
-        calamine = import_extra("python_calamine", "files")
+        from python_calamine import load_workbook
+
         with spreadsheet_errors(source):
-            self._book = calamine.load_workbook(io.BytesIO(source.data))
+            self._book = load_workbook(io.BytesIO(source.data))
         self.names: list[str] = self._book.sheet_names
 
     def grid(self, sheet: Any = None) -> Grid:
@@ -34,8 +42,10 @@ class Workbook:
         with spreadsheet_errors(self._source):
             cells = self._book.get_sheet_by_index(index, load_merged_cells=False)
             height, width = (last + 1 for last in cells.end or (-1, -1))
-            grid = Grid.blank(self._source.name, height, width)
-            rows = cells.to_python(skip_empty_area=False)
+            pending = self._formulas_without_results(index)
+            size = np.max([(height, width), *np.add(pending, 1)], axis=0).tolist()
+            whole = Grid.blank(self._source.name, *size)
+            rows, grid = cells.to_python(skip_empty_area=False), whole[:height, :width]
         for i, row in enumerate(rows[:_HEADER_ROWS]):
             grid.put(np.s_[i, :], row, _value)
         for j, column in enumerate(zip(*rows[_HEADER_ROWS:])):
@@ -43,9 +53,37 @@ class Workbook:
                 grid.put_numbers(np.s_[_HEADER_ROWS:, j], column)
             else:
                 grid.put(np.s_[_HEADER_ROWS:, j], column, _value)
+        if pending:
+            whole.put_numbers(tuple(np.transpose(pending)), np.nan)
+            row, column = np.add(pending[0], 1)
+            warn(
+                f"'{whole.name}' has {len(pending)} formula(s) without a stored result, the first "
+                f"at row {row}, column {column}. They are read as NaN. To calculate them, open the "
+                "file in a spreadsheet program and save it."
+            )
         if len(self.names) == 1:
-            return grid
-        return replace(grid, advice=f" This is sheet {index + 1}. {self._listing()}")
+            return whole
+        return replace(whole, advice=f" This is sheet {index + 1}. {self._listing()}")
+
+    def _formulas_without_results(self, index: int) -> list[tuple[int, int]]:
+        """Find the cells of an .xlsx sheet that calamine takes for empty, though they are not."""
+        if not self._source.data.startswith(b"PK"):
+            return []
+        with zipfile.ZipFile(io.BytesIO(self._source.data)) as archive:
+            if "xl/workbook.xml" not in archive.namelist():
+                return []
+            sheet = ElementTree.fromstring(archive.read("xl/workbook.xml")).findall(".//{*}sheet")[
+                index
+            ]
+            link = next(value for key, value in sheet.items() if key.endswith("}id"))
+            links = ElementTree.fromstring(archive.read("xl/_rels/workbook.xml.rels"))
+            target = next(item.get("Target", "") for item in links if item.get("Id") == link)
+            with suppress(KeyError):
+                xml = archive.read(posixpath.join("/xl", target)[1:])
+                found = _PENDING_FORMULA.findall(xml) if b"</f>" in xml else []
+                areas = (area_of(reference.decode()) for reference in found)
+                return [(rows.start, columns.start) for rows, columns in areas]
+        return []
 
     def _listing(self) -> str:
         return f"Its sheets are {', '.join(f'{i} {s!r}' for i, s in enumerate(self.names, 1))}."

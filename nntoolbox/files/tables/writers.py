@@ -1,34 +1,48 @@
-"""MATLAB's functions that write a table."""
+"""The one writer of tables, and MATLAB's functions that call it."""
 
-import io
+import codecs
 import math
-import re
-import zipfile
-from collections.abc import Iterable
+from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from nntoolbox.arrays import shape_text
 from nntoolbox.cells import Cell
-from nntoolbox.errors import DataError, FileError, SettingError, TooBigError, import_extra
+from nntoolbox.errors import DataError, FileError, SettingError
 from nntoolbox.files.atomic import replacing
 from nntoolbox.files.source import FileName, Source, as_path
 from nntoolbox.files.tables.delimited import delimiter_of
-from nntoolbox.files.tables.grid import area_of, check_cells, count
-from nntoolbox.files.tables.workbook import spreadsheet_errors
-from nntoolbox.options import read_options
+from nntoolbox.files.tables.settings import Writing
+from nntoolbox.files.tables.sheet_writing import write_sheet
+from nntoolbox.files.text import encoding_of
+from nntoolbox.options import choose
 
-_SHEET_ROWS, _SHEET_COLUMNS, _CELL_CHARACTERS, _MAX_SHEETS = 2**20, 2**14, 2**15 - 1, 255
-_FRAGILE_PARTS = re.compile(r"xl/(drawings/drawing|charts|media|pivot|slicer|vba|embed|ctrlProp)")
+_SHEET_EXTENSIONS = (".xls", ".xlsx", ".xlsm")
+_TEXT_EXTENSIONS = (".csv", ".txt", ".dat", ".tsv")
+
+
+class Layout(NamedTuple):
+    """How ``dlmwrite`` and ``csvwrite`` lay out text."""
+
+    delimiter: str | None = None  # it may have several characters, or none
+    number: Callable[[Any], str] | None = None  # by default, with the digits that give it back
+    line_end: str = "\n"
+    rows: int = 0  # empty ones above the data
+    columns: int = 0  # empty ones on the left
+    extension: str = ".txt"  # for a name that has none
+
+
+_PLAIN = Layout()
 
 
 def xlswrite(filename: FileName, A: Any, sheet: Any = None, range: Any = None) -> None:
     """Write numbers and text into a spreadsheet, keeping what its other cells hold.
 
-    The format is always that of .xlsx. NaN leaves a cell empty, and text is never a formula.
+    The format is that of .xlsx, unless the name is a text file's, such as ``out.csv``.
+    NaN leaves a cell empty, and text is never a formula.
 
     Parameters
     ----------
@@ -44,10 +58,9 @@ def xlswrite(filename: FileName, A: Any, sheet: Any = None, range: Any = None) -
     if range is None and isinstance(sheet, str) and ":" in sheet:
         sheet, range = None, sheet
     path = as_path(filename, ".xlsx")
-    if path.suffix.lower() in (".csv", ".txt"):
-        writematrix(path, A)
-    else:
-        _write_sheet(path, as_table(A, object), sheet, range)
+    kind = "text" if path.suffix.lower() in _TEXT_EXTENSIONS else "spreadsheet"
+    settings = Writing.of("xlswrite", [], {"Sheet": sheet, "Range": range, "FileType": kind})
+    write_table(path, as_table(A, object), settings)
 
 
 def writematrix(A: Any, filename: FileName = "matrix.txt", *pairs: Any, **keywords: Any) -> None:
@@ -66,32 +79,115 @@ def writematrix(A: Any, filename: FileName = "matrix.txt", *pairs: Any, **keywor
     WriteMode : str, optional
         ``'append'`` adds rows below what is there. A spreadsheet also takes
         ``'overwritesheet'`` and ``'replacefile'``.
+    FileType : {'text', 'spreadsheet'}, optional
+    Encoding : str, default 'utf-8'
     """
-    names = ("Delimiter", "Sheet", "Range", "WriteMode")
-    delimiter, sheet, reference, mode = read_options("writematrix", pairs, keywords, *names)
-    path, numbers = as_path(filename, ".txt"), as_table(A, float)
-    is_sheet = path.suffix.lower() in (".xls", ".xlsx")
-    modes = ["inplace", "overwritesheet", "replacefile"] if is_sheet else ["overwrite"]
-    if mode not in (None, "append", *modes):
-        raise SettingError(f"WriteMode is one of append, {', '.join(modes)}; got {mode!r}.")
+    write_table(filename, as_table(A, float), Writing.of("writematrix", pairs, keywords))
+
+
+def write_table(
+    filename: FileName,
+    table: NDArray[Any],
+    settings: Writing,
+    heading: Sequence[str] = (),
+    layout: Layout = _PLAIN,
+) -> None:
+    """Write a matrix of floats, or of numbers, text and None, below an optional heading."""
+    is_sheet = writes_sheet(filename, settings)
+    path = as_path(filename, ".xlsx" if is_sheet else layout.extension)
     if is_sheet:
-        _write_sheet(path, numbers, sheet, reference, mode)
+        unfit = settings.Delimiter or settings.Encoding or settings.QuoteStrings != "minimal"
+        if unfit or settings.WriteMode == "overwrite":
+            raise SettingError(
+                "Delimiter, Encoding, QuoteStrings and the WriteMode 'overwrite' are for text "
+                f"files, but '{path}' is a spreadsheet."
+            )
+        rows = np.vstack([np.array([heading], object), table]) if heading else table
+        write_sheet(path, rows, settings.Sheet, settings.Range, settings.WriteMode)
         return
-    if sheet is not None or reference is not None:
+    if settings.Sheet is not None or settings.Range is not None:
         raise SettingError(f"Sheet and Range need an .xlsx file, but the name is '{path}'.")
-    before = Source.open(path).data if mode == "append" and path.exists() else b""
-    if before and not before.endswith(b"\n"):
-        before += b"\n"
-    with replacing(path) as file:
-        file.write(before + numbers_as_text(numbers, delimiter_of(delimiter or ",")).encode())
+    if settings.WriteMode not in (None, "overwrite", "append"):
+        raise SettingError(f"A text file's WriteMode is overwrite or append: {settings.WriteMode}.")
+    _write_text(path, _as_text(table, heading, settings, layout), settings)
+
+
+def writes_sheet(filename: FileName, settings: Writing) -> bool:
+    """Whether a spreadsheet is asked for, rather than text."""
+    if settings.FileType:
+        return settings.FileType == "spreadsheet"
+    if (suffix := as_path(filename).suffix.lower()) in (".xlsb", ".ods"):
+        raise SettingError(f"A {suffix} file cannot be written. Write an .xlsx file.")
+    return suffix in _SHEET_EXTENSIONS
+
+
+def _as_text(table: NDArray[Any], heading: Sequence[str], settings: Writing, layout: Layout) -> str:
+    delimiter = layout.delimiter
+    if delimiter is None:
+        delimiter = delimiter_of(settings.Delimiter or ",")
+    if table.dtype == float and layout == _PLAIN and not heading:
+        return numbers_as_text(table, delimiter)
+    given = settings.QuoteStrings
+    quoting = given if isinstance(given, str) else "all" if given else "none"
+    quoting = choose("QuoteStrings", quoting, ["minimal", "all", "none"])
+    number, special = layout.number or _exact, {delimiter, '"', "\n", "\r"}
+
+    def field(value: Any, quoting: str = quoting) -> str:
+        if not isinstance(value, str):
+            return "" if value is None else number(value)
+        is_quoted = quoting == "all" or (quoting == "minimal" and not special.isdisjoint(value))
+        return '"' + value.replace('"', '""') + '"' if is_quoted else value
+
+    margin = [""] * layout.columns
+    lines = [delimiter.join(margin + [""] * table.shape[1])] * layout.rows
+    lines += [delimiter.join(field(name, "minimal") for name in heading)] if heading else []
+    lines += [delimiter.join([*margin, *map(field, row)]) for row in table.tolist()]
+    return "".join(line + layout.line_end for line in lines)
+
+
+def _exact(value: Any) -> str:
+    if isinstance(value, np.ndarray | np.generic) and value.size <= 1:
+        value = value.item() if value.size else None
+    if isinstance(value, float):
+        return repr(value).removesuffix(".0") if math.isfinite(value) else _spelt(repr(value))
+    if isinstance(value, int):
+        return str(int(value))
+    if value is None:
+        return ""
+    raise DataError(f"A field holds one real number or text, but got {value!r:.40}.")
+
+
+def _spelt(text: str) -> str:
+    return text.replace("nan", "NaN").replace("inf", "Inf")
 
 
 def numbers_as_text(numbers: NDArray[Any], delimiter: str) -> str:
     """Write each row as a line, spelling whole numbers, NaN and Inf as MATLAB does."""
     text = "".join([",".join(map(repr, row)) + "\n" for row in numbers.tolist()])
-    for python, matlab in [(".0,", ","), (".0\n", "\n"), ("nan", "NaN"), ("inf", "Inf")]:
-        text = text.replace(python, matlab)
-    return text.replace(",", delimiter)
+    return _spelt(text.replace(".0,", ",").replace(".0\n", "\n")).replace(",", delimiter)
+
+
+def _write_text(path: Path, text: str, settings: Writing) -> None:
+    """Rows that are appended get the encoding that the file has."""
+    before, encoding = b"", settings.Encoding or "utf-8"
+    if settings.WriteMode == "append" and path.exists():
+        old = Source.open(path)
+        if old.is_workbook or old.is_mat:
+            raise FileError(f"Cannot append to '{path}': it is not a text file.")
+        before = old.data
+        if not (settings.Encoding or (before.isascii() and 0 not in before)):
+            encoding = encoding_of(before, old.name)
+    try:
+        encoder = codecs.getincrementalencoder(encoding)()
+        if before:
+            encoder.encode("")  # the file already has its byte order mark
+            if not before.endswith((encoder.encode("\n"), encoder.encode("\r"))):
+                text = "\n" + text
+        data = encoder.encode(text)
+    except (UnicodeError, LookupError) as error:
+        raise FileError(f"Cannot write '{path}' as {encoding} text ({error}).") from error
+    with replacing(path) as file:
+        file.write(before + data)
 
 
 def as_table(A: Any, dtype: type) -> NDArray[Any]:
@@ -105,91 +201,3 @@ def as_table(A: Any, dtype: type) -> NDArray[Any]:
     if table.ndim > 2:
         raise DataError(f"Expected a matrix to write, but got {shape_text(table.shape)} values.")
     return table
-
-
-def _write_sheet(
-    path: Path, table: NDArray[Any], sheet: Any, reference: Any, mode: str | None = None
-) -> None:
-    book = _open_for_writing(path, fresh=mode == "replacefile" or not path.is_file())
-    page = _page(book, sheet)
-    if mode == "overwritesheet":
-        page.delete_rows(1, page.max_row)
-    rows, columns = area_of(reference)
-    top = page.max_row if mode == "append" and any(page.values) else rows.start
-    height, width = table.shape
-    if top + height > _SHEET_ROWS or columns.start + width > _SHEET_COLUMNS:
-        raise TooBigError(
-            f"A sheet has {_SHEET_ROWS} rows and {_SHEET_COLUMNS} columns, too few for "
-            f"{shape_text(table.shape)} values. Transpose them, or write a .csv file."
-        )
-    if top + height > (rows.stop or math.inf) or columns.start + width > (columns.stop or math.inf):
-        raise DataError(
-            f"{shape_text(table.shape)} values do not fit in the range {reference!r}. "
-            "Give only its first cell, or transpose them."
-        )
-    for i, row in enumerate(table.tolist(), top + 1):
-        for j, value in enumerate(row, columns.start + 1):
-            _assign(page.cell(i, j), value)
-    with replacing(path) as file:
-        book.save(file)
-
-
-def _open_for_writing(path: Path, fresh: bool) -> Any:
-    openpyxl = import_extra("openpyxl", "files")
-    if fresh:
-        book = openpyxl.Workbook()
-        book.active.title = "Sheet1"
-        return book
-    source = Source.open(path)
-    refusal = f"Cannot write into '{path}': %s. Write to a new file."
-    if not source.data.startswith(b"PK"):
-        raise FileError(refusal % "it is not in the .xlsx format")
-    with spreadsheet_errors(source):
-        if any(map(_FRAGILE_PARTS.match, zipfile.ZipFile(io.BytesIO(source.data)).namelist())):
-            raise FileError(refusal % "its charts, pictures or macros would be lost")
-        book = openpyxl.load_workbook(io.BytesIO(source.data), rich_text=True)
-    for page in book.worksheets:
-        check_cells(source.name, page.max_row, page.max_column)
-    for cell in _all_cells(book):
-        if cell.data_type == "f":
-            raise FileError(refusal % "the stored results of its formulas would be lost")
-        if isinstance(cell.value, float):
-            _assign(cell, cell.value)
-    return book
-
-
-def _all_cells(book: Any) -> Iterable[Any]:
-    return (cell for page in book.worksheets for row in page.iter_rows() for cell in row)
-
-
-def _page(book: Any, sheet: Any) -> Any:
-    if isinstance(sheet, str) and sheet:
-        if len(sheet) > 31 or re.search(r"[\\/*?:\[\]\x00-\x1f]", sheet):
-            raise SettingError(
-                rf"A sheet's name has at most 31 characters, none of \/*?:[]; got {sheet!r}."
-            )
-        same = [page for page in book.worksheets if page.title.lower() == sheet.lower()]
-        return same[0] if same else book.create_sheet(sheet)
-    number = 1 if sheet is None or isinstance(sheet, str) else count(sheet, "A sheet")
-    if not 1 <= number <= _MAX_SHEETS:
-        raise SettingError(f"Sheets count from 1 to {_MAX_SHEETS}, but got {number}.")
-    while len(book.worksheets) < number:
-        book.create_sheet(f"Sheet{len(book.worksheets) + 1}")
-    return book.worksheets[number - 1]
-
-
-def _assign(cell: Any, value: Any) -> None:
-    if isinstance(value, np.ndarray | np.generic) and value.size <= 1:
-        value = value.item() if value.size else None
-    if isinstance(value, float) and not math.isfinite(value):
-        value = None if math.isnan(value) else "Inf" if value > 0 else "-Inf"
-    if isinstance(value, float):  # openpyxl would round it to 16 digits
-        cell.value, cell.data_type = repr(value), "n"
-    elif isinstance(value, str):
-        if len(value) > _CELL_CHARACTERS or re.search(r"[\x00-\x08\x0b\x0c\x0e-\x1f]", value):
-            raise DataError(f"{value!r:.40} is too long for a cell, or has control characters.")
-        cell.value, cell.data_type = value, "s"
-    elif value is None or isinstance(value, int):
-        cell.value = value
-    else:
-        raise DataError(f"A cell holds one number or text, but got {value!r:.40}.")

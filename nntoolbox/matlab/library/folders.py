@@ -6,7 +6,7 @@ import re
 import shutil
 import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, Literal
 
@@ -47,6 +47,11 @@ def path_of(name: Any) -> str:
 def located(name: Any) -> Path:
     """Return the file or folder that a name means, in any letter case. It need not exist."""
     return locate(path_of(name))
+
+
+def on_path(name: Any, extensions: Sequence[str] = ()) -> str:
+    """Return the name of a file to read. One that the current folder lacks may be on the path."""
+    return path_of(name)
 
 
 def changed(path: str | Path) -> None:

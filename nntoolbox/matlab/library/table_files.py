@@ -1,161 +1,240 @@
-"""Reading and writing tables."""
+"""Reading tables, matrices and cells. The options are declared in `files.tables.settings`."""
 
-import csv
-import io
 import re
 from collections.abc import Sequence
-from typing import Any
+from dataclasses import replace
+from typing import Any, Literal
 
 import numpy as np
 
 from nntoolbox import files
-from nntoolbox.files.atomic import write_text
-from nntoolbox.files.source import as_path
-from nntoolbox.files.tables.readers import read_columns
+from nntoolbox.errors import FileError, UnsupportedError
+from nntoolbox.files.source import Source
+from nntoolbox.files.tables.grid import EMPTY
+from nntoolbox.files.tables.readers import Columns, read_cells, read_columns
+from nntoolbox.files.tables.settings import Reading, TableReading
+from nntoolbox.files.tables.workbook import EXTENSIONS, Workbook
+from nntoolbox.files.workspace import holds_variables
 from nntoolbox.matlab.bridge import from_python, to_python
-from nntoolbox.matlab.library.categories import Categorical
-from nntoolbox.matlab.library.storage import path_of
-from nntoolbox.matlab.library.strings import cellstr, string
-from nntoolbox.matlab.library.tables import Table, table2cell
-from nntoolbox.matlab.library.types import equal
-from nntoolbox.matlab.runtime.registry import Gives, builtin, define, options_of
-from nntoolbox.matlab.values.array import cell_of, contents, fields_of, struct_of
+from nntoolbox.matlab.library.folders import on_path
+from nntoolbox.matlab.library.storage import read_variables
+from nntoolbox.matlab.library.table_class import Table, listed, unused, variable_names
+from nntoolbox.matlab.runtime.registry import FUNCTIONS, Gives, builtin
+from nntoolbox.matlab.values.array import cell_of, contents, fields_of, held, struct_of
 from nntoolbox.matlab.values.dtypes import (
-    is_text,
+    STRING,
+    Data,
+    MatlabError,
+    flat,
+    floats,
     kind_of,
     nd,
-    number,
-    text,
+    texts,
 )
-from nntoolbox.matlab.values.joining import joined
+from nntoolbox.options import Text, choose
+
+_ANY_TABLE = (".txt", ".csv", ".dat", *EXTENSIONS)
+_TYPES = ["double", "single", "logical", "char", "string", "categorical"]
+_TYPES += [f"{sign}int{bits}" for sign in ("", "u") for bits in (8, 16, 32, 64)]
 
 
-def _plain_options(options: Sequence[Any]) -> dict[str, Any]:
-    return {name: to_python(value, True) for name, value in options_of(options).items()}
+def plain(value: Any) -> Any:
+    """Return an argument or an option's value as Python holds it. ``[]`` is None."""
+    if value is None or (kind_of(value) == "f" and not nd(value).size):
+        return None
+    return to_python(value, whole_numbers=True)
 
 
-def _valid_name(header: str, position: int) -> str:
+@builtin()
+def xlsread(
+    file: Any,
+    sheet: Any = None,
+    area: Any = None,
+    mode: Literal["basic"] | None = None,  # we never need Excel, so this changes nothing
+    *,
+    nargout: int = 1,
+) -> Any:
+    """Read a spreadsheet: [num, txt, raw] = xlsread(file, sheet, range)."""
+    name = on_path(file, (*EXTENSIONS, ".csv"))
+    found = files.xlsread(name, plain(sheet), plain(area) or None, nargout=max(nargout, 1))
+    return tuple(map(from_python, found)) if nargout > 1 else found
+
+
+@builtin()
+def sheetnames(file: Any) -> Data:
+    """Return the names of a spreadsheet's sheets, as a string column."""
+    names = Workbook(Source.open(on_path(file, EXTENSIONS), EXTENSIONS)).names
+    return np.array(names, STRING).reshape(-1, 1)
+
+
+@builtin()
+def xlsfinfo(file: Any) -> tuple[str, Any]:
+    """Tell whether a file is a spreadsheet: [status, sheets] = xlsfinfo(file)."""
+    source = Source.open(on_path(file, EXTENSIONS), EXTENSIONS)
+    try:
+        return "Microsoft Excel Spreadsheet", cell_of(Workbook(source).names)
+    except FileError as error:
+        return "", str(error)
+
+
+@builtin(Gives.ARRAY)
+def readmatrix(file: Any, *options: Any) -> Any:
+    """Read the numbers below the headers of a text file or spreadsheet.
+
+    Options: Sheet, Range, NumHeaderLines, Delimiter, DecimalSeparator, Encoding, FileType,
+    TreatAsMissing and CommentStyle. The result of detectImportOptions may come before them.
+    """
+    if options and kind_of(options[0]) == "V":
+        columns = readtable(file, setvartype(options[0], "double"), *options[1:])._columns.values()
+        return np.hstack([floats(c) for c in columns])
+    return files.readmatrix(on_path(file, _ANY_TABLE), *map(plain, options))
+
+
+@builtin(Gives.ARRAY)
+def csvread(file: Any, row: int = 0, column: int = 0, area: Any = None) -> Any:
+    """Read a file of numbers and commas, from a row and a column that count from 0."""
+    return files.csvread(on_path(file, _ANY_TABLE), row, column, plain(area))
+
+
+@builtin(Gives.ARRAY)
+def dlmread(file: Any, delimiter: str = "", row: Any = 0, column: int = 0, area: Any = None) -> Any:
+    """Read a delimited file of numbers: dlmread(file, delimiter, row, column), counted from 0."""
+    return files.dlmread(on_path(file, _ANY_TABLE), delimiter, plain(row), column, plain(area))
+
+
+@builtin()
+def importdata(file: Any, delimiter: str = "", header_lines: int | None = None) -> Any:
+    """Read a MAT-file, a spreadsheet or a text file: importdata(file, delimiter, headerlines)."""
+    name = on_path(file, (".mat", *_ANY_TABLE))
+    if not holds_variables(source := Source.open(name, (".mat", *_ANY_TABLE))):
+        return from_python(files.importdata(source.name, delimiter, header_lines))
+    if delimiter or header_lines is not None:
+        raise source.error("it is a MAT-file, which has no delimiter or header lines.")
+    variables = read_variables(source.name).variables
+    return variables.popitem()[1] if len(variables) == 1 else struct_of(variables)
+
+
+@builtin()
+def readcell(file: Any, *options: Any) -> Any:
+    """Read every cell of a text file or spreadsheet, with the options of readmatrix.
+
+    An empty cell is NaN.
+    """
+    settings = Reading.of("readcell", [*map(plain, options)])
+    cells = read_cells(on_path(file, _ANY_TABLE), settings)
+    values = (cells.around(cells.kinds != EMPTY) if settings.Range is None else cells).values()
+    return cell_of(flat(values).tolist(), values.shape)
+
+
+def _valid_name(header: str) -> str:
     name = re.sub(r"\s+(\w?)", lambda found: found[1].upper(), header.strip())
     name = re.sub(r"\W", "_", name, flags=re.ASCII)
-    return f"Var{position}" if not name else name if name[0].isalpha() else "x" + name
+    return name if name[:1].isalpha() or not name else "x" + name
+
+
+def _names(table: Columns, settings: TableReading) -> list[str]:
+    preserves = settings.PreserveVariableNames or settings.VariableNamingRule == "preserve"
+    names: dict[str, None] = {}
+    for k, header in enumerate(table.names, 1 - settings.ReadRowNames):
+        name = (header if preserves else _valid_name(header)) or (f"Var{k}" if k else "Row")
+        names[unused(name, names)] = None
+    return list(names)
+
+
+def _types(table: Columns, settings: TableReading) -> list[str]:
+    return [settings.TextType if table.is_text(j) else "double" for j in range(len(table.names))]
+
+
+def _known_type(kind: str) -> str:
+    return choose("A variable's type", kind, _TYPES, ["datetime", "duration"])
+
+
+def _variable(table: Columns, j: int, kind: str) -> Any:
+    kind = _known_type(kind)
+    if kind == "double":
+        return table.numbers(j)[:, np.newaxis]
+    if kind == "char":
+        return cell_of(table.texts(j), (-1, 1))
+    is_words = kind in ("string", "categorical")
+    column = np.array(table.texts(j), STRING) if is_words else table.numbers(j)
+    return FUNCTIONS[kind].call(held(column[:, np.newaxis]))
+
+
+def _assembled(table: Columns, names: Sequence[str], types: Sequence[str], has_rows: bool) -> Table:
+    columns = {names[j]: _variable(table, j, types[j]) for j in range(has_rows, len(names))}
+    if not has_rows or not names:
+        return Table(columns)
+    return Table(columns, table.texts(0), {"DimensionNames": cell_of([names[0], "Variables"])})
 
 
 @builtin()
 def readtable(file: Any, *options: Any) -> Table:
+    """Read a text file or spreadsheet as a table.
+
+    Options: those of readmatrix, and ReadVariableNames, ReadRowNames, VariableNamingRule and
+    TextType. The result of detectImportOptions may come before them.
+    """
     if options and kind_of(options[0]) == "V":
         return _read_as_set(file, *options)
-    given = _plain_options(options)
-    preserves = (
-        given.pop("preservevariablenames", False)
-        or given.pop("variablenamingrule", "") == "preserve"
-    )
-    has_names, as_strings = (
-        given.pop("readvariablenames", True),
-        given.pop("texttype", "") == "string",
-    )
-    if "headerlines" in given:
-        given["numheaderlines"] = given.pop("headerlines")
-    headers, columns = read_columns(path_of(file), **given)
-    result: dict[str, Any] = {}
-    for k, (header, column) in enumerate(zip(headers, columns), 1):
-        name = header if preserves and header else _valid_name(header if has_names else "", k)
-        values = cell_of(column, (-1, 1)) if isinstance(column, list) else column[:, np.newaxis]
-        name = next(n for n in (name, *(f"{name}_{j}" for j in range(1, k + 1))) if n not in result)
-        result[name] = string(values) if as_strings and isinstance(column, list) else values
-    return Table(result)
+    settings = TableReading.of("readtable", [*map(plain, options)])
+    table = read_columns(on_path(file, _ANY_TABLE), settings)
+    names, types = _names(table, settings), _types(table, settings)
+    return _assembled(table, names, types, settings.ReadRowNames)
 
 
-def _read_as_set(file: Any, settings: Any, *options: Any) -> Table:
+def _read_as_set(file: Any, chosen: Any, *options: Any) -> Table:
     """Read with the result of ``detectImportOptions``, whose added fields are options too."""
-    fields = {name: nd(settings)[name].item() for name in fields_of(nd(settings))}
-    names, chosen = fields.pop("VariableNames"), fields.pop("SelectedVariableNames")
+    fields = {name: nd(chosen)[name].item() for name in fields_of(nd(chosen))}
+    names, types = fields.pop("VariableNames"), texts(fields.pop("VariableTypes"))
+    selected, detected = fields.pop("SelectedVariableNames"), texts(fields.pop("DetectedNames"))
+    lines, area = fields.pop("DataLines", None), fields.pop("DataRange", None)
     pairs = [*contents(fields.pop("Options")), *(x for pair in fields.items() for x in pair)]
-    found = readtable(file, *pairs, *options)
-    return found if equal(names, chosen) else found[:, chosen]
+    settings = TableReading.of("readtable", [*map(plain, [*pairs, *options])])
+    if lines is not None:
+        first, last = [*flat(floats(lines)).tolist(), np.inf][:2]
+        if nd(lines).size > 2:
+            raise UnsupportedError("DataLines is supported with one range of lines.")
+        area = f"{first:.0f}:{min(last, 2**31):.0f}"
+    if area is not None:
+        settings = replace(settings, Range=plain(area), ReadVariableNames=False)
+        settings = replace(settings, NumHeaderLines=None, HeaderLines=None)
+    table = read_columns(on_path(file, _ANY_TABLE), settings)
+    if len(table.names) != len(types):
+        raise MatlabError(f"The options have {len(types)} variables, the file {len(table.names)}.")
+    names = variable_names(names, len(types))
+    found = _assembled(table, names, types, settings.ReadRowNames)
+    if listed(selected) == detected:
+        return found
+    renamed = dict(zip(detected, names)) | dict(zip(names, names))
+    is_named = kind_of(selected) in "UOT"
+    return found[:, cell_of([renamed.get(n, n) for n in texts(selected)]) if is_named else selected]
 
 
 @builtin()
 def detectImportOptions(file: Any, *options: Any) -> Any:
-    names = cell_of(readtable(file, *options)._names())
-    return struct_of(
-        {"VariableNames": names, "SelectedVariableNames": names, "Options": cell_of(options)}
+    """Return options for readtable, as a struct. It takes the options of readtable.
+
+    Change VariableNames, VariableTypes or SelectedVariableNames, or set DataLines, DataRange or
+    any option of readtable.
+    """
+    settings = TableReading.of("detectImportOptions", [*map(plain, options)])
+    table = read_columns(on_path(file, _ANY_TABLE), settings)
+    names = dict.fromkeys(
+        ["VariableNames", "SelectedVariableNames", "DetectedNames"],
+        cell_of(_names(table, settings)),
     )
+    types = cell_of(_types(table, settings))
+    return struct_of(names | {"VariableTypes": types, "Options": cell_of(options)})
 
 
-def write_cells(cells: Any, file: Any, *options: Any) -> None:
-    """Write a cell of numbers and text into a spreadsheet or a delimited text file."""
-    given = _plain_options(options)
-    if text(file).lower().endswith((".xls", ".xlsx")):
-        return files.xlswrite(
-            path_of(file), to_python(cells), given.get("sheet"), given.get("range")
-        )
-    lines = io.StringIO()
-    delimiter = {"tab": "\t", "\\t": "\t", "space": " "}.get(
-        given.get("delimiter", ","), given.get("delimiter", ",")
-    )
-    rows = [
-        [text(x) if is_text(x) else f"{number(x):.15g}".replace("nan", "NaN") for x in row]
-        for row in nd(cells)
-    ]
-    csv.writer(lines, delimiter=delimiter, lineterminator="\n").writerows(rows)
-    return write_text(as_path(path_of(file), ".txt"), lines.getvalue())
-
-
-@builtin(Gives.NOTHING)
-def writetable(x: Table, file: Any, *options: Any) -> None:
-    plain = Table(
-        {n: cellstr(c) if isinstance(c, Categorical) else c for n, c in x._columns.items()}
-    )
-    given = options_of(options)
-    heading = [cell_of(x._names())] if given.get("writevariablenames", True) else []
-    write_cells(joined([*heading, table2cell(plain)], 0), file, *options)
-
-
-define("writecell", write_cells, Gives.NOTHING)
-
-
-def _plain(values: Sequence[Any]) -> list[Any]:
-    return [
-        None if kind_of(v) == "f" and not nd(v).size else to_python(v, whole_numbers=True)
-        for v in values
-    ]
-
-
-def _define_reader(name: str) -> None:
-    def read(file: Any, *options: Any, nargout: int) -> Any:
-        counted = {"nargout": nargout} if nargout > 1 else {}
-        found = getattr(files, name)(path_of(file), *_plain(options), **counted)
-        return tuple(map(from_python, found)) if counted else from_python(found)
-
-    define(name, read, Gives.VALUE if name == "importdata" else Gives.ARRAY)
-
-
-for _name in ("xlsread", "readmatrix", "csvread", "dlmread", "importdata"):
-    _define_reader(_name)
-
-
-@builtin(Gives.NOTHING)
-def xlswrite(file: Any, data: Any, *options: Any) -> bool:
-    table = cell_of(list(text(data))) if kind_of(data) == "U" else data
-    files.xlswrite(path_of(file), to_python(table), *_plain(options))
-    return True
-
-
-@builtin(Gives.NOTHING)
-def writematrix(data: Any, file: Any = "matrix.txt", *options: Any) -> None:
-    files.writematrix(to_python(data), path_of(file), *_plain(options))
-
-
-@builtin(Gives.NOTHING, also="csvwrite")
-def dlmwrite(file: Any, data: Any, *options: Any) -> None:
-    words = _plain(options)
-    mode = ["WriteMode", words.pop(words.index("-append"))[1:]] if "-append" in words else []
-    given = (
-        {"delimiter": words[0]}
-        if len(words) % 2
-        else dict(zip(map(str.lower, words[::2]), words[1::2]))
-    )
-    precision = given.get("precision", 5)
-    template = precision if isinstance(precision, str) else f"%.{precision}g"
-    kept = np.char.mod(template, nd(data)).astype(float)
-    files.writematrix(kept, path_of(file), "Delimiter", given.get("delimiter", ","), *mode)
+@builtin()
+def setvartype(options: Any, which: Text, kind: Text = None) -> Any:
+    """Set the type of some variables, or of all, in the result of detectImportOptions."""
+    fields = {name: nd(options)[name].item() for name in fields_of(nd(options))}
+    if not fields.keys() >= {"VariableNames", "VariableTypes"}:
+        raise MatlabError("setvartype needs the result of detectImportOptions.")
+    types = dict(zip(texts(fields["VariableNames"]), texts(fields["VariableTypes"])))
+    chosen = list(types) if kind is None else Table(dict.fromkeys(types, 0.0))._known(which)
+    kinds = [_known_type(word) for word in texts(which if kind is None else kind)]
+    types |= dict(zip(chosen, kinds * len(chosen) if len(kinds) == 1 else kinds, strict=True))
+    return struct_of(fields | {"VariableTypes": cell_of(list(types.values()))})
