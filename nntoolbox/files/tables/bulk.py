@@ -48,6 +48,7 @@ def block_in(data: bytes, start: int, delimiter: str, decimal: str | None) -> Bl
     import pandas as pd
 
     has_nan = any(data.find(letter, start) >= 0 for letter in b"aA")
+    is_exact = [*map(int, pd.__version__.split(".")[:2])] >= [3, 1]
     stream = io.BytesIO(data)
     stream.seek(start)
     with suppress(ValueError), warnings.catch_warnings(action="ignore"):
@@ -60,7 +61,7 @@ def block_in(data: bytes, start: int, delimiter: str, decimal: str | None) -> Bl
             na_values=["NaN", "nan"] if has_nan else [""],
             keep_default_na=False,
             skip_blank_lines=False,
-            float_precision="round_trip",  # which newer versions always are, and warn of
+            **({} if is_exact else {"float_precision": "round_trip"}),
         )
         columns = [column.to_numpy() for _, column in frame.items()]
         is_cut_short = not data.endswith(b"\n") and np.isnan(columns[-1][-1])

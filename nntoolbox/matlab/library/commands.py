@@ -128,7 +128,7 @@ def clc() -> None:
         print("\033[2J\033[H", end="", flush=True)
 
 
-IGNORED = "more echo diary beep web pack dbstop dbclear commandwindow uiwait sound soundsc profile"
+IGNORED = "more echo beep web pack dbstop dbclear commandwindow uiwait sound soundsc profile"
 
 
 @builtin(Gives.NOTHING, also=IGNORED)

@@ -4,6 +4,7 @@ import fnmatch
 import os
 import re
 import shutil
+import stat
 import tempfile
 import time
 from collections.abc import Callable, Sequence
@@ -30,6 +31,7 @@ from nntoolbox.matlab.values.dtypes import (
     text,
     texts,
 )
+from nntoolbox.options import Text, Word
 
 _ENTRY = ("name", "folder", "date", "bytes", "isdir", "datenum")
 _EPOCH = 719529  # MATLAB's number for 1 January 1970
@@ -156,7 +158,7 @@ def _copy(origin: str | Path, target: str | Path) -> None:
             shutil.copyfileobj(old, new)
 
 
-def _transfer(pattern: str, destination: str, moves: bool) -> None:
+def _transfer(pattern: str, destination: str, moves: bool, forces: bool) -> None:
     if not (found := matching(pattern, exact=moves)):
         raise FileError("there is no such file or folder")
     folder = locate(destination)
@@ -169,23 +171,27 @@ def _transfer(pattern: str, destination: str, moves: bool) -> None:
             target = folder  # a copy of a folder is a copy of its contents
         if target.resolve().is_relative_to(origin.resolve()):
             raise FileError("the destination is the source, or lies within it")
+        if target.is_file() and not os.access(target, os.W_OK):
+            if not forces:
+                raise FileError(f"'{target}' is read-only. Add 'f' to replace it")
+            target.chmod(target.stat().st_mode | stat.S_IWUSR)
         (shutil.move if moves else _copy)(origin, target)
         changed(origin)
         changed(target)
 
 
-@builtin(Gives.NOTHING, refuses="f CopyLinkBehavior")
-def copyfile(source: Any, destination: Any = ".", *, nargout: int) -> Outcome:
-    """Copy a file, a folder or the files that fit a pattern."""
+@builtin(Gives.NOTHING, refuses="CopyLinkBehavior")
+def copyfile(source: Any, destination: Text = ".", *, f: Word[bool] = False, nargout: int) -> Outcome:
+    """Copy a file, a folder or the files that fit a pattern. 'f' replaces read-only ones."""
     names = path_of(source), path_of(destination)
-    return _attempt(f"copy '{names[0]}'", lambda: _transfer(*names, moves=False), nargout)
+    return _attempt(f"copy '{names[0]}'", lambda: _transfer(*names, moves=False, forces=f), nargout)
 
 
-@builtin(Gives.NOTHING, refuses="f MoveLinkBehavior")
-def movefile(source: Any, destination: Any = ".", *, nargout: int) -> Outcome:
-    """Move or rename a file, a folder or the files that fit a pattern."""
+@builtin(Gives.NOTHING, refuses="MoveLinkBehavior")
+def movefile(source: Any, destination: Text = ".", *, f: Word[bool] = False, nargout: int) -> Outcome:
+    """Move or rename a file, a folder or the files that fit a pattern. 'f' replaces read-only ones."""
     names = path_of(source), path_of(destination)
-    return _attempt(f"move '{names[0]}'", lambda: _transfer(*names, moves=True), nargout)
+    return _attempt(f"move '{names[0]}'", lambda: _transfer(*names, moves=True, forces=f), nargout)
 
 
 def _for_each(convert: Callable[..., str], *given: Any) -> Any:

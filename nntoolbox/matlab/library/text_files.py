@@ -1,190 +1,296 @@
-"""``fopen`` and what goes with it. A file is held in memory, and written whole when closed."""
+"""``fopen``, and reading and writing the files that it opens."""
 
-import io
-import itertools
+import codecs
+import contextlib
 import math
+import os
 import re
 import sys
-from dataclasses import dataclass
-from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
-from nntoolbox.errors import FileError, UnsupportedError
-from nntoolbox.files.atomic import replacing
-from nntoolbox.files.source import find
-from nntoolbox.files.text import read_text
-from nntoolbox.matlab.library.formatting import NUMBER, as_float, formatted, scanned, unescaped
-from nntoolbox.matlab.library.storage import path_of
-from nntoolbox.matlab.runtime.registry import Gives, builtin, define, options_of
-from nntoolbox.matlab.values.array import cell_of
-from nntoolbox.matlab.values.dtypes import MatlabError, is_text, kind_of, number, text, texts, whole
-from nntoolbox.matlab.values.joining import joined
+from nntoolbox.errors import CallError, FileError, UnsupportedError
+from nntoolbox.files.source import as_path, find
+from nntoolbox.matlab.library.folders import on_path, path_of
+from nntoolbox.matlab.library.formatting import formatted, scanned
+from nntoolbox.matlab.library.open_files import OpenFile, OpenFiles, open_file
+from nntoolbox.matlab.runtime.registry import Gives, builtin
+from nntoolbox.matlab.values.array import Scalar, held
+from nntoolbox.matlab.values.dtypes import (
+    CHAR,
+    STRING,
+    Data,
+    MatlabError,
+    cast,
+    chars,
+    flat,
+    floats,
+    is_text,
+    nd,
+    text,
+    whole,
+)
+from nntoolbox.matlab.values.handles import Function
+from nntoolbox.options import choose
+from nntoolbox.state import owned
+
+_BYTE_ORDERS = {"n": "=", "native": "=", "l": "<", "ieee-le": "<", "b": ">", "ieee-be": ">"}
+_BYTE_ORDERS |= {"a": "<", "ieee-le.l64": "<", "s": ">", "ieee-be.l64": ">"}
+_PRECISIONS = {
+    f"{u}int{bits}": f"{u or 'i'}{bits // 8}" for u in ("", "u") for bits in (8, 16, 32, 64)
+}
+_PRECISIONS |= {"uchar": "u1", "unsigned char": "u1", "char": "u1", "schar": "i1", "short": "i2"}
+_PRECISIONS |= {"ushort": "u2", "int": "i4", "uint": "u4", "long": "i4", "ulong": "u4"}
+_PRECISIONS |= {"single": "f4", "float": "f4", "float32": "f4", "double": "f8", "float64": "f8"}
+_ORIGINS = {"bof": os.SEEK_SET, "cof": os.SEEK_CUR, "eof": os.SEEK_END}
+_WHOLE = re.compile(r"\s*+([-+]?\d+)")
+_PLAIN_NUMBER = re.compile(r"\s*+([-+]?\d++\.?+\d*+(?:[eE][-+]?\d+)?+)(?![dD])")
+_ONE_NUMBER = {"%d": _WHOLE, "%f": _PLAIN_NUMBER, "%g": _PLAIN_NUMBER, "%e": _PLAIN_NUMBER}
 
 
-@dataclass
-class _File:
-    path: Path
-    mode: str
-    buffer: io.StringIO
-
-
-_open: dict[int, _File] = {}
-
-
-def _file(identifier: Any) -> _File:
-    if whole(identifier) not in _open:
-        raise MatlabError("Invalid file identifier: fopen failed, or the file has been closed.")
-    return _open[whole(identifier)]
-
-
-def _contents(name: Any) -> str:
-    return read_text(find(path_of(name)))
+def _byte_order(function: str, name: str) -> str:
+    return _BYTE_ORDERS[choose(function, name, _BYTE_ORDERS)]
 
 
 @builtin()
-def fopen(name: Any, mode: Any = "r", *_: Any) -> tuple[int, str]:
-    path, letter = Path(path_of(name)).absolute(), text(mode)[0].lower()
-    if letter == "r" and "+" in text(mode):
-        raise UnsupportedError("Opening a file to both read and write is not supported.")
-    try:
-        buffer = io.StringIO(
-            _contents(name) if letter == "r" else "", newline=None if letter == "r" else ""
+def fopen(
+    name: Any, permission: str = "r", machine: str = "n", encoding: str = ""
+) -> tuple[Any, str]:
+    """Open a file: [fid, message] = fopen(file, permission, machinefmt, encoding).
+
+    fid is -1 if that fails. fopen(fid) gives a file's name, and fopen('all') the open files.
+    """
+    files = owned(OpenFiles)
+    if not is_text(name):
+        file = files.get(whole(name))
+        return (str(file.path), file.mode + "b") if file else ("", "")
+    if text(name) == "all" and permission == "r":
+        return np.array([sorted(files)] if files else np.zeros((0, 0)), float), ""
+    if not re.fullmatch(r"[rwaWA][tb]?\+?[tb]?", permission):
+        raise MatlabError(
+            f"fopen has no permission {permission!r}. It takes r, w or a, then + or t."
         )
-    except FileError as error:
-        return -1, str(error)
-    if not path.parent.is_dir():
-        return -1, "No such folder."
-    for identifier in [k for k, file in _open.items() if file.path == path and file.mode != "r"]:
-        _flush(_open[identifier])
-    identifier = next(k for k in itertools.count(3) if k not in _open)
-    _open[identifier] = _File(path, letter, buffer)
-    return identifier, ""
-
-
-def _flush(file: _File) -> None:
-    if file.mode != "r":
-        before = file.path.read_bytes() if file.mode == "a" and file.path.exists() else b""
-        with replacing(file.path) as target:
-            target.write(before + file.buffer.getvalue().encode())
-        file.mode, file.buffer = "a", io.StringIO(newline="")
-
-
-def close_all() -> None:
-    while _open:
-        _flush(_open.popitem()[1])
+    mode, order = re.sub("[tb]", "", permission).lower(), _byte_order("fopen", machine)
+    try:
+        encoding = encoding and codecs.lookup(encoding).name
+    except LookupError:
+        raise MatlabError(f"fopen does not know the encoding {encoding!r}.") from None
+    encoding += "-le" if encoding in ("utf-16", "utf-32") else ""
+    try:
+        if not text(name):
+            return -1.0, "The name is empty."
+        path = find(on_path(name)) if mode[0] == "r" else as_path(path_of(name))
+        return float(files.add(OpenFile(path, mode, order, encoding))), ""
+    except (FileError, OSError) as error:
+        return -1.0, getattr(error, "strerror", None) or str(error)
 
 
 @builtin(Gives.NOTHING)
-def fclose(identifier: Any) -> int:
+def fclose(identifier: Any) -> float:
+    """Close a file, or with 'all' every file."""
     if is_text(identifier):
-        close_all()
+        choose("fclose", text(identifier), ["all"])
+        owned(OpenFiles).close()
     else:
-        _flush(_file(identifier))
-        del _open[whole(identifier)]
-    return 0
+        open_file(identifier).close()
+        del owned(OpenFiles)[whole(identifier)]
+    return 0.0
 
 
 @builtin(Gives.NOTHING)
-def fprintf(first: Any, *rest: Any) -> int:
+def fprintf(first: Any, *rest: Any) -> float:
+    """Write formatted text to the screen, or to the file whose identifier comes first."""
+    if not (is_text(first) or rest or not nd(first).size):
+        raise MatlabError("fprintf needs a format, as in fprintf('%g\\n', x).")
     target, (template, *values) = (
         (1, (first, *rest)) if is_text(first) or not rest else (whole(first), rest)
     )
-    written = formatted(template, values) if is_text(template) or values else ""
-    ({1: sys.stdout, 2: sys.stderr}.get(target) or _file(target).buffer).write(written)
-    return len(written.encode(errors="replace"))
+    written = formatted(template, values)
+    if target not in (1, 2):
+        return float(open_file(target).write(written))
+    (sys.stdout if target == 1 else sys.stderr).write(written)
+    return float(len(written.encode(errors="replace")))
 
 
-def _rest(buffer: io.StringIO) -> str:
-    return buffer.getvalue()[buffer.tell() :]
+def _quick_number(general: Function) -> Function:
+    """``fscanf(fid, '%f', 1)``, as loops call it."""
+
+    def call(*arguments: Any, nargout: int = 1) -> Any:
+        if len(arguments) == 3 and nargout == 1:
+            identifier, template, count = arguments
+            is_one = isinstance(count, int | float) and count == 1 and is_text(template)
+            if is_one and (pattern := _ONE_NUMBER.get(text(template))):
+                file = open_file(identifier)
+                if found := pattern.match(file.text(), file.index or 0):
+                    file.index = found.end()
+                    return Scalar(found[1])
+        return general(*arguments, nargout=nargout)
+
+    return call
+
+
+@builtin(shortcut=_quick_number)
+def fscanf(identifier: Any, template: str, size: Any = math.inf) -> tuple[Any, float]:
+    """Read values from a file by a format: [A, count] = fscanf(fid, format, size)."""
+    if is_text(size):
+        raise MatlabError(f"fscanf needs a size after the format, but got {text(size)!r}.")
+    file = open_file(identifier)
+    source, start = file.text(), file.index or 0
+    values, count, used = scanned(source[start:], template, size)
+    file.index = start + used
+    return values, float(count)
+
+
+def _quick_line(general: Function) -> Function:
+    def call(*arguments: Any, nargout: int = 1) -> Any:
+        if len(arguments) != 1 or nargout != 1 or not isinstance(arguments[0], float):
+            return general(*arguments, nargout=nargout)
+        line = open_file(arguments[0]).line(with_end=False)
+        return Scalar(-1) if line is None else held(chars(line))
+
+    return call
+
+
+@builtin(shortcut=_quick_line)
+def fgetl(identifier: Any) -> Any:
+    """Read a line without its end, or give -1 at the end of the file."""
+    line = open_file(identifier).line(with_end=False)
+    return -1.0 if line is None else line
 
 
 @builtin()
-def fscanf(identifier: Any, template: Any, *size: Any) -> tuple[Any, int]:
-    buffer = _file(identifier).buffer
-    values, count, used = scanned(_rest(buffer), template, *size)
-    buffer.read(used)
-    return values, count
+def fgets(identifier: Any, most: int | None = None) -> Any:
+    """Read a line with its end, or at most some characters of it. At the end, give -1."""
+    file = open_file(identifier)
+    if (line := file.line(with_end=True)) is None:
+        return -1.0
+    file.index = (file.index or 0) - len(line) + len(line[:most])
+    return line[:most]
 
 
 @builtin(Gives.BOOL)
 def feof(identifier: Any) -> bool:
-    buffer = _file(identifier).buffer
-    position, at_end = buffer.tell(), not buffer.read(1)
-    buffer.seek(position)
-    return at_end
+    """Tell whether all of a file has been read."""
+    return open_file(identifier).is_at_end()
 
 
-def _columns(source: str, template: str, options: tuple[Any, ...], padding: Any) -> list[Any]:
-    """Read delimited fields into one column for each conversion of the template."""
-    repeats = number(options[0]) if len(options) % 2 else -1
-    given = options_of(options[len(options) % 2 :])
-    given.pop("returnonerror", None)
-    padding = given.pop("emptyvalue", padding)
-    collects = given.pop("collectoutput", False)
-    lines = source.splitlines()[whole(given.pop("headerlines", 0)) :]
-    marks = [unescaped(mark) for mark in texts(given.pop("delimiter", ""))]
-    marks = list(marks[0]) if len(marks) == 1 else marks
-    merges = given.pop("multipledelimsasone", False)
-    if given:
-        raise UnsupportedError(f"The option {min(given)!r} is not supported when scanning text.")
-    conversion = r"%(\*?)[\d.]*([a-z])\d*"
-    conversions = re.findall(conversion, template)
-    marks += re.sub(conversion, " ", unescaped(template)).split()
-    separator = "|".join(map(re.escape, marks)) or r"\s"
-    if not any(letter in "sq" for _, letter in conversions):
-        separator = rf"\s*(?:{separator})\s*|\s+"
-    splitter = re.compile(f"(?:{separator}){'+' * bool(merges or not marks)}")
-    rows = [splitter.split(line.strip()) for line in lines if line.strip()]
-    conversions = conversions or [("", "f")] * len(rows[0])
-    fields = [field.strip() for row in rows for field in row]
-    is_number = [letter not in "sqc" for _, letter in conversions]
-    bad = (
-        k
-        for k, f in enumerate(fields)
-        if f and is_number[k % len(is_number)] and not re.fullmatch(NUMBER, f)
+@builtin()
+def ftell(identifier: Any) -> float:
+    """Return the position in a file, in bytes from its start."""
+    return float(open_file(identifier).bytes().tell())
+
+
+@builtin(Gives.NOTHING)
+def fseek(identifier: Any, offset: int, origin: Any) -> float:
+    """Move by some bytes from 'bof', 'cof' or 'eof'. Give -1, and stay, if that leaves the file."""
+    whence = (
+        _ORIGINS[choose("fseek", text(origin), _ORIGINS)] if is_text(origin) else whole(origin) + 1
     )
-    fields = fields[: next(bad, None)]
-    width = len(conversions)
-    if 0 <= repeats < math.inf:
-        fields = fields[: int(repeats) * width]
-    columns = [
-        _column(fields[k::width], letter, number(padding))
-        for k, (skip, letter) in enumerate(conversions)
-        if not skip
-    ]
-    runs = itertools.groupby(columns, kind_of)
-    return [joined(list(run), 1) for _, run in runs] if collects else columns
+    if whence not in _ORIGINS.values():
+        raise MatlabError("fseek moves from 'bof', 'cof' or 'eof', which are -1, 0 and 1.")
+    file = open_file(identifier).bytes()
+    size = os.fstat(file.fileno()).st_size
+    target = (0, file.tell(), size)[whence] + offset
+    if not 0 <= target <= size:
+        return -1.0
+    file.seek(target)
+    return 0.0
 
 
-def _column(fields: list[str], letter: str, padding: float) -> Any:
-    if letter in "sqc":
-        return cell_of([f.strip('"') if letter == "q" else f for f in fields], (-1, 1))
-    return np.array([as_float(f) if f else padding for f in fields]).reshape(-1, 1)
+@builtin(Gives.NOTHING)
+def frewind(identifier: Any) -> None:
+    """Go back to the start of a file."""
+    open_file(identifier).bytes().seek(0)
+
+
+def _stored_type(function: str, file: OpenFile, precision: str, machine: str) -> np.dtype[Any]:
+    if precision not in _PRECISIONS:
+        raise MatlabError(
+            f"{function} has no precision {precision!r}. It takes: {', '.join(_PRECISIONS)}."
+        )
+    return np.dtype(
+        (_byte_order(function, machine) if machine else file.byte_order) + _PRECISIONS[precision]
+    )
+
+
+def _machine(function: str, skip: Any, machine: str) -> str:
+    """The machine format may stand in the place of the skip."""
+    if is_text(skip) and not machine:
+        return text(skip)
+    if whole(skip):
+        raise UnsupportedError(f"{function}: the option 'skip' is not supported, other than 0.")
+    return machine
 
 
 @builtin()
-def textscan(source: Any, template: Any, *options: Any) -> Any:
-    if len(options) % 2:
-        raise UnsupportedError("textscan with a repeat count is not supported.")
-    content = text(source) if is_text(source) else _file(source).buffer.read()
-    return cell_of(_columns(content, text(template), options, math.nan))
+def fread(identifier: Any, *arguments: Any) -> tuple[Any, float]:
+    """Read binary data: [A, count] = fread(fid, size, precision, 0, machinefmt).
+
+    The size may be left out. The precision is a class, which gives doubles, or is such as
+    'uint8=>single' or '*char'.
+    """
+    given = [math.inf, *arguments] if arguments and is_text(arguments[0]) else arguments
+    if len(given) > 4:
+        raise CallError(f"Too many inputs: fread takes 5, but got {len(given) + 1}.")
+    size, precision, skip, machine = *given, *(math.inf, "uint8", 0, "")[len(given) :]
+    file, (name, _, wanted) = open_file(identifier), text(precision).partition("=>")
+    name, wanted = (name[1:], name[1:]) if name.startswith("*") else (name, wanted or "double")
+    stored = _stored_type("fread", file, name, _machine("fread", skip, text(machine)))
+    file.check_readable()
+    shape, stream = flat(floats(size)), file.bytes()
+    left = max(os.fstat(stream.fileno()).st_size - stream.tell(), 0)
+    data = stream.read(int(min(left, shape.prod() * stored.itemsize)))
+    values = np.frombuffer(data, stored, len(data) // stored.itemsize)
+    rows = int(min(shape[0], values.size))
+    matrix = np.pad(values, (0, -values.size % max(rows, 1))).reshape(-1 if rows else 0, rows).T
+    target = CHAR if wanted == "char" else _stored_type("fread", file, wanted, "n")
+    return held(cast(matrix, target)), float(values.size)
+
+
+@builtin(Gives.NOTHING)
+def fwrite(
+    identifier: Any, x: Any, precision: str = "uint8", skip: Any = 0, machine: str = ""
+) -> float:
+    """Write binary data: count = fwrite(fid, A, precision, 0, machinefmt)."""
+    machine = _machine("fwrite", skip, machine)
+    if is_text(x) and precision in ("char", "uint8", "uchar"):
+        if whole(identifier) in (1, 2):
+            return fprintf(identifier, "%s", x)
+        return float(open_file(identifier).write(text(x)))
+    file = open_file(identifier)
+    stored = _stored_type("fwrite", file, precision, machine)
+    file.write(flat(cast(nd(x), stored.newbyteorder("="))).astype(stored).tobytes())
+    return float(nd(x).size)
+
+
+def contents_of(name: Any, encoding: str = "", extensions: tuple[str, ...] = ()) -> str:
+    """Return all the text of a file, with its line ends as they are."""
+    path = find(on_path(name, extensions), extensions)
+    try:
+        with contextlib.closing(OpenFile(path, "r", encoding=encoding)) as file:
+            return file.text()[file.index :]
+    except (OSError, LookupError, UnicodeError) as error:
+        raise FileError(f"Cannot read '{path}': {getattr(error, 'strerror', error)}.") from error
 
 
 @builtin()
-def textread(name: Any, template: Any = "", *options: Any) -> Any:
-    columns = _columns(_contents(name), text(template), options, 0)
-    return tuple(columns) if text(template) else np.hstack(columns)
+def fileread(name: Any, *, Encoding: str = "") -> str:
+    """Return all the text of a file."""
+    return contents_of(name, Encoding)
 
 
-define("fileread", _contents)
-define("type", lambda name: print(_contents(name)), Gives.NOTHING)
-define("fgets", lambda identifier: _file(identifier).buffer.readline() or -1)
-define(
-    "fgetl",
-    lambda identifier: (
-        line.removesuffix("\n") if (line := _file(identifier).buffer.readline()) else -1
-    ),
-)
-define("frewind", lambda identifier: _file(identifier).buffer.seek(0), Gives.NOTHING)
+@builtin(refuses="LineEnding Whitespace WhitespaceRule WebOptions")
+def readlines(
+    name: Any, *, Encoding: str = "", EmptyLineRule: Literal["read", "skip"] = "read"
+) -> Data:
+    """Return the lines of a file, as a string column."""
+    lines = re.split(r"\r\n?|\n", contents_of(name, Encoding))
+    kept = [line for line in lines if line.strip() or EmptyLineRule == "read"]
+    return np.array(kept, STRING).reshape(-1, 1)
+
+
+@builtin(Gives.NOTHING)
+def type_(name: Any) -> None:
+    """Print a text file."""
+    print(re.sub(r"\r\n?", "\n", contents_of(name, extensions=(".m",))))
