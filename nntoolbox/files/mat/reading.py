@@ -64,7 +64,14 @@ class Converter:
             return random_state.stream_of(value.fields) if is_stream else self._object(value)
         except KeyError as error:
             cause = f"it lacks the field {error}."
-        except (ToolboxError, ValueError, TypeError, IndexError, AttributeError) as error:
+        except (
+            ToolboxError,
+            ValueError,
+            TypeError,
+            IndexError,
+            AttributeError,
+            OverflowError,
+        ) as error:
             cause = str(error)
         return Unreadable(value.classname.removeprefix(OURS), cause)
 

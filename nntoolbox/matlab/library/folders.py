@@ -181,15 +181,19 @@ def _transfer(pattern: str, destination: str, moves: bool, forces: bool) -> None
 
 
 @builtin(Gives.NOTHING, refuses="CopyLinkBehavior")
-def copyfile(source: Any, destination: Text = ".", *, f: Word[bool] = False, nargout: int) -> Outcome:
+def copyfile(
+    source: Any, destination: Text = ".", *, f: Word[bool] = False, nargout: int
+) -> Outcome:
     """Copy a file, a folder or the files that fit a pattern. 'f' replaces read-only ones."""
     names = path_of(source), path_of(destination)
     return _attempt(f"copy '{names[0]}'", lambda: _transfer(*names, moves=False, forces=f), nargout)
 
 
 @builtin(Gives.NOTHING, refuses="MoveLinkBehavior")
-def movefile(source: Any, destination: Text = ".", *, f: Word[bool] = False, nargout: int) -> Outcome:
-    """Move or rename a file, a folder or the files that fit a pattern. 'f' replaces read-only ones."""
+def movefile(
+    source: Any, destination: Text = ".", *, f: Word[bool] = False, nargout: int
+) -> Outcome:
+    """Move or rename a file, a folder or files that fit a pattern. 'f' replaces read-only ones."""
     names = path_of(source), path_of(destination)
     return _attempt(f"move '{names[0]}'", lambda: _transfer(*names, moves=True, forces=f), nargout)
 

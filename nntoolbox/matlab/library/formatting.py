@@ -344,6 +344,7 @@ _SCAN = re.compile(
     r"%(\*?)(\d*)(?:\.\d+)?[lhL]?([diuoxfgecs]|\[\^?\]?[^]]*\])|(\s+)|(%%|.)", re.DOTALL
 )
 _INTEGER = r"[-+]?\d+"
+_PLAIN_NUMBER = r"[-+]?\d++\.?+\d*+(?:[eE][-+]?\d+)?+(?![dD])"  # as Python reads it
 _FIELDS = {
     "d": _INTEGER,
     "u": _INTEGER,
@@ -385,17 +386,41 @@ def _field(word: str, letter: str) -> float | str:
     return word if letter[0] in "sc[" else as_float(word)
 
 
-def scan(source: str, template: Any, limit: float = math.inf) -> tuple[list[float | str], int]:
-    """Read fields by a template, again and again. Return them and the length of text used."""
-    steps = [_step(*found) for found in _SCAN.findall(unescaped(text(template)))]
-    fields: list[float | str] = []
-    position, before = 0, -1
-    while position > before:
+@functools.lru_cache(64)
+def _steps(template: str) -> list[_Step]:
+    return [_step(*found) for found in _SCAN.findall(unescaped(template))]
+
+
+@functools.lru_cache(64)
+def numeric_pass(template: str) -> re.Pattern[str] | None:
+    """Return one pattern for a whole template that reads only plain numbers, a group for each."""
+    parts = []
+    for pattern, skips_space, width, letter in _steps(template):
+        if width or letter not in ("", *"dufeg"):
+            return None
+        field = f"({_INTEGER if letter in 'du' else _PLAIN_NUMBER})" if letter else pattern.pattern
+        parts.append((r"\s*+" if skips_space else "") + f"(?>{field})")
+    whole_pass = re.compile("".join(parts), re.S)
+    return whole_pass if whole_pass.groups else None
+
+
+def scan(
+    source: str, template: Any, limit: float = math.inf, position: int = 0
+) -> tuple[list[float | str], int]:
+    """Read fields by a template, again and again. Return them and the position after them."""
+    steps, fields, before = _steps(text(template)), list[float | str](), -1
+    if quick := numeric_pass(text(template)):
+        words, last = list[str](), limit - quick.groups
+        while len(words) <= last and (found := quick.match(source, position)):
+            words += found.groups()
+            position = found.end()
+        fields += map(float, words)
+    while position > before and len(fields) < limit:
         before = position
         for pattern, skips_space, width, letter in steps:
             start = _SPACE.match(source, position).end() if skips_space else position  # type: ignore[union-attr]
             found = pattern.match(source, start, start + width if width else len(source))
-            if len(fields) >= limit or not found:
+            if not found or (letter and len(fields) >= limit):
                 return fields, position
             position = found.end()
             if letter:
@@ -403,18 +428,21 @@ def scan(source: str, template: Any, limit: float = math.inf) -> tuple[list[floa
     return fields, position
 
 
-def scanned(source: str, template: Any, size: Any = math.inf) -> tuple[Any, int, int]:
-    """Return what ``sscanf`` reads, the count of fields, and the length of text used."""
-    shape = flat(floats(size))
-    fields, used = scan(source, template, shape.prod())
-    if fields and all(isinstance(field, str) for field in fields):
-        return "".join(map(str, fields)), len(fields), used
-    values = np.array(
-        [x for f in fields for x in (map(ord, f) if isinstance(f, str) else [f])], float
-    )
-    rows = int(min(shape[0], values.size))
-    values = np.pad(values, (0, -values.size % max(rows, 1)))
-    return values.reshape((rows, -1 if rows else 0), order="F"), len(fields), used
+def scanned(
+    source: str, template: Any, size: Any = math.inf, start: int = 0
+) -> tuple[Any, int, int]:
+    """Return what ``sscanf`` reads, the count of fields, and the position after them."""
+    shape = [size] if isinstance(size, int | float) else flat(floats(size)).tolist()
+    fields, end = scan(source, template, math.prod(shape), start)
+    kinds, numbers = set(map(type, fields)), fields
+    if kinds == {str}:
+        return "".join(map(str, fields)), len(fields), end
+    if str in kinds:
+        numbers = [x for f in fields for x in (map(ord, f) if isinstance(f, str) else [f])]
+    # Only a matrix has its rows fixed: in a column, the size counts fields and not letters.
+    rows = int(min(shape[0], len(numbers))) if len(shape) > 1 else len(numbers)
+    values = np.array(numbers + [0.0] * (-len(numbers) % max(rows, 1)), float)
+    return values.reshape((rows, -1 if rows else 0), order="F"), len(fields), end
 
 
 @builtin()

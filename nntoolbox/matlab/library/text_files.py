@@ -6,6 +6,7 @@ import math
 import os
 import re
 import sys
+from collections.abc import Callable
 from typing import Any, Literal
 
 import numpy as np
@@ -13,10 +14,10 @@ import numpy as np
 from nntoolbox.errors import CallError, FileError, UnsupportedError
 from nntoolbox.files.source import as_path, find
 from nntoolbox.matlab.library.folders import on_path, path_of
-from nntoolbox.matlab.library.formatting import formatted, scanned
+from nntoolbox.matlab.library.formatting import formatted, numeric_pass, scanned
 from nntoolbox.matlab.library.open_files import OpenFile, OpenFiles, open_file
 from nntoolbox.matlab.runtime.registry import Gives, builtin
-from nntoolbox.matlab.values.array import Scalar, held
+from nntoolbox.matlab.values.array import REAL, Scalar, held
 from nntoolbox.matlab.values.dtypes import (
     CHAR,
     STRING,
@@ -44,9 +45,6 @@ _PRECISIONS |= {"uchar": "u1", "unsigned char": "u1", "char": "u1", "schar": "i1
 _PRECISIONS |= {"ushort": "u2", "int": "i4", "uint": "u4", "long": "i4", "ulong": "u4"}
 _PRECISIONS |= {"single": "f4", "float": "f4", "float32": "f4", "double": "f8", "float64": "f8"}
 _ORIGINS = {"bof": os.SEEK_SET, "cof": os.SEEK_CUR, "eof": os.SEEK_END}
-_WHOLE = re.compile(r"\s*+([-+]?\d+)")
-_PLAIN_NUMBER = re.compile(r"\s*+([-+]?\d++\.?+\d*+(?:[eE][-+]?\d+)?+)(?![dD])")
-_ONE_NUMBER = {"%d": _WHOLE, "%f": _PLAIN_NUMBER, "%g": _PLAIN_NUMBER, "%e": _PLAIN_NUMBER}
 
 
 def _byte_order(function: str, name: str) -> str:
@@ -113,50 +111,57 @@ def fprintf(first: Any, *rest: Any) -> float:
     return float(len(written.encode(errors="replace")))
 
 
-def _quick_number(general: Function) -> Function:
-    """``fscanf(fid, '%f', 1)``, as loops call it."""
+def _quick_pass(general: Function) -> Function:
+    """``fscanf(fid, '%f %f', 2)``: one pass of a format of numbers, as loops call it."""
 
     def call(*arguments: Any, nargout: int = 1) -> Any:
         if len(arguments) == 3 and nargout == 1:
             identifier, template, count = arguments
-            is_one = isinstance(count, int | float) and count == 1 and is_text(template)
-            if is_one and (pattern := _ONE_NUMBER.get(text(template))):
+            pattern = type(template) is str and type(count) in REAL and numeric_pass(template)
+            if pattern and pattern.groups == count:
                 file = open_file(identifier)
                 if found := pattern.match(file.text(), file.index or 0):
                     file.index = found.end()
-                    return Scalar(found[1])
+                    if count == 1:
+                        return Scalar(found[1])
+                    return held(np.array([*map(float, found.groups())])[:, np.newaxis])
         return general(*arguments, nargout=nargout)
 
     return call
 
 
-@builtin(shortcut=_quick_number)
+def _quick_on_file(read: Callable[[OpenFile], Any]) -> Callable[[Function], Function]:
+    """Make the shortcut of a function that loops call with an identifier alone."""
+
+    def shortcut(general: Function) -> Function:
+        def call(*arguments: Any, nargout: int = 1) -> Any:
+            is_usual = len(arguments) == nargout == 1 and type(arguments[0]) in REAL
+            return read(open_file(*arguments)) if is_usual else general(*arguments, nargout=nargout)
+
+        return call
+
+    return shortcut
+
+
+@builtin(shortcut=_quick_pass)
 def fscanf(identifier: Any, template: str, size: Any = math.inf) -> tuple[Any, float]:
     """Read values from a file by a format: [A, count] = fscanf(fid, format, size)."""
     if is_text(size):
         raise MatlabError(f"fscanf needs a size after the format, but got {text(size)!r}.")
     file = open_file(identifier)
-    source, start = file.text(), file.index or 0
-    values, count, used = scanned(source[start:], template, size)
-    file.index = start + used
+    values, count, file.index = scanned(file.text(), template, size, file.index or 0)
     return values, float(count)
 
 
-def _quick_line(general: Function) -> Function:
-    def call(*arguments: Any, nargout: int = 1) -> Any:
-        if len(arguments) != 1 or nargout != 1 or not isinstance(arguments[0], float):
-            return general(*arguments, nargout=nargout)
-        line = open_file(arguments[0]).line(with_end=False)
-        return Scalar(-1) if line is None else held(chars(line))
-
-    return call
+def _line(file: OpenFile) -> Any:
+    line = file.line(with_end=False)
+    return Scalar(-1) if line is None else held(chars(line))
 
 
-@builtin(shortcut=_quick_line)
+@builtin(shortcut=_quick_on_file(_line))
 def fgetl(identifier: Any) -> Any:
     """Read a line without its end, or give -1 at the end of the file."""
-    line = open_file(identifier).line(with_end=False)
-    return -1.0 if line is None else line
+    return _line(open_file(identifier))
 
 
 @builtin()
@@ -169,7 +174,7 @@ def fgets(identifier: Any, most: int | None = None) -> Any:
     return line[:most]
 
 
-@builtin(Gives.BOOL)
+@builtin(Gives.BOOL, shortcut=_quick_on_file(OpenFile.is_at_end))
 def feof(identifier: Any) -> bool:
     """Tell whether all of a file has been read."""
     return open_file(identifier).is_at_end()
