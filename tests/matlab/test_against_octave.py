@@ -61,7 +61,7 @@ def random_cases(kind, count=400):
 
 CASES = {
     name: (FOLDER / f"{name}.txt").read_text().splitlines()
-    for name in ("language", "functions", "text_and_cells")
+    for name in ("language", "functions", "numeric", "text_and_cells")
 }
 CASES |= {kind: list(random_cases(kind)) for kind in ("expressions", "reading", "writing")}
 

@@ -14,9 +14,10 @@ from nntoolbox.matlab.graphics.recording import (
     series_of,
 )
 from nntoolbox.matlab.graphics.styles import OBLIQUE
+from nntoolbox.matlab.library.binning import histc
 from nntoolbox.matlab.library.categories import codes_of
 from nntoolbox.matlab.library.numerics import vector
-from nntoolbox.matlab.library.searching import histc, unique
+from nntoolbox.matlab.library.searching import unique
 from nntoolbox.matlab.library.strings import string
 from nntoolbox.matlab.runtime.registry import Gives, builtin
 from nntoolbox.matlab.toolboxes.stats import normpdf

@@ -1,150 +1,72 @@
-"""Functions of each element."""
+"""Functions of each element: powers, logarithms, rounding, remainders and complex parts."""
 
-import importlib
 import math
 from collections.abc import Callable
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
-from numpy import add, exp, negative, reciprocal
 
-from nntoolbox.matlab.library.operators import rdivide, result_of
-from nntoolbox.matlab.runtime.registry import FUNCTIONS, Gives, builtin, define, register
-from nntoolbox.matlab.values.arithmetic import elementwise, narrowed
-from nntoolbox.matlab.values.array import REAL, Matrix
+from nntoolbox.matlab.library.operators import rdivide
+from nntoolbox.matlab.library.shortcuts import of_each, of_remainder
+from nntoolbox.matlab.runtime.registry import FUNCTIONS, Gives, builtin
+from nntoolbox.matlab.values.arithmetic import elementwise, expanded, narrowed
+from nntoolbox.matlab.values.array import Matrix
 from nntoolbox.matlab.values.dtypes import (
-    DOUBLE,
     Data,
+    MatlabError,
     cast,
+    common_dtype,
     floats,
     is_text,
+    nd,
     num,
-    number,
     rounded,
     text,
 )
+from nntoolbox.options import Numbers, Text, Word, choose
 
 Plain = Callable[..., Any]
+Precision = Literal["double", "single"]
+
 _ONE = np.ones(())
+_FLOATS = {"double": np.float64, "single": np.float32}
+_TIES: dict[str, Plain] = {
+    "fromzero": rounded,
+    "tozero": lambda x: np.copysign(np.ceil(abs(x) - 0.5), x),
+    "even": np.rint,
+    "odd": lambda x: np.where(x % 1 == 0.5, 2 * np.floor(x / 2) + 1, np.rint(x)),
+    "plusinf": lambda x: np.where(x % 1 == 0.5, x + 0.5, np.rint(x)),
+    "minusinf": lambda x: np.where(x % 1 == 0.5, x - 0.5, np.rint(x)),
+}
 
 
-def _unary(names: str, general: Plain, plain: Plain | None = None, keeps_real: bool = True) -> None:
-    """Enter a function of arrays, with a quicker one for plain numbers, which may raise."""
-
-    def call(x: Any, *more: Any, nargout: int = 1) -> Any:
-        if type(x) is Matrix and keeps_real and not more:
-            result = Matrix()
-            result._data = general(x._data)
-            return result
-        if plain and type(x) in REAL and not more:
-            try:
-                return plain(x)
-            except (ValueError, OverflowError):
-                pass
-        data = num(x)
-        values = narrowed(general(floats(data), *more))
-        return result_of(
-            cast(values, data.dtype)
-            if data.dtype.kind in "iu" and values.dtype == DOUBLE
-            else values,
-            x,
-        )
-
-    call.__name__ = names.split()[0]
-    register(names, call, Gives.SAME, __name__)
-
-
-def _binary(names: str, general: Plain, plain: Plain | None = None) -> None:
-    def call(a: Any, b: Any, nargout: int = 1) -> Any:
-        if plain and type(a) in REAL and type(b) in REAL and b % 1 == 0 and b and a - a == 0:
-            return plain(float(a), b)
-        return result_of(elementwise(general, a, b), a, b)
-
-    call.__name__ = names.split()[0]
-    register(names, call, Gives.SAME, __name__)
-
-
-def _on_parts(rounding: Plain) -> Plain:
-    return lambda x: (
-        rounding(x.real) + 1j * rounding(x.imag) if x.dtype.kind == "c" else rounding(x)
+def each_element(function: Plain, x: Any) -> Data:
+    """Compute in floating point. Integers keep their class."""
+    data = num(x)
+    values = narrowed(function(floats(data)))
+    return (
+        cast(values, data.dtype) if data.dtype.kind in "iu" and values.dtype.kind == "f" else values
     )
 
 
-def _round(x: Data, digits: Any = 0, style: Any = "decimals") -> Data:
-    places: Any = number(digits)
-    if text(style).lower().startswith("s"):
-        places = places - np.floor(np.log10(np.where(x == 0, 1, abs(x)))) - 1
-    return _on_parts(rounded)(x * 10.0**places) / 10.0**places
+def complex_outside(function: Plain, low: float, high: float = math.inf) -> Plain:
+    """Extend a function of real numbers between two limits to all numbers."""
+
+    def extended(x: Data) -> Data:
+        is_outside = np.count_nonzero(x.real < low) or (high < math.inf and (x.real > high).any())
+        return narrowed(function(x + 0j)) if is_outside else function(x)
+
+    return extended
 
 
-def _remainder(truncate: Plain, exact: Plain) -> Plain:
-    """With a fractional divisor, a quotient within rounding error of a whole number is one."""
-
-    def remainder(a: Data, b: Data) -> Data:
-        ratio = a / b
-        is_whole = abs(ratio - rounded(ratio)) <= np.finfo(float).eps * abs(ratio)
-        result = np.where(b % 1 == 0, exact(a, b), np.where(is_whole, 0.0, a - truncate(ratio) * b))
-        return np.where(b == 0, a, result) if truncate is np.floor else result
-
-    return remainder
+_sqrt, _log, _log2, _log10 = (complex_outside(f, 0) for f in (np.sqrt, np.log, np.log2, np.log10))
 
 
-def _complex_below_zero(ufunc: Plain) -> Plain:
-    return lambda x: ufunc(x + 0j if np.count_nonzero(x.real < 0) else x)
+@builtin(Gives.SAME, shortcut=of_each(math.exp, np.exp))
+def exp(x: Any) -> Data:
+    """The exponential of each element."""
+    return each_element(np.exp, x)
 
-
-def _special(name: str) -> Plain:
-    return lambda *x: getattr(importlib.import_module("scipy.special"), name)(*x)
-
-
-for _name in ["sin", "cos", "tan", "sinh", "cosh", "tanh", "exp", "expm1", "atan", "asinh"]:
-    _unary(_name, getattr(np, _name), getattr(math, _name))
-for _name in ["sqrt", "log", "log2", "log10"]:
-    _unary(_name, _complex_below_zero(getattr(np, _name)), getattr(math, _name), keeps_real=False)
-for _name in ["asin", "acos", "atanh"]:
-    _unary(_name, getattr(np.emath, "arc" + _name[1:]), getattr(math, _name), keeps_real=False)
-for _name in ["erf", "erfc", "erfinv", "gamma", "gammaln"]:
-    _unary(_name, _special(_name))
-for _name, _ours in {"sind": "sindg", "cosd": "cosdg", "tand": "tandg"}.items():
-    _unary(_name, _special(_ours))
-for _name, _inverse in {
-    "sec": np.cos,
-    "csc": np.sin,
-    "cot": np.tan,
-    "sech": np.cosh,
-    "coth": np.tanh,
-}.items():
-    _unary(_name, lambda x, f=_inverse: 1 / f(x))
-for _name, _arc in {"asind": np.emath.arcsin, "acosd": np.emath.arccos, "atand": np.atan}.items():
-    _unary(_name, lambda x, f=_arc: f(x) * (180 / np.pi), keeps_real=False)
-for _name in ["real", "imag", "conj", "angle", "sinc", "deg2rad", "rad2deg"]:
-    _unary(_name, getattr(np, _name))
-for _name in ["isnan", "isinf", "isfinite"]:
-    _unary(_name, getattr(np, _name), getattr(math, _name), keeps_real=False)
-_unary("acosh", lambda x: np.acosh(x + 0j), math.acosh, keeps_real=False)
-_unary("log1p", np.log1p, math.log1p)
-_unary("abs", np.abs, abs)
-_unary("sign", np.sign, lambda x: x if x != x else (x > 0) - (x < 0))
-_unary("floor", _on_parts(np.floor), lambda x: float(math.floor(x)))
-_unary("ceil", _on_parts(np.ceil), lambda x: float(math.ceil(x)))
-_unary("fix", _on_parts(np.trunc), lambda x: float(math.trunc(x)))
-_unary("round", _round, lambda x: float(math.trunc(x + math.copysign(0.49999999999999994, x))))
-_unary("roundn", lambda x, n=-2: _round(x, -n))
-_unary("pow2", np.exp2)
-_unary("nextpow2", lambda x: np.ceil(np.log2(np.where(x == 0, 1, abs(x)))))
-_unary("factorial", lambda x: rounded(_special("gamma")(x + 1)))
-_binary("mod", _remainder(np.floor, np.mod), float.__mod__)
-_binary("rem", _remainder(np.trunc, np.fmod), math.fmod)
-_binary("atan2", np.atan2)
-_binary("hypot", np.hypot)
-_binary("besselj", _special("jv"))
-_binary("nthroot", lambda x, n: np.where(n == 3, np.cbrt(x), np.sign(x) * abs(x) ** (1 / n)))
-_binary("bitshift", lambda x, n: np.floor(x * 2.0**n))
-for _name, _ufunc in {
-    "bitand": np.bitwise_and, "bitor": np.bitwise_or, "bitxor": np.bitwise_xor,
-    "gcd": np.gcd, "lcm": np.lcm, "bitget": lambda x, n: x >> (n - 1) & 1,
-}.items():  # fmt: skip
-    _binary(_name, lambda a, b, f=_ufunc: f(a.astype(int), b.astype(int)).astype(float))
 
 _exp = FUNCTIONS["exp"].call
 
@@ -154,27 +76,277 @@ def logistic(x: Any) -> Any:
     if type(x) is not Matrix:
         return rdivide(1, 1 + _exp(-x))
     result = Matrix()
-    result._data = y = negative(x._data)
-    reciprocal(add(exp(y, y), _ONE, y), y)
+    result._data = y = np.negative(x._data)
+    np.reciprocal(np.add(np.exp(y, y), _ONE, y), y)
     return result
 
 
-define("realmax", lambda: np.finfo(float).max)
-define("realmin", lambda: np.finfo(float).smallest_normal)
-define("flintmax", lambda: 2.0**53)
-define("intmax", lambda kind="int32": np.array(np.iinfo(text(kind)).max, text(kind)))
-define("intmin", lambda kind="int32": np.array(np.iinfo(text(kind)).min, text(kind)))
-define("complex", lambda a, b=0: num(a) + 1j * num(b))
+@builtin(Gives.SAME, shortcut=of_each(math.expm1, np.expm1))
+def expm1(x: Any) -> Data:
+    """exp(x) - 1, accurate for small x."""
+    return each_element(np.expm1, x)
+
+
+@builtin(Gives.SAME, shortcut=of_each(math.sqrt, other=_sqrt))
+def sqrt(x: Any) -> Data:
+    """The square root of each element, which is complex below zero."""
+    return each_element(_sqrt, x)
+
+
+@builtin(Gives.SAME, shortcut=of_each(math.log, other=_log))
+def log(x: Any) -> Data:
+    """The natural logarithm of each element, which is complex below zero."""
+    return each_element(_log, x)
+
+
+@builtin(Gives.SAME, shortcut=of_each(math.log2, other=_log2))
+def log2(x: Any, *, nargout: int = 1) -> Any:
+    """The logarithm to base 2. [f, e] = log2(x) gives a fraction and a power, x = f .* 2.^e."""
+    if nargout < 2:
+        return each_element(_log2, x)
+    fraction, power = np.frexp(floats(x).real)
+    return fraction, power.astype(fraction.dtype)
+
+
+@builtin(Gives.SAME, shortcut=of_each(math.log10, other=_log10))
+def log10(x: Any) -> Data:
+    """The logarithm to base 10 of each element."""
+    return each_element(_log10, x)
+
+
+@builtin(Gives.SAME, shortcut=of_each(math.log1p))
+def log1p(x: Any) -> Data:
+    """log(1 + x), accurate for small x."""
+    return each_element(complex_outside(np.log1p, -1), x)
 
 
 @builtin()
-def eps(x: Any = 1) -> Any:
-    return np.finfo(text(x)).eps if is_text(x) else np.spacing(abs(floats(x)))
+def pow2(x: Any, power: Numbers = None) -> Data:
+    """2.^x, or with two arguments x .* 2.^fix(power)."""
+    if power is None:
+        return each_element(np.exp2, x)
+    return elementwise(lambda f, e: f * np.exp2(np.trunc(e)), x, power)
 
 
 @builtin()
-def isprime(x: Any) -> Data:
-    test = np.vectorize(
-        lambda n: n > 1 and all(n % d for d in range(2, math.isqrt(int(n)) + 1)), [bool]
-    )
-    return test(num(x))
+def nextpow2(x: Any) -> Data:
+    """The least p for which 2^p is at least abs(x)."""
+
+    def power(x: Data) -> Data:
+        fraction, exponent = np.frexp(abs(x))
+        return np.where(np.isfinite(x), exponent.astype(fraction.dtype) - (fraction == 0.5), abs(x))
+
+    return each_element(power, x)
+
+
+@builtin()
+def nthroot(x: Any, n: Any) -> Data:
+    """The real nth root of each element."""
+
+    def root(x: Data, n: Data) -> Data:
+        if "c" in (x.dtype.kind, n.dtype.kind) or ((x < 0) & (n % 2 != 1)).any():
+            raise MatlabError("nthroot needs real numbers, and an odd n for a negative x.")
+        estimate = np.sign(x + (x == 0)) * abs(x) ** (1 / n)
+        return np.where(np.rint(estimate) ** n == x, np.rint(estimate), estimate)
+
+    return elementwise(root, x, n)
+
+
+@builtin()
+def hypot(a: Any, b: Any) -> Data:
+    """sqrt(abs(a).^2 + abs(b).^2), without overflow."""
+    return elementwise(lambda a, b: np.hypot(abs(a), abs(b)), a, b)
+
+
+@builtin(Gives.SAME, shortcut=of_each(math.fabs, np.abs))
+def abs_(x: Any) -> Data:
+    """The magnitude of each element."""
+    data = num(x)
+    if data.dtype.kind == "i":  # the least integer of a class has no opposite, and saturates
+        return np.abs(np.maximum(data, -np.iinfo(data.dtype.name).max)).astype(data.dtype)
+    return np.abs(data)
+
+
+@builtin(Gives.SAME, shortcut=of_each(lambda x: x if x != x else (x > 0) * 1.0 - (x < 0), np.sign))
+def sign(x: Any) -> Data:
+    """1, 0 or -1, by the sign of each element."""
+    return each_element(np.sign, x)
+
+
+def _to_whole(rounding: Plain, x: Any) -> Data:
+    data = num(x)
+    if data.dtype.kind == "c":
+        return narrowed(rounding(data.real) + 1j * rounding(data.imag))
+    return data if data.dtype.kind in "iu" else rounding(data)
+
+
+@builtin(Gives.SAME, shortcut=of_each(lambda x: float(math.floor(x)), np.floor))
+def floor(x: Any) -> Data:
+    """Round down."""
+    return _to_whole(np.floor, x)
+
+
+@builtin(Gives.SAME, shortcut=of_each(lambda x: float(math.ceil(x)), np.ceil))
+def ceil(x: Any) -> Data:
+    """Round up."""
+    return _to_whole(np.ceil, x)
+
+
+@builtin(Gives.SAME, shortcut=of_each(lambda x: float(math.trunc(x)), np.trunc))
+def fix(x: Any) -> Data:
+    """Round towards zero."""
+    return _to_whole(np.trunc, x)
+
+
+def _nearest(x: float) -> float:
+    return float(math.trunc(x + math.copysign(0.49999999999999994, x)))
+
+
+@builtin(Gives.SAME, shortcut=of_each(_nearest, rounded))
+def round_(
+    x: Any,
+    digits: int = 0,
+    *,
+    counting: Word[Literal["decimals", "significant"]] = "decimals",
+    TieBreaker: Literal["fromzero", "tozero", "even", "odd", "plusinf", "minusinf"] = "fromzero",
+) -> Data:
+    """Round to the nearest whole number, or to so many 'decimals' or 'significant' digits."""
+    if counting == "significant" and digits < 1:
+        raise MatlabError("round needs a count of significant digits that is 1 or more.")
+    if not digits:
+        return _to_whole(_TIES[TieBreaker], x)
+    if nd(x).dtype.kind in "iu":
+        raise MatlabError("round takes a count of digits only for a double or a single.")
+
+    def to_digits(part: Data) -> Data:
+        places: Any = digits
+        if counting == "significant":
+            places = digits - 1 - np.floor(np.log10(np.where(part == 0, 1, abs(part))))
+        # A power of ten is exact and its reciprocal is not, so one of the two is 1.
+        up, down = 10.0 ** np.maximum(places, 0), 10.0 ** np.maximum(-places, 0)
+        scaled = part * up / down
+        result = np.where(abs(scaled) < 2**52, _TIES[TieBreaker](scaled) * down / up, part)
+        return result.astype(part.dtype)
+
+    return _to_whole(to_digits, x)
+
+
+@builtin()
+def roundn(x: Any, power: int = -2) -> Data:
+    """Round to the nearest multiple of 10^power."""
+    return round_(x, -power)
+
+
+def _remainder(truncate: Plain, exact: Plain, x: Any, divisor: Any) -> Data:
+    def of_floats(a: Data, b: Data) -> Data:
+        # With a fractional divisor, a quotient within rounding error of a whole number is one.
+        ratio = a / b
+        is_whole = abs(ratio - rounded(ratio)) <= np.finfo(ratio.dtype).eps * abs(ratio)
+        result = np.where(b % 1 == 0, exact(a, b), np.where(is_whole, 0.0, a - truncate(ratio) * b))
+        return np.where(b == 0, a, result) if truncate is np.floor else result
+
+    a, b = num(x), num(divisor)
+    if "c" in (a.dtype.kind, b.dtype.kind):
+        raise MatlabError("A remainder needs real numbers.")
+    result, dtype = elementwise(of_floats, a, b), common_dtype([a.dtype, b.dtype])
+    if dtype.kind in "iu" and b.all() and all((cast(n, dtype) == n).all() for n in (a, b)):
+        return expanded(exact, cast(a, dtype), cast(b, dtype)).astype(dtype)  # also beyond 2^53
+    return result
+
+
+@builtin(Gives.SAME, shortcut=of_remainder(float.__mod__, np.mod))
+def mod(x: Any, divisor: Any) -> Data:
+    """The remainder of a division, with the sign of the divisor."""
+    return _remainder(np.floor, np.mod, x, divisor)
+
+
+@builtin(Gives.SAME, shortcut=of_remainder(math.fmod, np.fmod))
+def rem(x: Any, divisor: Any) -> Data:
+    """The remainder of a division, with the sign of x."""
+    return _remainder(np.trunc, np.fmod, x, divisor)
+
+
+@builtin(Gives.SAME, shortcut=of_each(float, np.real))
+def real(x: Any) -> Data:
+    """The real part of each element."""
+    return num(x).real
+
+
+@builtin()
+def imag(x: Any) -> Data:
+    """The imaginary part of each element."""
+    return num(x).imag.copy()
+
+
+@builtin()
+def conj(x: Any) -> Data:
+    """The complex conjugate of each element."""
+    return num(x).conj()
+
+
+@builtin()
+def angle(x: Any) -> Data:
+    """The phase of each element, in radians."""
+    return np.angle(floats(x))
+
+
+@builtin()
+def complex_(real: Any, imaginary: Numbers = 0) -> Data:
+    """Complex numbers from their two parts."""
+    a, b = expanded(np.broadcast_arrays, floats(real), floats(imaginary))
+    result = a.astype(np.complex64 if np.float32 in (a.dtype, b.dtype) else complex)
+    result.imag += b  # 1j * Inf would have a real part of NaN
+    return result
+
+
+@builtin(Gives.SAME, shortcut=of_each(math.isnan, other=np.isnan))
+def isnan(x: Any) -> Data:
+    """Which elements are NaN."""
+    return np.isnan(num(x))
+
+
+@builtin(Gives.SAME, shortcut=of_each(math.isinf, other=np.isinf))
+def isinf(x: Any) -> Data:
+    """Which elements are Inf or -Inf."""
+    return np.isinf(num(x))
+
+
+@builtin(Gives.SAME, shortcut=of_each(math.isfinite, other=np.isfinite))
+def isfinite(x: Any) -> Data:
+    """Which elements are neither infinite nor NaN."""
+    return np.isfinite(num(x))
+
+
+def _float_limits(precision: str, like: Any) -> Any:
+    if like is not None and nd(like).dtype.kind not in "fc":
+        raise MatlabError("The value after 'like' must be a double or a single.")
+    return np.finfo(_FLOATS[precision] if like is None else nd(like).dtype)
+
+
+@builtin()
+def realmax(precision: Precision = "double", *, like: Any = None) -> Any:
+    """The largest finite number."""
+    return _float_limits(precision, like).max
+
+
+@builtin()
+def realmin(precision: Precision = "double", *, like: Any = None) -> Any:
+    """The smallest positive number that has full precision."""
+    return _float_limits(precision, like).smallest_normal
+
+
+@builtin()
+def flintmax(precision: Precision = "double", *, like: Any = None) -> Any:
+    """The number up to which every whole number is exact."""
+    return 2 / _float_limits(precision, like).eps
+
+
+@builtin()
+def eps(x: Text = "double", *, like: Any = None) -> Any:
+    """The distance from abs(x), by default 1, to the next larger number of its class."""
+    if is_text(x):
+        return _float_limits(choose("eps", text(x), _FLOATS), like).eps
+    if nd(x).dtype.kind not in "fc" or like is not None:
+        raise MatlabError("eps takes a double, a single, or the name of one of those classes.")
+    size = abs(nd(x))
+    return np.spacing(np.where(size == np.finfo(size.dtype).max, np.nextafter(size, 0), size))

@@ -1,243 +1,281 @@
-"""Sums, means, extremes and their kin, along one dimension."""
+"""Sums, averages and spreads, along one dimension or several."""
 
-from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
-from nntoolbox.matlab.library.shapes import along
-from nntoolbox.matlab.runtime.registry import FUNCTIONS, Gives, builtin, define, register
-from nntoolbox.matlab.values.arithmetic import elementwise
-from nntoolbox.matlab.values.array import REAL, Matrix, Scalar, held
+from nntoolbox.matlab.library.dimensions import Missing, filled, gathered, is_given, omits
+from nntoolbox.matlab.library.integers import saturated
+from nntoolbox.matlab.library.shortcuts import of_total
+from nntoolbox.matlab.runtime.registry import Gives, builtin
+from nntoolbox.matlab.values.arithmetic import elementwise, narrowed
+from nntoolbox.matlab.values.array import cell_of
 from nntoolbox.matlab.values.dtypes import (
     Data,
     MatlabError,
     cast,
     flat,
     floats,
-    is_text,
     is_vector,
     nd,
     num,
-    number,
     padded,
-    text,
     truth,
-    whole,
 )
+from nntoolbox.options import Numbers, Word
 
-Reduce = Callable[[Data, int], Any]
-
-
-def reading(data: Data, options: Sequence[Any]) -> tuple[Data, int, set[str]]:
-    """Read a dimension and words such as ``'all'``: return the data, the axis and the words."""
-    words = {text(option).lower() for option in options if is_text(option)}
-    dimension = next((option for option in options if not is_text(option)), None)
-    if "all" in words or (dimension is None and data.shape == (0, 0)):
-        return flat(data)[:, np.newaxis], 0, words
-    if dimension is not None and nd(dimension).size > 1:
-        if sorted(flat(nd(dimension))) != list(range(1, data.ndim + 1)):
-            raise MatlabError("Several dimensions at once are supported only if they are all.")
-        return flat(data)[:, np.newaxis], 0, words
-    return *along(data, dimension), words
+OutputClass = Word[Literal["default", "double", "native"]]
 
 
-def _skipping_nan(reduce: Reduce, data: Data, axis: int) -> Data:
-    return np.apply_along_axis(lambda line: reduce(line[~np.isnan(line)], 0), axis, data)
+def _computed_in(x: Any, output: str) -> Data:
+    data = floats(x)
+    return data.astype(np.result_type(data, float)) if output == "double" else data
 
 
-def reduced(reduce: Reduce, data: Data, options: Sequence[Any]) -> Data:
-    data, axis, words = reading(data, options)
-    skips = "omitnan" in words and data.size and np.isnan(data).any()
-    return _skipping_nan(reduce, data, axis) if skips else reduce(data, axis)
+def _total(ufunc: Any, x: Any, dimensions: Any, all_: bool, output: str, missing: str) -> Data:
+    dtype = nd(x).dtype
+    if output == "native" and dtype.kind in "iu":
+        data, axis = gathered(nd(x).astype(object), dimensions, all_)
+        return saturated(ufunc.reduce(data, axis, keepdims=True), dtype)
+    data, axis = gathered(
+        filled(_computed_in(x, output), missing, ufunc.identity), dimensions, all_
+    )
+    totals = narrowed(ufunc.reduce(data, axis, keepdims=True))
+    return totals != 0 if output == "native" and dtype.kind == "b" else totals
 
 
-def _sum(data: Data, axis: int) -> Data:
-    return data.sum(axis, keepdims=True)
-
-
-def _mean(data: Data, axis: int) -> Data:
-    return _sum(data, axis) / data.shape[axis]
-
-
-def _median(data: Data, axis: int) -> Data:
-    return np.median(data, axis, keepdims=True) if data.size else _mean(data, axis)
-
-
-def _mode(data: Data, axis: int) -> Data:
-    def commonest(line: Data) -> Data:
-        values, counts = np.unique(line[~np.isnan(line)], return_counts=True)
-        return values[[counts.argmax()]] if values.size else np.array([np.nan])
-
-    return np.apply_along_axis(commonest, axis, data)
-
-
-def _define_reduction(name: str, reduce: Reduce, keeps_class: bool = False) -> None:
-    def body(x: Any, *options: Any) -> Data:
-        result = reduced(reduce, floats(x), options)
-        is_native = keeps_class or any(is_text(word) and text(word) == "native" for word in options)
-        return cast(result, nd(x).dtype) if is_native and nd(x).dtype.kind in "iu" else result
-
-    define(name, body)
-    if name in ("sum", "mean", "median"):
-        define("nan" + name, lambda x, *options: body(x, *options, "omitnan"))
-
-
-_define_reduction("sum", _sum)
-_define_reduction("prod", lambda data, axis: data.prod(axis, keepdims=True))
-_define_reduction("mean", _mean)
-_define_reduction("median", _median, keeps_class=True)
-_define_reduction("mode", _mode, keeps_class=True)
-_define_reduction("rms", lambda data, axis: np.sqrt(_mean(abs(data) ** 2, axis)))
-_define_reduction(
-    "range", lambda data, axis: _extreme(np.fmax, data, axis) - _extreme(np.fmin, data, axis)
-)
-define(
-    "any",
-    lambda x, *options: reduced(
-        lambda d, a: d.any(a, keepdims=True), truth(x) & (num(x) == num(x)), options
-    ),
-)
-define("all", lambda x, *options: reduced(lambda d, a: d.all(a, keepdims=True), truth(x), options))
+@builtin(shortcut=of_total())
+def sum_(
+    x: Any,
+    dimensions: Numbers = None,
+    *,
+    all_: Word[bool] = False,
+    output: OutputClass = "default",
+    missing: Missing = "includenan",
+) -> Data:
+    """The sum of each column, or of a vector. Integers give a double, unless 'native'."""
+    return _total(np.add, x, dimensions, all_, output, missing)
 
 
 @builtin()
-def var(x: Any, weights: Any = 0, *options: Any) -> Data:
-    if is_text(weights):
-        weights, options = 0, (weights, *options)
-    given = flat(num(weights))
-
-    def variance(data: Data, axis: int) -> Data:
-        if given.size > 1:
-            share = padded(given / given.sum(), data.ndim).swapaxes(0, axis)
-            return _sum(share * abs(data - _sum(share * data, axis)) ** 2, axis)
-        n = data.shape[axis]
-        return _sum(abs(data - _mean(data, axis)) ** 2, axis) / (n - (n > 1 and not given.any()))
-
-    return reduced(variance, floats(x), options)
+def prod(
+    x: Any,
+    dimensions: Numbers = None,
+    *,
+    all_: Word[bool] = False,
+    output: OutputClass = "default",
+    missing: Missing = "includenan",
+) -> Data:
+    """The product of each column, or of a vector."""
+    return _total(np.multiply, x, dimensions, all_, output, missing)
 
 
-@builtin()
-def std(x: Any, *options: Any) -> Data:
-    return np.sqrt(var(x, *options))
+def _weights(given: Any, x: Any, data: Data, axis: int) -> Data:
+    """Return weights, one for each element or for each place along the axis, ready to broadcast."""
+    weights = floats(given)
+    if weights.dtype.kind == "c" or not (weights >= 0).all():
+        raise MatlabError("Weights must be real numbers that are not negative.")
+    if weights.size == data.shape[axis] and is_vector(weights):
+        return padded(flat(weights), data.ndim).swapaxes(0, axis)
+    if weights.shape != nd(x).shape or weights.shape != data.shape:
+        raise MatlabError(f"Expected {data.shape[axis]} weights, but got {weights.size}.")
+    return weights
 
 
-define("nanstd", lambda x, *options: std(x, *(options or [0]), "omitnan"))
-define("nanvar", lambda x, *options: var(x, *(options or [0]), "omitnan"))
+def _count(data: Data, axis: int, missing: str, weights: Data | None = None) -> Any:
+    """Return how many elements count, or their total weight."""
+    if weights is None and not omits(missing):
+        return data.shape[axis]
+    counts = ~np.isnan(data) if omits(missing) else np.ones(data.shape, bool)
+    return (counts if weights is None else counts * weights).sum(
+        axis, data.real.dtype, keepdims=True
+    )
 
 
-def _extreme(pick: Any, data: Data, axis: int) -> Data:
-    return pick.reduce(data, axis, keepdims=True) if data.shape[axis] else data
+def _average(data: Data, axis: int, missing: str, weights: Data | None = None) -> Data:
+    terms = filled(data, missing, 0)
+    total = (terms if weights is None else terms * weights).sum(axis, data.dtype, keepdims=True)
+    return total / _count(data, axis, missing, weights)
 
 
-def _define_extreme(names: str, pick: Any) -> None:
-    def body(x: Any, other: Any = None, *options: Any, nargout: int) -> Any:
-        if other is not None and (not options or nd(other).size):
-            if "c" in (nd(x).dtype.kind, nd(other).dtype.kind):
-                return elementwise(
-                    lambda a, b: np.where(pick(abs(a), abs(b)) == abs(a), a, b), x, other
-                )
-            return elementwise(pick, x, other)
-        if nd(x).shape == (0, 0):
-            return x, x
-        data, axis, _ = reading(nd(x) if nd(x).dtype == bool else num(x), options)
-        keys = abs(data) if data.dtype.kind == "c" else data
-        best = _extreme(pick, keys, axis)
-        if not data.size or (nargout < 2 and keys is data):
-            return best, best
-        places = (keys == best).argmax(axis, keepdims=True)
-        return np.take_along_axis(data, places, axis), places + 1
-
-    define(names, body)
-
-
-_define_extreme("max nanmax", np.fmax)
-_define_extreme("min nanmin", np.fmin)
-
-
-def _define_cumulative(name: str, ufunc: Any) -> None:
-    def body(x: Any, *options: Any) -> Data:
-        if not nd(x).size:
-            return num(x)
-        data, axis, words = reading(floats(x), options)
-        if "omitnan" in words and ufunc.identity is not None:
-            data = np.where(np.isnan(data), ufunc.identity, data)
-        if "reverse" in words:
-            return np.flip(ufunc.accumulate(np.flip(data, axis), axis), axis)
-        return ufunc.accumulate(data, axis)
-
-    define(name, body)
-
-
-for _name, _ufunc in {"sum": np.add, "prod": np.multiply, "max": np.fmax, "min": np.fmin}.items():
-    _define_cumulative("cum" + _name, _ufunc)
+@builtin(shortcut=of_total(averages=True))
+def mean(
+    x: Any,
+    dimensions: Numbers = None,
+    *,
+    all_: Word[bool] = False,
+    output: OutputClass = "default",
+    missing: Missing = "includenan",
+    Weights: Numbers = None,
+) -> Data:
+    """The mean of each column, or of a vector."""
+    data, axis = gathered(_computed_in(x, output), dimensions, all_)
+    weights = None if Weights is None else _weights(Weights, x, data, axis)
+    means = narrowed(_average(data, axis, missing, weights))
+    return cast(means, nd(x).dtype) if output == "native" and nd(x).dtype.kind in "iu" else means
 
 
 @builtin()
-def diff(x: Any, order: Any = 1, dimension: Any = None) -> Data:
-    data = num(x)
-    if data.size < 2 and dimension is None:
-        return np.zeros((0, 0))
-    for _ in range(whole(order) if nd(order).size else 1):
-        data, axis = along(data, dimension)
-        data = cast(np.diff(floats(data), axis=axis), data.dtype)  # integers saturate
-    return data
+def rms(
+    x: Any, dimensions: Numbers = None, *, all_: Word[bool] = False, missing: Missing = "includenan"
+) -> Data:
+    """The root of the mean square of each column, or of a vector."""
+    return np.sqrt(mean(abs(floats(x)) ** 2, dimensions, all_=all_, missing=missing))
+
+
+def _real_lines(function: str, x: Any, dimensions: Any, all_: bool) -> tuple[Data, int]:
+    """Return sorted lines. Where they are empty, each has one NaN."""
+    data, axis = gathered(floats(x), dimensions, all_)
+    if data.dtype.kind == "c":
+        raise MatlabError(f"{function} is supported only for real numbers.")
+    if not data.shape[axis]:
+        return data.sum(axis, keepdims=True) * np.nan, axis
+    return np.sort(data, axis), axis
+
+
+def _in_class_of(x: Any, result: Data) -> Data:
+    return cast(result, nd(x).dtype) if nd(x).dtype.kind in "iub" else result
+
+
+@builtin(refuses="Weights")
+def median(
+    x: Any, dimensions: Numbers = None, *, all_: Word[bool] = False, missing: Missing = "includenan"
+) -> Data:
+    """The middle value of each column, or of a vector."""
+    data, axis = _real_lines("median", x, dimensions, all_)
+    counts = (~np.isnan(data)).sum(axis, keepdims=True)
+    low, high = (np.take_along_axis(data, k, axis) for k in ((counts - 1) // 2, counts // 2))
+    middle = np.where(low == high, low, low / 2 + high / 2)
+    return _in_class_of(x, np.where(omits(missing) | (counts == data.shape[axis]), middle, np.nan))
+
+
+@builtin()
+def mode(
+    x: Any, dimensions: Numbers = None, *, all_: Word[bool] = False, nargout: int = 1
+) -> tuple[Any, ...]:
+    """The commonest value, or the least of them. [m, f, c] adds its count, and all that tie."""
+    data, axis = _real_lines("mode", x, dimensions, all_)
+    places = padded(np.arange(data.shape[axis]), data.ndim).swapaxes(0, axis)
+    starts = np.maximum.accumulate(np.where(data != np.roll(data, 1, axis), places, 0), axis)
+    counts = np.where(np.isnan(data), 0, places - starts + 1)  # of equal values so far
+    best = counts.argmax(axis, keepdims=True)
+    values, most = (np.take_along_axis(part, best, axis) for part in (data, counts))
+    if nargout < 3:
+        return _in_class_of(x, values), most
+    lines, ties = (
+        np.moveaxis(part, axis, 0).reshape(data.shape[axis], -1, order="F").T
+        for part in (data, (counts == most) & (most > 0))
+    )
+    tied = [_in_class_of(x, line[keep, np.newaxis]) for line, keep in zip(lines, ties)]
+    return _in_class_of(x, values), most, cell_of(tied, nd(values).shape)
+
+
+def _variance(x: Any, weights: Any, dimensions: Any, all_: bool, missing: str) -> tuple[Data, Data]:
+    data, axis = gathered(floats(x), dimensions, all_)
+    given = flat(num(weights)) if is_given(weights) else np.zeros(1)
+    is_flag = given.size == 1 and given[0] in (0, 1)
+    shares = None if is_flag else _weights(weights, x, data, axis)
+    centre, count = _average(data, axis, missing, shares), _count(data, axis, missing, shares)
+    squares = abs(data - centre) ** 2
+    if omits(missing):
+        squares[np.isnan(data)] = 0
+    if shares is not None:
+        squares *= shares
+    elif not given[0]:
+        count = count - (count > 1)
+    return squares.sum(axis, keepdims=True) / count, centre
+
+
+@builtin()
+def var(
+    x: Any,
+    weights: Numbers = 0,
+    dimensions: Numbers = None,
+    *,
+    all_: Word[bool] = False,
+    missing: Missing = "includenan",
+    nargout: int = 1,
+) -> Any:
+    """The variance, over n - 1, or over n if `weights` is 1. A second output is the mean."""
+    variance, centre = _variance(x, weights, dimensions, all_, missing)
+    return (variance, centre) if nargout > 1 else variance
+
+
+@builtin()
+def std(
+    x: Any,
+    weights: Numbers = 0,
+    dimensions: Numbers = None,
+    *,
+    all_: Word[bool] = False,
+    missing: Missing = "includenan",
+    nargout: int = 1,
+) -> Any:
+    """The standard deviation, which is the square root of what var gives."""
+    variance, centre = _variance(x, weights, dimensions, all_, missing)
+    return (np.sqrt(variance), centre) if nargout > 1 else np.sqrt(variance)
+
+
+@builtin()
+def nansum(x: Any, dimensions: Numbers = None, *, all_: Word[bool] = False) -> Data:
+    """The sum, leaving out NaN."""
+    return sum_(x, dimensions, all_=all_, missing="omitnan")
+
+
+@builtin()
+def nanmean(x: Any, dimensions: Numbers = None, *, all_: Word[bool] = False) -> Data:
+    """The mean, leaving out NaN."""
+    return mean(x, dimensions, all_=all_, missing="omitnan")
+
+
+@builtin()
+def nanmedian(x: Any, dimensions: Numbers = None, *, all_: Word[bool] = False) -> Data:
+    """The median, leaving out NaN."""
+    return median(x, dimensions, all_=all_, missing="omitnan")
+
+
+@builtin()
+def nanvar(
+    x: Any, weights: Numbers = 0, dimensions: Numbers = None, *, all_: Word[bool] = False
+) -> Data:
+    """The variance, leaving out NaN."""
+    return var(x, weights, dimensions, all_=all_, missing="omitnan")
+
+
+@builtin()
+def nanstd(
+    x: Any, weights: Numbers = 0, dimensions: Numbers = None, *, all_: Word[bool] = False
+) -> Data:
+    """The standard deviation, leaving out NaN."""
+    return std(x, weights, dimensions, all_=all_, missing="omitnan")
+
+
+@builtin()
+def any_(x: Any, dimensions: Numbers = None, *, all_: Word[bool] = False) -> Data:
+    """Whether a column, or a vector, has an element that is neither zero nor NaN."""
+    data = nd(x)
+    is_set = data if data.dtype == bool else truth(data) & ~np.isnan(num(data))
+    return np.logical_or.reduce(*gathered(is_set, dimensions, all_), keepdims=True)
+
+
+@builtin()
+def all_(x: Any, dimensions: Numbers = None, *, all_: Word[bool] = False) -> Data:
+    """Whether a column, or a vector, has no zero."""
+    return np.logical_and.reduce(*gathered(truth(x), dimensions, all_), keepdims=True)
 
 
 @builtin(Gives.INT)
 def nnz(x: Any) -> int:
+    """How many elements are not zero."""
     return int(np.count_nonzero(truth(x)))
 
 
 @builtin()
-def trapz(first: Any, values: Any = None, dimension: Any = None) -> Data:
-    data, axis = along(floats(first if values is None else values), dimension)
-    if values is None or nd(first).size == 1:
-        return np.expand_dims(
-            np.trapezoid(data, dx=1 if values is None else number(first), axis=axis), axis
-        )
-    return np.expand_dims(np.trapezoid(data, flat(floats(first)), axis=axis), axis)
-
-
-@builtin()
-def dot(a: Any, b: Any, *dimension: Any) -> Data:
+def dot(a: Any, b: Any, dimension: Numbers = None) -> Data:
+    """The scalar product of two vectors, or of the columns of two arrays."""
     left, right = floats(a), floats(b)
-    if is_vector(left) and is_vector(right) and not dimension:
+    if is_vector(left) and is_vector(right) and dimension is None:
         left, right = left.reshape(-1, 1), right.reshape(-1, 1)
     if left.shape != right.shape:
         raise MatlabError("dot needs arrays of the same size.")
-    return reduced(_sum, left.conj() * right, dimension)
-
-
-def _speed_up(name: str, ufunc: Any, averages: bool = False) -> None:
-    """Add a fast path for the one-argument call on a real matrix, as in a training loop."""
-    entry = FUNCTIONS[name]
-    is_pairwise = ufunc.identity is None
-
-    def call(x: Any, *more: Any, nargout: int = 1) -> Any:
-        if nargout == 1 and not more:
-            if type(x) in REAL:
-                return Scalar(x)
-            if type(x) is Matrix and (data := x._data).size:
-                if 1 in data.shape:
-                    total = ufunc.reduce(data, None)
-                    return Scalar(total / data.size if averages else total)
-                totals = ufunc.reduce(data, 0, keepdims=True)
-                return held(totals / len(data) if averages else totals)
-        elif (
-            is_pairwise
-            and len(more) == nargout == 1
-            and type(x) in REAL
-            and type(y := more[0]) in REAL
-        ):
-            return Scalar(x if y != y or (x >= y if ufunc is np.fmax else x <= y) else y)
-        return entry.call(x, *more, nargout=nargout)
-
-    call.__name__ = name
-    register(name, call, entry.gives, entry.group)
-
-
-_speed_up("sum", np.add)
-_speed_up("mean", np.add, averages=True)
-_speed_up("max", np.fmax)
-_speed_up("min", np.fmin)
+    return sum_(elementwise(np.multiply, left.conj(), right), dimension)

@@ -1,163 +1,131 @@
-"""Making arrays, measuring them and rearranging them."""
+"""Measuring arrays and rearranging them."""
 
 import math
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
 from nntoolbox.arrays import shape_text
-from nntoolbox.matlab.runtime.registry import Gives, builtin, define, register
-from nntoolbox.matlab.values.array import Matrix, wrap
+from nntoolbox.matlab.library.dimensions import along, axes_of
+from nntoolbox.matlab.library.shortcuts import of_shape, of_size
+from nntoolbox.matlab.runtime.registry import Gives, builtin
 from nntoolbox.matlab.values.dtypes import (
     Data,
     MatlabError,
-    cast,
     checked,
     flat,
     floats,
-    is_text,
     is_vector,
     nd,
     num,
-    number,
     padded,
     shape_of,
     sizes,
-    text,
     whole,
 )
 from nntoolbox.matlab.values.joining import joined
-
-DTYPES: dict[str, np.dtype[Any]] = {
-    "double": np.dtype(float),
-    "single": np.dtype(np.float32),
-    "logical": np.dtype(bool),
-}
-DTYPES |= {f"{u}int{bits}": np.dtype(f"{u}int{bits}") for u in ("", "u") for bits in (8, 16, 32)}
-DTYPES["uint64"] = np.dtype(np.uint64)
+from nntoolbox.options import Numbers
 
 
-def _shape_and_class(arguments: tuple[Any, ...], default: Any) -> tuple[tuple[int, ...], Any]:
-    if len(arguments) > 1 and is_text(arguments[-2]):  # 'like', x
-        return sizes(arguments[:-2]), nd(arguments[-1]).dtype
-    if arguments and is_text(arguments[-1]):
-        return sizes(arguments[:-1]), DTYPES[text(arguments[-1])]
-    return sizes(arguments), default
-
-
-def _filler(value: Any) -> Callable[..., Data]:
-    def filled(*arguments: Any) -> Data:
-        shape, dtype = _shape_and_class(arguments, type(value))
-        return np.full(shape, value, dtype)
-
-    return filled
-
-
-for _names, _value in {
-    "zeros": 0.0, "ones": 1.0, "nan NaN": np.nan, "inf Inf": np.inf, "true": True, "false": False,
-}.items():  # fmt: skip
-    define(_names, _filler(_value), Gives.ARRAY)
-
-
-@builtin(Gives.ARRAY, also="speye")
-def eye(*arguments: Any) -> Data:
-    (rows, columns), dtype = _shape_and_class(arguments, float)
-    return np.eye(rows, columns, dtype=dtype)
-
-
-@builtin(Gives.ARRAY)
-def linspace(first: Any, last: Any, count: Any = 100) -> Data:
-    (n,) = checked([max(math.floor(number(count)), 0)])
-    values = number(first) + np.arange(n) * (number(last) - number(first)) / max(n - 1, 1)
-    values[-1:] = number(last)
-    return values
-
-
-@builtin(Gives.ARRAY)
-def logspace(first: Any, last: Any, count: Any = 50) -> Data:
-    return 10 ** linspace(first, math.log10(math.pi) if number(last) == math.pi else last, count)
-
-
-def _grids(indexing: Any) -> Callable[..., Any]:
-    def grids(*vectors: Any, nargout: int) -> tuple[Data, ...]:
-        axes = [flat(num(v)) for v in vectors] * (max(nargout, 2) if len(vectors) == 1 else 1)
-        checked([axis.size for axis in axes])
-        return tuple(np.meshgrid(*axes, indexing=indexing))
-
-    return grids
-
-
-define("meshgrid", _grids("xy"), Gives.ARRAY)
-define("ndgrid", _grids("ij"), Gives.ARRAY)
-
-
-@builtin(Gives.ARRAY)
-def magic(order: Any) -> Data:
-    n = whole(order)
-    i, j = np.indices(checked([n, n])) + 1
-    if n % 2:
-        return n * ((i + j - (n + 3) // 2) % n) + (i + 2 * j - 2) % n + 1
-    if n % 4 == 0:
-        counted = (i - 1) * n + j
-        return np.where(i % 4 // 2 == j % 4 // 2, n * n + 1 - counted, counted)
-    half, k = n // 2, (n - 2) // 4
-    square = np.tile(magic(half), (2, 2)) + np.kron(
-        [[0, 2], [3, 1]], np.full((half, half), half**2)
-    )
-    swapped = (j <= k) | (j > n - k + 1)
-    swapped[k::half, [0, k]] ^= True
-    return np.where(swapped, np.roll(square, half, 0), square)
-
-
-def size(x: Any, *dimensions: Any, nargout: int = 1) -> Any:
-    """MATLAB's ``size``. One dimension, or several outputs, are Python ints."""
-    shape = x._data.shape if type(x) is Matrix else shape_of(x)
+@builtin(shortcut=of_size)
+def size(x: Any, *dimensions: Numbers, nargout: int = 1) -> Any:
+    """The length of each dimension, or of those given. The last of several outputs has the rest."""
+    shape = shape_of(x)
     if dimensions:
-        axes = dimensions if type(dimensions[0]) is int else flat(num(joined(dimensions, 1)))
-        if min(axes) < 1:
-            raise MatlabError("A dimension is a positive whole number.")
-        shape = tuple(shape[int(k) - 1] if k <= len(shape) else 1 for k in axes)
+        if len(dimensions) > 1 and any(nd(k).size != 1 for k in dimensions):
+            raise MatlabError("size takes one vector of dimensions, or several numbers.")
+        axes = [axis for given in dimensions for axis in axes_of(given)]
+        shape = tuple(shape[axis] if axis < len(shape) else 1 for axis in axes)
+        if nargout > 1 and nargout != len(shape):
+            raise MatlabError("size gives one output, or one for each dimension that is given.")
     if nargout > 1:
         return *(*shape, *[1] * nargout)[: nargout - 1], math.prod(shape[nargout - 1 :])
-    return shape[0] if len(shape) == 1 and type(dimensions[0]) is int else wrap(np.array(shape))
+    return np.array(shape, float)
 
 
-def _measure(names: str, measure: Callable[[tuple[int, ...]], Any], gives: Gives) -> None:
-    def call(x: Any, nargout: int = 1) -> Any:
-        return measure(x._data.shape if type(x) is Matrix else shape_of(x))
-
-    call.__name__ = names.split()[0]
-    register(names, call, gives, __name__)
+def _longest(shape: tuple[int, ...]) -> int:
+    return 0 if 0 in shape else max(shape)
 
 
-register("size", size, Gives.VALUE, __name__)
-_measure("length", lambda shape: 0 if 0 in shape else max(shape), Gives.INT)
-_measure("numel", math.prod, Gives.INT)
-_measure("ndims", len, Gives.INT)
-_measure("height", lambda shape: shape[0], Gives.INT)
-_measure("width", lambda shape: shape[1], Gives.INT)
-_measure("isempty", lambda shape: 0 in shape, Gives.BOOL)
-_measure("isscalar", lambda shape: shape == (1, 1), Gives.BOOL)
-_measure("isvector", lambda shape: len(shape) == 2 and 1 in shape, Gives.BOOL)
-_measure("isrow", lambda shape: len(shape) == 2 and shape[0] == 1, Gives.BOOL)
-_measure("iscolumn", lambda shape: shape[1:] == (1,), Gives.BOOL)
-_measure("ismatrix", lambda shape: len(shape) == 2, Gives.BOOL)
+@builtin(Gives.INT, shortcut=of_shape(_longest))
+def length(x: Any) -> int:
+    """The length of the longest dimension, or 0 for an empty array."""
+    return _longest(shape_of(x))
 
 
-def along(data: Data, dimension: Any = None) -> tuple[Data, int]:
-    """Return the axis to work along, by default the first not of length 1, and data that has it."""
-    if dimension is None or not nd(dimension).size:
-        return data, next((axis for axis, n in enumerate(data.shape) if n != 1), 0)
-    if whole(dimension) < 1:
-        raise MatlabError("A dimension is a positive whole number.")
-    return padded(data, whole(dimension)), whole(dimension) - 1
+@builtin(Gives.INT, shortcut=of_shape(math.prod))
+def numel(x: Any) -> int:
+    """The count of elements."""
+    return math.prod(shape_of(x))
+
+
+@builtin(Gives.INT)
+def ndims(x: Any) -> int:
+    """The count of dimensions, which is at least 2."""
+    return len(shape_of(x))
+
+
+@builtin(Gives.INT)
+def height(x: Any) -> int:
+    """The count of rows."""
+    return shape_of(x)[0]
+
+
+@builtin(Gives.INT)
+def width(x: Any) -> int:
+    """The count of columns."""
+    return shape_of(x)[1]
+
+
+@builtin(Gives.BOOL, shortcut=of_shape(lambda shape: 0 in shape))
+def isempty(x: Any) -> bool:
+    """Whether an array has no elements."""
+    return 0 in shape_of(x)
+
+
+@builtin(Gives.BOOL)
+def isscalar(x: Any) -> bool:
+    """Whether an array is 1 by 1."""
+    return shape_of(x) == (1, 1)
+
+
+@builtin(Gives.BOOL)
+def isvector(x: Any) -> bool:
+    """Whether an array is one row or one column."""
+    return isrow(x) or iscolumn(x)
+
+
+@builtin(Gives.BOOL)
+def isrow(x: Any) -> bool:
+    """Whether an array is one row."""
+    return shape_of(x)[:-1] == (1,)
+
+
+@builtin(Gives.BOOL)
+def iscolumn(x: Any) -> bool:
+    """Whether an array is one column."""
+    return shape_of(x)[1:] == (1,)
+
+
+@builtin(Gives.BOOL)
+def ismatrix(x: Any) -> bool:
+    """Whether an array has two dimensions."""
+    return len(shape_of(x)) == 2
+
+
+def _wholes(value: Any) -> list[int]:
+    return [whole(n) for n in ([value] if isinstance(value, float) else flat(num(value)).tolist())]
 
 
 @builtin(Gives.ARRAY)
-def reshape(x: Any, *lengths: Any) -> Data:
-    data = nd(x)
-    shape = [whole(n) for length in lengths for n in flat(num(length)).tolist() or [-1]]
+def reshape(x: Any, *lengths: Numbers) -> Data:
+    """The same elements in another size, filled down the columns. One length may be []."""
+    data, given = nd(x), [_wholes(length) for length in lengths]
+    shape = [n for part in given for n in part or [-1]]
+    if len(shape) < 2 or any(n < 0 for part in given for n in part):
+        raise MatlabError("reshape needs two or more lengths, none of them negative.")
+    if not data.size and 0 in shape and shape.count(-1) == 1:
+        shape[shape.index(-1)] = 0
     try:
         return data.reshape(shape, order="F")
     except ValueError:
@@ -168,115 +136,124 @@ def reshape(x: Any, *lengths: Any) -> Data:
 
 
 @builtin(Gives.ARRAY)
-def repmat(x: Any, *counts: Any) -> Data:
-    data, times = nd(x), sizes(counts)
+def repmat(x: Any, count: Numbers, *counts: Numbers) -> Data:
+    """Copies of an array, so many along each dimension."""
+    data, times = nd(x), sizes((count, *counts))
     checked([data.size, *times])
     return np.tile(padded(data, len(times)), times + (1,) * (data.ndim - len(times)))
 
 
 @builtin(Gives.ARRAY)
-def repelem(x: Any, *counts: Any) -> Data:
+def repelem(x: Any, count: Numbers, *counts: Numbers) -> Data:
+    """Repeat each element of a vector, or those of an array along each dimension."""
     data = nd(x)
-    axes = [int(len(data) == 1)] if len(counts) == 1 else range(len(counts))
-    for axis, count in zip(axes, counts):
-        data = np.repeat(padded(data, axis + 1), flat(num(count)).astype(int), axis)
+    if not counts and not is_vector(data):
+        raise MatlabError("For a matrix, repelem needs a count for each dimension.")
+    for axis, given in enumerate((count, *counts), 0 if counts else int(len(data) == 1)):
+        data, times = padded(data, axis + 1), _wholes(given)
+        if len(times) not in (1, data.shape[axis]) or min(times, default=0) < 0:
+            raise MatlabError("repelem needs one count, or one for each element, from 0 up.")
+        checked([data.size, max(times, default=0)])
+        data = np.repeat(data, times, axis)
     return data
 
 
 @builtin()
-def cat(dimension: Any, *parts: Any) -> Any:
-    return joined(parts, whole(dimension) - 1)
+def cat(dimension: int, *parts: Any) -> Any:
+    """Join arrays along a dimension."""
+    return joined(parts, axes_of(dimension)[0])
 
 
 @builtin()
-def permute(x: Any, order: Any) -> Data:
-    axes = flat(num(order)).astype(int) - 1
-    return padded(nd(x), axes.size).transpose(axes)
+def permute(x: Any, order: Numbers) -> Data:
+    """Put an array's dimensions in another order."""
+    axes = axes_of(order)
+    if sorted(axes) != list(range(max(len(axes), nd(x).ndim))):
+        raise MatlabError("The order for permute must have each dimension once.")
+    return padded(nd(x), len(axes)).transpose(axes)
 
 
 @builtin()
 def squeeze(x: Any) -> Data:
+    """Remove dimensions of length 1 from an array that has more than two."""
     data = nd(x)
     return data if data.ndim == 2 else padded(data.squeeze(), 2)
 
 
 @builtin(also="flipdim")
-def flip(x: Any, dimension: Any = None) -> Data:
+def flip(x: Any, dimension: Numbers = None) -> Data:
+    """Reverse each column, or a vector, or the order along a dimension."""
     return np.flip(*along(nd(x), dimension))
 
 
 @builtin()
-def circshift(x: Any, shift: Any, dimension: Any = None) -> Data:
-    data, axis = along(nd(x), dimension)
-    shifts = tuple(flat(num(shift)).astype(int))
-    return np.roll(data, shifts, axis if len(shifts) == 1 else tuple(range(len(shifts))))
+def fliplr(x: Any) -> Data:
+    """Reverse the order of the columns."""
+    return nd(x)[:, ::-1]
 
 
 @builtin()
-def diag(x: Any, offset: Any = 0) -> Data:
-    data = nd(x)
-    if is_vector(data):
-        checked([data.size + abs(whole(offset))] * 2)
-        return np.diag(flat(data), whole(offset))
-    return data.diagonal(whole(offset))[:, np.newaxis] if data.size else data
+def flipud(x: Any) -> Data:
+    """Reverse the order of the rows."""
+    return nd(x)[::-1]
 
 
 @builtin()
-def blkdiag(*blocks: Any) -> Data:
-    from scipy.linalg import block_diag
-
-    return block_diag(*map(num, blocks))
-
-
-def _define_from_edges(name: str) -> None:
-    def body(*edges: Any) -> Data:
-        from scipy import linalg
-
-        return getattr(linalg, name)(*(flat(num(edge)) for edge in edges))
-
-    define(name, body)
-
-
-_define_from_edges("toeplitz")
-_define_from_edges("hankel")
+def rot90(x: Any, turns: int = 1) -> Data:
+    """Turn a matrix anticlockwise by right angles."""
+    return np.rot90(nd(x), turns)
 
 
 @builtin()
-def sub2ind(shape: Any, *subscripts: Any) -> Any:
-    lengths = flat(num(shape)).astype(int)
-    places = tuple(num(subscript).astype(int) - 1 for subscript in subscripts)
-    return (
-        np.ravel_multi_index(
-            places, (*lengths[: len(places) - 1], lengths[len(places) - 1 :].prod()), order="F"
-        )
-        + 1
-    )
+def circshift(x: Any, shift: Numbers, dimension: Numbers = None) -> Data:
+    """Move elements round in a circle, along one dimension or by a count for each."""
+    (data, axis), shifts = along(nd(x), dimension), _wholes(shift)
+    if len(shifts) == 1:
+        return np.roll(data, shifts[0], axis)
+    if dimension is not None:
+        raise MatlabError("With a dimension, circshift takes one shift.")
+    return np.roll(padded(data, len(shifts)), shifts, tuple(range(len(shifts))))
+
+
+def _triangle(x: Any, offset: int, is_lower: bool) -> Data:
+    data = nd(x).copy()
+    if data.ndim > 2 or data.dtype.kind in "OVT":
+        raise MatlabError("triu and tril need a matrix of numbers.")
+    i, j = np.indices(data.shape, sparse=True)
+    data[j - i > offset if is_lower else j - i < offset] = np.zeros((), data.dtype)
+    return data
 
 
 @builtin()
-def ind2sub(shape: Any, positions: Any, *, nargout: int) -> tuple[Data, ...]:
+def triu(x: Any, offset: int = 0) -> Data:
+    """The elements on and above a diagonal, with zeros below."""
+    return _triangle(x, offset, is_lower=False)
+
+
+@builtin()
+def tril(x: Any, offset: int = 0) -> Data:
+    """The elements on and below a diagonal, with zeros above."""
+    return _triangle(x, offset, is_lower=True)
+
+
+@builtin()
+def sub2ind(shape: Any, first: Numbers, *others: Numbers) -> Any:
+    """The positions, counted down the columns, that subscripts stand for."""
+    lengths, last = [*_wholes(shape), *[1] * len(others)], len(others)
+    lengths[last:] = [math.prod(lengths[last:])]
+    places = [floats(subscript) - 1 for subscript in (first, *others)]
+    if len({k.shape for k in places if k.size != 1}) > 1:
+        raise MatlabError("The subscripts of sub2ind must have the same size.")
+    if not all(((k >= 0) & (k < n) & (k % 1 == 0)).all() for k, n in zip(places, lengths)):
+        raise MatlabError("A subscript of sub2ind is out of range.")
+    return sum(k * math.prod(lengths[:axis]) for axis, k in enumerate(places)) + 1
+
+
+@builtin()
+def ind2sub(shape: Any, positions: Numbers, *, nargout: int = 1) -> tuple[Data, ...]:
+    """The subscripts that positions, counted down the columns, stand for."""
     rest, found = floats(positions) - 1, []
-    for length in [*flat(num(shape)), *[1] * nargout][: max(nargout, 1) - 1]:
+    for length in [*_wholes(shape), *[1] * nargout][: max(nargout, 1) - 1]:
         rest, place = np.divmod(rest, length)
         found.append(place + 1)
     return *found, rest + 1
-
-
-@builtin()
-def sparse(*arguments: Any) -> Data:
-    """MATLAB's ``sparse``, which here makes a full matrix with the same elements."""
-    if len(arguments) < 3:
-        return nd(arguments[0]) if len(arguments) == 1 else np.zeros(sizes(arguments))
-    i, j, values = np.broadcast_arrays(*(flat(num(x)) for x in arguments[:3]))
-    full = np.zeros(sizes(arguments[3:5] or (i.max(), j.max())))
-    np.add.at(full, (i.astype(int) - 1, j.astype(int) - 1), values)
-    return full
-
-
-define("full gather gpuArray", lambda x: x)
-define("fliplr", lambda x: nd(x)[:, ::-1])
-define("flipud", lambda x: nd(x)[::-1])
-define("rot90", lambda x, turns=1: np.rot90(nd(x), whole(turns)))
-define("triu", lambda x, offset=0: np.triu(nd(x), whole(offset)))
-define("tril", lambda x, offset=0: np.tril(nd(x), whole(offset)))
-define("cast", lambda x, name: cast(nd(x), DTYPES[text(name)]))

@@ -76,7 +76,8 @@ class Entry:
 
 
 # The modules that most scripts need come first, so that a short script loads little.
-_COMMON = "operators commands errors calling constants elementary shapes reductions formatting"
+_COMMON = """operators commands errors calling constants elementary creation shapes reductions
+    extremes formatting"""
 _PACKAGES = ("library", "graphics", "toolboxes")
 
 

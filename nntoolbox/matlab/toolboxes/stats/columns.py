@@ -7,6 +7,7 @@ import numpy as np
 
 from nntoolbox.arrays import shape_text
 from nntoolbox.errors import UnsupportedError
+from nntoolbox.matlab.library.dimensions import is_given, reduced_axes
 from nntoolbox.matlab.library.table_class import Table
 from nntoolbox.matlab.values.dtypes import (
     Data,
@@ -19,13 +20,7 @@ from nntoolbox.matlab.values.dtypes import (
     nd,
     num,
     padded,
-    shape_of,
 )
-
-
-def is_given(x: Any) -> bool:
-    """Whether an optional argument is there, and is not the ``[]`` that asks for its default."""
-    return x is not None and 0 not in shape_of(x)
 
 
 def real(function: str, x: Any) -> Data:
@@ -76,17 +71,7 @@ class Columns:
     """
 
     def __init__(self, array: Data, dimensions: Any = None, of_all: bool = False) -> None:
-        if of_all and is_given(dimensions):
-            raise MatlabError("Give either a dimension or 'all', not both.")
-        if is_given(dimensions):
-            given = flat(num(dimensions))
-            if not ((given >= 1) & (given < 33) & (given % 1 == 0)).all():
-                raise MatlabError("A dimension is a whole number from 1 to 32.")
-            self._axes = sorted({int(k) - 1 for k in given})
-        elif of_all or array.shape == (0, 0):
-            self._axes = list(range(array.ndim))
-        else:
-            self._axes = [next((k for k, n in enumerate(array.shape) if n != 1), 0)]
+        self._axes = reduced_axes(array, dimensions, of_all)
         self._shape = padded(array, self._axes[-1] + 1).shape
         self.data = self.like(array)
 
