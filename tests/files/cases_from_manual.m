@@ -88,3 +88,12 @@ y = {{'Sheet1', 'S'}, ["Sheet1"; "S"], 1, {'a'}};
 b = uint8(7); save o.mat b
 x = importdata('o.mat');
 y = b;
+
+addpath Data; x = {size(readtable('runs.csv')), fgetl(fopen('Runs.csv'))};
+y = {[2 3], 'name,err,n'};
+
+for k = 1:2
+    f = fopen('made.m', 'w'); fprintf(f, 'function y = made\ny = %d;', k); fclose(f); x(k) = made;
+end
+copyfile('made.m', 'twin.m'); x(3) = twin;
+y = [1 2 2];

@@ -13,11 +13,13 @@ import scipy.io
 import scipy.sparse
 
 from nntoolbox import load, save
-from nntoolbox.errors import CallError, DataError, FileError, ToolboxWarning
-from nntoolbox.files.mat.stored import cell
+from nntoolbox.errors import CallError, DataError, FileError, ToolboxError, ToolboxWarning
+from nntoolbox.files.mat.stored import HANDLE, StoredObject, cell, letters
+from nntoolbox.files.workspace import save_stored
 from nntoolbox.matlab.library.categories import Categorical
 from nntoolbox.matlab.library.storage import read_variables, save_workspace
 from nntoolbox.matlab.library.table_class import Table
+from nntoolbox.matlab.runtime.session import Session
 from nntoolbox.matlab.values.array import held
 from nntoolbox.matlab.values.dtypes import STRING, Opaque, class_of, nd, record, shape_of, texts
 from nntoolbox.streams.stream import GENERATORS, Stream
@@ -157,6 +159,39 @@ def test_a_random_stream_goes_on_where_it_was(path, generator):
     assert back.uniform(700).tolist() == stream.uniform(700).tolist()
     if generator != "v5uniform":  # whose normal numbers come with a warning
         assert back.normal(5).tolist() == stream.normal(5).tolist()
+
+
+def test_handles_and_other_objects_come_back(tmp_path):
+    with Session(tmp_path) as session:
+        session.execute("""
+            w = [1 2]; inner = @(x) w .* x; m.act = @(x) inner(x) + 1; named = @tanh;
+            net = feedforwardnet(2); net.userdata.f = m.act; big = int64(7);
+            c = cvpartition(6, 'KFold', 3); tested = test(c, 2); s = RandStream('mt19937ar');
+            try, error('a:b', 'oops'); catch problem, end
+            harm = @() mkdir('ran');
+            save all; clear; load all
+            assert(isequal(m.act(2), [3 5], net.userdata.f(2)) && named(1) == tanh(1))
+            assert(isequal(test(c, 2), tested) && strcmp(problem.identifier, 'a:b'))
+            assert(big == 7 && isa(big, 'int64') && isa(s, 'RandStream'))
+            assert(~isfolder('ran')); harm(); assert(isfolder('ran'))
+        """)
+
+
+def test_a_handle_that_is_not_one_is_never_run(tmp_path):
+    fields = {"source": letters("@() 1; mkdir('ran')"), "captured": np.empty((1, 1), [])}
+    save_stored(tmp_path / "odd", {"f": StoredObject(HANDLE, fields), "x": np.eye(2)}, [])
+    with Session(tmp_path) as session:
+        session.execute("load odd; assert(x(1) == 1)")
+        with pytest.raises(ToolboxError, match="could not be read"):
+            session.execute("f(1)")
+    assert not (tmp_path / "ran").exists()
+
+
+def test_handles_that_matlab_saved_can_be_called():
+    with Session(SCIPY_FILES) as session:
+        session.execute("load some_functions; y = [sqr(3), parabola(2), a * 4 + b * 2 + c];")
+        assert np.asarray(session["y"])[0, 0] == 9
+        assert np.asarray(session["y"])[0, 1] == np.asarray(session["y"])[0, 2]
 
 
 def test_sparse_matrices_keep_their_class(path):

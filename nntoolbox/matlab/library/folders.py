@@ -53,12 +53,16 @@ def located(name: Any) -> Path:
 
 def on_path(name: Any, extensions: Sequence[str] = ()) -> str:
     """Return the name of a file to read. One that the current folder lacks may be on the path."""
-    return path_of(name)
+    given = path_of(name)
+    places = [given, *(str(folder / given) for folder in current().path.folders if given)]
+    is_there = (p for p in places for end in ("", *extensions) if os.path.isfile(locate(p + end)))
+    return next(is_there, given)
 
 
 def changed(path: str | Path) -> None:
-    """Note that a file or folder has been written, moved or removed."""
-    current().path.rehash()
+    """Note that a file or folder has been written, moved or removed, as it may hold code."""
+    if str(path).lower().endswith(".m") or not os.path.isfile(path):
+        current().path.rehash()
 
 
 def matching(pattern: str, exact: bool = False) -> list[Path]:

@@ -1,5 +1,6 @@
 """Between a script's values and the values that a MAT-file stores."""
 
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -9,13 +10,18 @@ from nntoolbox.files.mat import stored
 from nntoolbox.files.mat.elements import check_depth
 from nntoolbox.files.mat.reading import Converter
 from nntoolbox.files.mat.release_detection import Evidence
-from nntoolbox.files.mat.stored import OURS, StoredObject
+from nntoolbox.files.mat.stored import HANDLE, OURS, StoredObject
 from nntoolbox.files.mat.values import Unreadable
-from nntoolbox.files.mat.writing import storable
+from nntoolbox.files.mat.writing import storable as python_to_stored
 from nntoolbox.matlab.bridge import Foreign, from_python
-from nntoolbox.matlab.library.storable import class_tagged, tag_of
-from nntoolbox.matlab.values.array import held, wrap
-from nntoolbox.matlab.values.dtypes import Opaque, Value, nd, trimmed
+from nntoolbox.matlab.library.storable import class_tagged, storable, tag_of
+from nntoolbox.matlab.runtime.session import handle_from
+from nntoolbox.matlab.values.array import held, struct_of, wrap
+from nntoolbox.matlab.values.dtypes import Opaque, Value, nd, text, trimmed
+from nntoolbox.matlab.values.exceptions import MatlabException
+from nntoolbox.matlab.values.handles import handle
+
+storable("MException")(MatlabException)
 
 
 def to_stored(value: Any, variable: str, depth: int = 0) -> Any:
@@ -28,18 +34,26 @@ def to_stored(value: Any, variable: str, depth: int = 0) -> Any:
     if not isinstance(value, Opaque):
         data = nd(value)
         return stored.map_contents(inner, data) if data.dtype.kind in "OV" else data
+    if isinstance(value, handle) and value._source != "@(...)":  # which Python made
+        parts = {"source": value._source, "captured": struct_of(value._captured())}
+        return StoredObject(HANDLE, {name: inner(part) for name, part in parts.items()})
     if tag := tag_of(value):
         parts = value._stored()  # type: ignore[attr-defined]
         return StoredObject(OURS + tag, {name: inner(part) for name, part in parts.items()})
     if isinstance(value, Foreign):
         # A network's userdata may hold a script's objects.
-        return storable(
+        return python_to_stored(
             value._object,
             variable,
             depth,
             lambda part: inner(part) if isinstance(part, Opaque | Value) else None,
         )
     raise DataError(f"Cannot save {variable!r}: a MAT-file cannot hold a {value._class}.")
+
+
+def _handle(fields: Mapping[str, Any]) -> handle:
+    """The source is parsed now, and runs only when the handle is called."""
+    return handle_from(text(fields["source"]), stored.fields_of(nd(fields["captured"])))
 
 
 class ScriptConverter:
@@ -61,6 +75,7 @@ class ScriptConverter:
     def _object(self, found: StoredObject) -> Any:
         tag = found.classname.removeprefix(OURS)
         way = "_from_matlab" if tag == found.classname else "_restored"
-        if not (restore := getattr(class_tagged(tag), way, None)):
+        restore = _handle if found.classname == HANDLE else getattr(class_tagged(tag), way, None)
+        if not restore:
             return Unreadable(tag)
         return restore({name: self.convert(x) for name, x in found.fields.items()})

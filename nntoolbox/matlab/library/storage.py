@@ -8,11 +8,9 @@ from typing import Any, NamedTuple
 from nntoolbox.errors import DataError, warn
 from nntoolbox.files.tables.readers import load_text
 from nntoolbox.files.workspace import save_stored, select
-from nntoolbox.matlab.library.folders import changed, delete_files, located, path_of
+from nntoolbox.matlab.library.folders import changed, on_path, path_of
 from nntoolbox.matlab.library.mat_values import ScriptConverter, to_stored
 from nntoolbox.matlab.values.array import wrap
-
-__all__ = ["Loaded", "read_variables", "save_workspace", "path_of", "located", "delete_files"]
 
 
 class Loaded(NamedTuple):
@@ -25,7 +23,7 @@ class Loaded(NamedTuple):
 
 def read_variables(file: Any, *options: str) -> Loaded:
     """Read what the names and flags of ``load`` choose. A text file is named after itself."""
-    name = path_of(file)
+    name = on_path(file, [".mat"])
     source, contents, missing = select(name, options)
     if contents is None:
         variable = re.sub(r"\W", "_", Path(name).stem, flags=re.ASCII)

@@ -161,9 +161,15 @@ class Table(Opaque):
             row_names[unused(name, row_names)] = None
         return Table(columns, list(row_names), self._notes)
 
-    def __getattr__(self, name: Any) -> Any:
-        if not isinstance(name, str):
-            name = self._chosen(whole(name))[0]
+    def _dynamic_name(self, which: Any) -> str:
+        """In ``t.(which)``, a variable may have any name, or be given by its number."""
+        return text(which) if is_text(which) else self._chosen(whole(which))[0]
+
+    def _dynamic_field(self, which: Any) -> Any:
+        name = self._dynamic_name(which)
+        return wrap(self._columns[name]) if name in self._columns else getattr(self, name)
+
+    def __getattr__(self, name: str) -> Any:
         if name.startswith("_"):
             raise AttributeError(name)
         if name == "at":
@@ -212,7 +218,7 @@ class Table(Opaque):
         if bracket == "." and key == "Properties":
             self._assign_properties(rest, value)
         elif bracket == ".":
-            self._assign_variable(key, rest, value)
+            self._assign_variable(self._dynamic_name(key), rest, value)
         elif value is DELETE and bracket == "(" and not rest:
             del self[key]
         else:

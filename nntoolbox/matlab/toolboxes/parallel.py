@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any, Literal
 
 from nntoolbox.errors import CallError
+from nntoolbox.matlab.library.storable import storable
 from nntoolbox.matlab.runtime.registry import Gives, builtin, method
 from nntoolbox.matlab.values.array import EMPTY, wrap
 from nntoolbox.matlab.values.dtypes import MatlabError, Opaque, is_text, text
@@ -13,6 +14,7 @@ from nntoolbox.state import owned
 _PROFILES = ("local", "Processes", "Threads")
 
 
+@storable("pool")
 class Pool(Opaque):
     """A pool whose one worker is this process."""
 
@@ -25,6 +27,13 @@ class Pool(Opaque):
         if list(steps) != [(".", "IdleTimeout")]:
             raise MatlabError("Of a pool's properties, only IdleTimeout can be assigned.")
         self.IdleTimeout = wrap(value)
+
+    def _stored(self) -> dict[str, Any]:
+        return {}
+
+    @classmethod
+    def _restored(cls, fields: object) -> "Pool":
+        return cls()
 
     def __repr__(self) -> str:
         return "  A pool of one worker: parfor runs its turns one after another."

@@ -399,9 +399,11 @@ def each(value: Any, count: int | None = None) -> Sequence[Any]:
 
 def field(value: Any, name: Any) -> Any:
     """MATLAB's ``value.(name)``."""
+    if hasattr(type(value := own(settled(value))), "_dynamic_field"):
+        return value._dynamic_field(name)
     if not is_name(word := text(name)):
         raise MatlabError(f"{word!r} is not a valid name for a field.")
-    if isinstance(value := own(settled(value)), Array):
+    if isinstance(value, Array):
         raise MatlabError(f"A {class_of(value)} array has no fields, so it has no {word!r}.")
     return type(value).__getattr__(value, to_attribute(word))
 
@@ -455,6 +457,8 @@ def field_data(handle: Value, name: str) -> Data:
     """Return one field of all of a struct's elements for writing, adding it if it is new."""
     names = fields_of(handle._data)
     if name not in names:
+        if not (isinstance(name, str) and is_name(name)):
+            raise MatlabError(f"{name!r} is not a valid name for a field.")
         hold(handle, converted(handle._data, record([*names, name])))
     return writable(handle)[name]
 

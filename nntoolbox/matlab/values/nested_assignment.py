@@ -57,9 +57,8 @@ class into:
         return into(self._root, (*self._steps, (".", from_attribute(name))))
 
     def _step(self, key: Any) -> Step:
-        if self._bracket == "." and not is_name(key := text(key)):
-            raise MatlabError(f"{key!r} is not a valid name for a field.")
-        return self._bracket, key
+        is_named = self._bracket == "." and kind_of(key) != "f"  # a table's variables have numbers
+        return self._bracket, text(key) if is_named else key
 
     def __getitem__(self, key: Any) -> "into":
         return into(self._root, (*self._steps, self._step(key)))
