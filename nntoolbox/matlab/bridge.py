@@ -9,7 +9,7 @@ import numpy as np
 from nntoolbox import fields
 from nntoolbox.cells import Cell
 from nntoolbox.files.mat.structs import as_stored, revived
-from nntoolbox.files.mat.values import StructArray, Unreadable
+from nntoolbox.files.mat.values import StructArray
 from nntoolbox.matlab.values.array import EMPTY, cell_of, fields_of, held, struct_of, wrap
 from nntoolbox.matlab.values.dtypes import (
     INT64,
@@ -47,7 +47,7 @@ class Foreign(Opaque):
 
 
 # Other modules enter the classes that need more than `Foreign` does.
-ADAPTERS: dict[type, Callable[[Any], Any]] = {Unreadable: Foreign}
+ADAPTERS: dict[type, Callable[[Any], Any]] = {}
 
 
 def to_python(value: Any, whole_numbers: bool = False) -> Any:

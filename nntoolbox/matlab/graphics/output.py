@@ -8,7 +8,7 @@ from nntoolbox.files.source import as_path
 from nntoolbox.matlab.graphics.current import current_figure, graphics_of
 from nntoolbox.matlab.graphics.figures import Figures, save
 from nntoolbox.matlab.graphics.objects import Graphic
-from nntoolbox.matlab.library.storage import path_of
+from nntoolbox.matlab.library.folders import path_of
 from nntoolbox.matlab.runtime.registry import Gives, builtin
 from nntoolbox.matlab.values.dtypes import is_text, number, text
 from nntoolbox.state import owned

@@ -8,8 +8,8 @@ import numpy as np
 from nntoolbox.matlab.graphics.current import graphics_of, handles_of, lookup, root
 from nntoolbox.matlab.graphics.objects import Graphic
 from nntoolbox.matlab.graphics.rendering import automatic
+from nntoolbox.matlab.library.folders import delete_files
 from nntoolbox.matlab.library.numerics import vector
-from nntoolbox.matlab.library.storage import delete_files
 from nntoolbox.matlab.library.types import equal
 from nntoolbox.matlab.runtime.registry import Gives, builtin, define, options_of
 from nntoolbox.matlab.values.array import EMPTY, Scalar, array, cell_of, own

@@ -13,7 +13,7 @@ from nntoolbox.files.mat.release_detection import Evidence
 from nntoolbox.files.mat.stored import HANDLE, OURS, StoredObject
 from nntoolbox.files.mat.values import Unreadable
 from nntoolbox.files.mat.writing import storable as python_to_stored
-from nntoolbox.matlab.bridge import Foreign, from_python
+from nntoolbox.matlab.bridge import ADAPTERS, Foreign, from_python
 from nntoolbox.matlab.library.storable import class_tagged, storable, tag_of
 from nntoolbox.matlab.runtime.session import handle_from
 from nntoolbox.matlab.values.array import held, struct_of, wrap
@@ -22,6 +22,24 @@ from nntoolbox.matlab.values.exceptions import MatlabException
 from nntoolbox.matlab.values.handles import handle
 
 storable("MException")(MatlabException)
+
+
+class UnreadableObject(Foreign):
+    """Stands for a stored object that cannot be read, and says why when it is used."""
+
+    __slots__ = ()
+
+    @property
+    def _class(self) -> str:  # type: ignore[override]
+        return f"{self._object.classname} that could not be loaded"
+
+    def __call__(self, *_: Any, **__: Any) -> Any:
+        return self._object()
+
+    __getitem__ = __call__
+
+
+ADAPTERS[Unreadable] = UnreadableObject
 
 
 def to_stored(value: Any, variable: str, depth: int = 0) -> Any:

@@ -9,7 +9,7 @@ import numpy as np
 from nntoolbox.errors import CallError, FileError, UnsupportedError
 from nntoolbox.files.atomic import replacing
 from nntoolbox.files.source import find
-from nntoolbox.matlab.library.storage import path_of
+from nntoolbox.matlab.library.folders import path_of
 from nntoolbox.matlab.runtime.registry import Gives, builtin
 from nntoolbox.matlab.toolboxes.stats.columns import real, real_vector
 from nntoolbox.matlab.toolboxes.stats.correlation import corrcoef, cov

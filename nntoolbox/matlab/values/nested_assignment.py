@@ -33,7 +33,7 @@ from nntoolbox.matlab.values.dtypes import (
     record,
     text,
 )
-from nntoolbox.matlab.values.names import from_attribute, is_name
+from nntoolbox.matlab.values.names import from_attribute
 
 
 class into:
