@@ -106,7 +106,7 @@ def _by_permutation(net: Network, given: Given, repeats: int, stream: Stream) ->
     assert data.T
     x, t = data.presented.X.stacked, data.T.stacked
     usable = ~np.isnan(net(x)).any(axis=0)
-    x, t = x[:, usable], t[:, usable]
+    x, t = x.compress(usable, axis=1), t.compress(usable, axis=1)
     if x.shape[1] < 2:
         raise DataError("Permutation needs at least two samples whose inputs are all known.")
 

@@ -11,13 +11,13 @@ from nntoolbox.dialect import try_transposing
 from nntoolbox.errors import CallError, DataError
 from nntoolbox.fields import Struct
 from nntoolbox.functions.division import POSITIONS
-from nntoolbox.model.data import refuse_infinity
+from nntoolbox.model.data import is_finite, refuse_infinity
 from nntoolbox.model.performance import read_pair
 from nntoolbox.model.signals import Signals, read_signals
 from nntoolbox.options import choose
 from nntoolbox.study.names import target_names
 from nntoolbox.study.result_table import ResultTable
-from nntoolbox.toolbox.analysis import confusion, regression, roc
+from nntoolbox.toolbox.analysis import confusion
 
 Kind = Literal["values", "classes"]
 
@@ -33,42 +33,55 @@ class Pair(NamedTuple):
     y: Array
 
 
+def _complete(*matrices: Array) -> tuple[Array, ...]:
+    """Return the columns that hold no NaN in any of some matrices."""
+    if all(map(is_finite, matrices)):
+        return matrices
+    known = ~np.any([np.isnan(x).any(axis=0) for x in matrices], axis=0)
+    return tuple(x.compress(known, axis=1) for x in matrices)
+
+
 def are_classes(t: Array) -> bool:
     """Whether targets are one row of 0 and 1, or have a single 1 among 0s in each column."""
-    known = t[:, ~np.isnan(t).any(axis=0)]
+    (known,) = _complete(t)
     is_binary = known.size and np.all((known == 0) | (known == 1))
     return bool(is_binary and (len(t) == 1 or np.all(known.sum(axis=0) == 1)))
 
 
-def _of_values(t: Array, y: Array) -> list[float]:
-    known = ~np.isnan(t - y)
-    t, y = t[known], y[known]
+def _of_values(targets: Array, outputs: Array) -> list[float]:
+    (t,), (y,) = _complete(targets[np.newaxis], outputs[np.newaxis])
     if not t.size:
         return [0, *[math.nan] * 5]
-    errors, varies = np.abs(t - y), np.ptp(t) > 0
-    mse = np.mean(errors**2)
-    r = regression(t, y, nargout=1) if varies and np.ptp(y) else math.nan
-    r2 = 1 - mse / t.var() if varies else math.nan
-    mape = 100 * np.mean(errors / np.abs(t)) if t.all() else math.nan
-    return [t.size, r, r2, math.sqrt(mse), errors.mean(), mape]
+    errors = np.abs(t - y)
+    # The mean of equal numbers may round to another, which would leave deviations of noise.
+    dt, dy = (x - x.mean() if np.ptp(x) else x[:0] for x in (t, y))
+    sse, sst = errors @ errors, dt @ dt
+    r = np.clip(dt @ dy / np.sqrt(sst) / np.sqrt(dy @ dy), -1, 1) if sst and dy.size else math.nan
+    mape = 100 * np.abs(errors / t).mean() if t.all() else math.nan
+    r2 = 1 - sse / sst if sst else math.nan
+    return [t.size, r, r2, math.sqrt(sse / t.size), errors.mean(), mape]
 
 
 def _area_under_roc(t: Array, y: Array) -> float:
-    if t.all() or not t.any():
+    """The share of pairs in which a member scores above a non-member, with ties as halves."""
+    members, others = np.sort(y[t == 1]), np.sort(y[t == 0])
+    if not (members.size and others.size):
         return math.nan
-    tpr, fpr = roc(t, y, nargout=2)
-    return float(np.trapezoid([0, *tpr, 1], [0, *fpr, 1]))
+    below = np.searchsorted(others, members, "left") + np.searchsorted(others, members, "right")
+    return float(below.mean() / 2 / others.size)
 
 
 def known_mean(values: Array) -> Array:
     """Return the mean along the first axis of what is not NaN, or NaN where nothing is."""
-    return np.ma.fix_invalid(values).mean(axis=0).filled(np.nan)
+    if is_finite(values):
+        return values.mean(axis=0)
+    counts = np.sum(~np.isnan(values), axis=0)
+    return np.nansum(values, axis=0) / np.where(counts, counts, np.nan)
 
 
 def _of_classes(t: Array, y: Array) -> Array:
     """Return a row for each class and one for all, or for a single row of targets only its own."""
-    known = ~np.isnan(t - y).any(axis=0)
-    t, y = t[:, known], y[:, known]
+    t, y = _complete(t, y)
     if not t.size:
         return np.tile([0, *[math.nan] * 5], (len(t) + (len(t) > 1), 1))
     both = [np.vstack([x, 1 - x]) for x in (t, y)] if len(t) == 1 else (t, y)
