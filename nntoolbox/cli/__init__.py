@@ -11,6 +11,7 @@ from nntoolbox.errors import ToolboxError
 # Only the chosen command's module is imported, so that a short script starts quickly.
 COMMANDS = {
     "run": "run a MATLAB script",
+    "fit": "fit a network to a spreadsheet, and write a report",
     "port": "write a script, or a folder of them, as Python",
 }
 

@@ -23,6 +23,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("script", help="the .m file")
     parser.add_argument("--figures", metavar="DIR", help="save the figures there, as PNG files")
     parser.add_argument("--save", metavar="FILE.mat", help="save the final variables")
+    parser.add_argument("--report", metavar="FILE.html", help="save code, output and figures")
     add_session_options(parser)
 
 
@@ -30,24 +31,32 @@ def run(options: argparse.Namespace) -> int:
     script = find(options.script, [".m"]).resolve()
     saved = options.save and writable_file(options.save, ".mat")
     pictures = options.figures and writable_folder(options.figures)
+    report = options.report and writable_file(options.report, ".html")
+    if report and report.suffix.lower() not in (".html", ".htm"):
+        raise FileError(f"Cannot write '{options.report}': a report's name ends in .html.")
     with Session(script.parent, options.release, options.path, options.encoding) as session:
         if pictures:
             from nntoolbox.matlab.graphics.figures import Figures
 
             session.part(Figures).folder = pictures
-        status = _status_of_running(session, script)
+        status = _status_of_running(session, script, report)
         with contextlib.ExitStack() as keeping:  # each is tried, whatever became of the other
-            if pictures or status not in (130, 143):
+            if pictures or not (report or status in (130, 143)):
                 keeping.callback(session.finish_figures)
             if saved:
                 keeping.callback(_save_variables, session, saved)
     return status
 
 
-def _status_of_running(session: Session, script: Path) -> int:
+def _status_of_running(session: Session, script: Path, report: Path | None) -> int:
     try:
         with _terminable():
-            session.run(script)
+            if report:
+                from nntoolbox.reports.script_page import run_with_report
+
+                run_with_report(session, script, report)
+            else:
+                session.run(script)
     except ScriptStopped as stop:
         return int(stop.code or 0)
     except ToolboxError as error:

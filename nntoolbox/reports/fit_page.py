@@ -8,9 +8,10 @@ from typing import Any
 import numpy as np
 from matplotlib.figure import Figure
 
-import nntoolbox as nn
 from nntoolbox.arrays import Array
+from nntoolbox.plots import plotconfusion, plotperform, plotregression, plotroc
 from nntoolbox.reports.page import Page
+from nntoolbox.study import inputimportance, inputsensitivity, netequation, perftable, weighttable
 from nntoolbox.study.compare_result import Comparison
 from nntoolbox.study.dataset import Dataset
 from nntoolbox.study.measures import SETS
@@ -40,7 +41,7 @@ class Fit:
     @cached_property
     def outputs(self) -> Array:
         """What the chosen network gives for every sample."""
-        return self.best.net(self.data.P)  # type: ignore[no-any-return]
+        return self.best.net(self.data.P)
 
     @property
     def sets(self) -> dict[str, Any]:
@@ -50,7 +51,7 @@ class Fit:
     def measures(self, outputs: Array) -> ResultTable:
         """Return the measures of some outputs, by set."""
         data, tr = self.data, self.best.tr
-        return nn.perftable(data.T, outputs, tr, kind=data.kind, outputNames=data.outputNames)
+        return perftable(data.T, outputs, tr, kind=data.kind, outputNames=data.outputNames)
 
     @cached_property
     def against_linear(self) -> ResultTable:
@@ -64,6 +65,20 @@ class Fit:
             network.headings,
             np.array([table.values[k] for k in rows for table in (network, linear)]),
         )
+
+    @property
+    def cautions(self) -> list[str]:
+        """What the reader should know before relying on the figures."""
+        table, count = self.against_linear, len(self.sets["Test"])
+        errors = (-table["Accuracy"] if self.data.has_classes else table["RMSE"]).reshape(-1, 2)
+        cautions = [
+            f"The network is no better than the linear model ({name})."
+            for (name, _), (network, linear) in zip(table.labels[::2], errors)
+            if network >= linear
+        ]
+        if count < _FEW_TEST_SAMPLES:
+            cautions.append(f"The test set has only {count} samples, so its figures are uncertain.")
+        return [*self.notes, *cautions]
 
     @property
     def summary(self) -> str:
@@ -93,20 +108,12 @@ def fit_page(fit: Fit) -> Page:
 
 
 def _result(page: Page, fit: Fit) -> None:
-    table, has_classes = fit.against_linear, fit.data.has_classes
     page.heading("Result")
     page.paragraph(fit.summary)
-    method = "logistic regression" if has_classes else "least squares"
-    page.table(replace(table, note=f"The linear model is {method} on the training set."), "result")
-    errors = (-table["Accuracy"] if has_classes else table["RMSE"]).reshape(-1, 2)
-    cautions = [
-        f"The network is no better than the linear model ({name})."
-        for (name, _), (network, linear) in zip(table.labels[::2], errors)
-        if network >= linear
-    ]
-    if (count := len(fit.sets["Test"])) < _FEW_TEST_SAMPLES:
-        cautions.append(f"The test set has only {count} samples, so these figures are uncertain.")
-    page.items([*cautions, *fit.notes])
+    method = "logistic regression" if fit.data.has_classes else "least squares"
+    note = f"The linear model is {method} on the training set."
+    page.table(replace(fit.against_linear, note=note), "result")
+    page.items(fit.cautions)
 
 
 def _data(page: Page, fit: Fit) -> None:
@@ -143,7 +150,7 @@ def _size(page: Page, fit: Fit) -> None:
     labels, note = [(str(size),) for size in study.runs], f"The median {tr.performFcn}{scale}."
     page.table(ResultTable(["Hidden neurons"], labels, SETS, np.array(medians), note), "sizes")
     page.figure(study.plot_sizes(Figure()), "The error against the hidden size.")
-    curves = nn.plotperform(tr, ax=Figure((6, 4), layout="constrained").add_subplot())
+    curves = plotperform(tr, ax=Figure((6, 4), layout="constrained").add_subplot())
     page.figure(curves, f"The training of the chosen network. {tr.stop}")
 
 
@@ -161,11 +168,11 @@ def _measures(page: Page, fit: Fit) -> None:
     if fit.data.has_classes:
         key = "; ".join(f"{k} is {name}" for k, name in enumerate(names, start=1))
         groups = _groups(fit, slice(None))
-        page.figure(nn.plotconfusion(*groups, fig=Figure()), f"Confusion matrices. Class {key}.")
-        page.figure(nn.plotroc(*groups[6:9], fig=Figure()), "ROC curves, of the same classes.")
+        page.figure(plotconfusion(*groups, fig=Figure()), f"Confusion matrices. Class {key}.")
+        page.figure(plotroc(*groups[6:9], fig=Figure()), "ROC curves, of the same classes.")
         return
     for k, name in enumerate(names[:_MOST_OUTPUTS_DRAWN]):
-        figure = nn.plotregression(*_groups(fit, [k]), fig=Figure())
+        figure = plotregression(*_groups(fit, [k]), fig=Figure())
         page.figure(figure, f"Outputs against targets, for {name}.")
 
 
@@ -198,11 +205,11 @@ def _inputs(page: Page, fit: Fit) -> None:
         "How much each input matters to this network, which does not show that it is a cause. "
         "Permutation uses the test set. Where the methods differ, trust permutation."
     )
-    importance = nn.inputimportance(net, P[:, test], T[:, test], seed=fit.seed)
+    importance = inputimportance(net, P[:, test], T[:, test], seed=fit.seed)
     page.table(importance, "importance")
     if len(T) <= _MOST_OUTPUTS_DRAWN:
         page.figure(importance.plot(Figure()), "The importance of the inputs.")
-    curves = nn.inputsensitivity(net, P)
+    curves = inputsensitivity(net, P)
     if fit.data.has_classes:
         page.figure(curves.plot(Figure()), "The outputs as each input crosses its range.")
     else:
@@ -218,13 +225,13 @@ def _network(page: Page, fit: Fit) -> None:
     if net.design.size > _MOST_WEIGHTS_SHOWN:
         page.paragraph(f"The {net.design.size:,} weights are too many to show. See network.mat.")
         return
-    weights = nn.weighttable(net)
+    weights = weighttable(net)
     page.table(replace(weights, note="The weights act on the scaled inputs, p below."), "weights")
     page.paragraph(
         "The equation takes the inputs x and gives the outputs y, in the units of the data. "
         f"Its numbers have {_EQUATION_DIGITS} digits. With fewer, the outputs may be far out."
     )
-    equation = nn.netequation(net, digits=_EQUATION_DIGITS)
+    equation = netequation(net, digits=_EQUATION_DIGITS)
     page.verbatim(equation.to_text())
     page.folded("The equation in LaTeX", equation.to_latex())
 

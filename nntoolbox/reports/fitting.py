@@ -9,16 +9,18 @@ from typing import Any
 
 import numpy as np
 
-from nntoolbox import compare, readdataset, release, releases, save
 from nntoolbox.arrays import Array
 from nntoolbox.errors import FileError, ToolboxWarning
+from nntoolbox.files import save
 from nntoolbox.files.atomic import replacing, write_text
 from nntoolbox.files.source import FileName, Source
 from nntoolbox.files.tables.readers import TEXT_EXTENSIONS
 from nntoolbox.files.tables.workbook import EXTENSIONS
 from nntoolbox.model.data import whole_number, whole_numbers
+from nntoolbox.releases import TODAY, release
 from nntoolbox.reports import size_search
 from nntoolbox.reports.fit_page import Fit, fit_page
+from nntoolbox.study import compare, readdataset
 from nntoolbox.study.dataset import Dataset
 from nntoolbox.study.sampling import read_seed
 
@@ -81,18 +83,18 @@ def _usual_sizes(data: Dataset) -> list[int]:
 def _linear_outputs(data: Dataset, trainInd: Any, seed: int) -> Array:
     """Fit the training set by least squares, or for classes by logistic regression."""
     if data.has_classes:
-        return size_search.search(data, [()], "trainscg", 1, seed)[1].net(data.P)  # type: ignore[no-any-return]
+        return size_search.search(data, [()], "trainscg", 1, seed)[1].net(data.P)
     known = data.P[:, trainInd]
     spread = np.ptp(known, axis=1, keepdims=True)
     scaled = (data.P - known.mean(axis=1, keepdims=True)) / np.where(spread, spread, np.inf)
     terms = np.vstack([scaled, np.ones(scaled.shape[1])]).T
-    return (terms @ np.linalg.lstsq(terms[trainInd], data.T.T[trainInd])[0]).T  # type: ignore[no-any-return]
+    return (terms @ np.linalg.lstsq(terms[trainInd], data.T.T[trainInd])[0]).T
 
 
 def fitted(request: Request) -> Fit:
     """Search and judge as asked, under today's release. Warnings become the result's notes."""
     restarts, seed = whole_number(request.restarts, "restarts", 1), read_seed(request.seed)
-    with release(releases.TODAY), warnings.catch_warnings(record=True) as caught:
+    with release(TODAY), warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always", ToolboxWarning)
         data = readdataset(request.filename, request.target, **request.reading)
         sizes = sorted(set(whole_numbers(request.hidden or _usual_sizes(data), "hidden", 1)))
@@ -134,8 +136,6 @@ def fit(request: Request, folder: FileName, force: bool = False) -> tuple[Fit, l
     report, network, script, copy = (folder / x for x in (REPORT, NETWORK, SCRIPT, original.name))
     has_copy = copy.is_file() and copy.read_bytes() == source.data
     paths = [report, network, script, *([] if has_copy else [copy])]
-    if folder.exists() and not folder.is_dir():
-        raise FileError(f"'{folder}' is a file. Give -o the name of a folder.")
     if not force and (taken := [path for path in paths if path.exists()]):
         raise FileError(f"'{taken[0]}' exists. Choose another folder with -o, or add --force.")
 

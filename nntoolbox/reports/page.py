@@ -113,10 +113,10 @@ class Page:
         )
         self._blocks.append(f'<p class="note">{escape(note)} Save the table as {links}.</p>')
 
-    def picture(self, png: bytes, description: str, width: int | None = None) -> None:
+    def picture(self, png: bytes, description: str = "", width: int | None = None) -> None:
         """Add a PNG image, with its description below it."""
         size, text = f' width="{width}"' if width else "", escape(description)
-        image = f'<img src="{_address("image/png", png)}" alt="{text}"{size}>'
+        image = f'<img src="{_address("image/png", png)}" alt="{text or "A figure"}"{size}>'
         self._blocks.append(f"<figure>{image}<figcaption>{text}</figcaption></figure>")
 
     def figure(self, figure: "Figure", description: str) -> None:

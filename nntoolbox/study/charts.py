@@ -18,13 +18,13 @@ _POINTS_PER_CURVE = 400
 _PAPER: dict[str, Any] = {"color": canvas.RED, "marker": "D", "linestyle": "", "zorder": 5}
 
 
-def draw(study: SetupRuns, headings: dict[str, str]) -> "Figure":
-    """Return a new figure, with a spread for each of the figures in `headings`."""
+def draw(study: SetupRuns, headings: dict[str, str], fig: "Figure | None") -> "Figure":
+    """Return a figure with a spread for each of the figures in `headings`."""
     names = list(study.runs)
     columns = min(len(names), _CURVES_PER_ROW)
     rows = math.ceil(len(names) / columns)
     heights = [2.5 * rows, 1.1 + 0.35 * len(names)]
-    figure = canvas.whole_figure(None, (10, sum(heights)))
+    figure = canvas.whole_figure(fig, (10, sum(heights)))
     halves = figure.add_gridspec(2, 1, height_ratios=heights)
     upper, lower = figure.add_subfigure(halves[0]), figure.add_subfigure(halves[1])
 

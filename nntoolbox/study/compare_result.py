@@ -126,9 +126,9 @@ class Comparison(SetupRuns):
         """Draw the errors against the number of hidden neurons, with a panel for each trainer."""
         return draw_sizes(self, fig)
 
-    def plot(self) -> "Figure":
+    def plot(self, fig: "Figure | None" = None) -> "Figure":
         """Draw the training curves and the spreads, with any paper's figures, and return that."""
-        return draw(self, {figure: _HEADINGS[figure] for figure in self._figures})
+        return draw(self, {figure: _HEADINGS[figure] for figure in self._figures}, fig)
 
     # Tables
 

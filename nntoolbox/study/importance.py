@@ -67,7 +67,7 @@ def require_static(net: Any, function: str) -> Network:
     """Return a trained network whose outputs depend on the present sample alone."""
     if any(require_configured(net, function).design.memory):
         raise SettingError(f"{function} takes networks without delays.")
-    return net  # type: ignore[no-any-return]
+    return net
 
 
 def _has_paths(net: Network) -> bool:

@@ -13,11 +13,15 @@ from nntoolbox.files.source import FileName
 from nntoolbox.model.data import whole_number
 from nntoolbox.study import tables
 
+_MOST_NINES = 8
+
 
 def number_text(value: float, digits: int) -> str:
     """Round a number for reading. One that is large keeps its whole part, and NaN is a dash."""
     if math.isnan(value):
         return "-"
+    while value < 1 and f"{value:.{digits}g}" == "1" and digits < _MOST_NINES:
+        digits += 1  # an R of 0.99999 is not 1
     return f"{value:.0f}" if 10**digits - 1 <= abs(value) < 1e9 else f"{value + 0.0:.{digits}g}"
 
 

@@ -18,7 +18,7 @@ def require_configured(net: Any, function: str) -> Network:
     """Return a network whose sizes are all known."""
     if not require_network(net, function).design.is_configured:
         raise SettingError(f"{function} needs a network that is trained: net = train(net, P, T).")
-    return net  # type: ignore[no-any-return]
+    return net
 
 
 def kept_rows(port: Port) -> Indices | None:

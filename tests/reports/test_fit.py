@@ -8,6 +8,7 @@ import pytest
 from sklearn.linear_model import LinearRegression
 
 from nntoolbox import getwb, load, rand, rng, xlswrite
+from nntoolbox.cli import main
 from nntoolbox.errors import FileError, ToolboxWarning
 from nntoolbox.reports.fitting import Request, fit, fitted
 from nntoolbox.study.result_table import number_text
@@ -114,3 +115,16 @@ def test_the_fewest_rows_serve(tmp_path, target, trainer):
 def test_earlier_files_are_kept(done):
     with pytest.raises(FileError, match="add --force"):
         fit(done[0], done[2])
+
+
+def test_the_command(done, tmp_path, capsys):
+    command = ["fit", str(done[0].filename), "-o", str(tmp_path / "out"), "--seed", "3", "--target"]
+    assert main([*command, "水灰"]) == 1
+    assert "Did you mean '水灰比'" in capsys.readouterr().err
+    assert not (tmp_path / "out").exists()
+
+    assert main([*command, STRENGTH, "--hidden", "4", "1", "--restarts", "2", "--sheet", "1"]) == 0
+    printed = capsys.readouterr()
+    assert str(done[1].against_linear) in printed.out
+    assert "Warning: The column 'id' is left out" in printed.err
+    assert np.array_equal(getwb(load(tmp_path / "out/network.mat").net), getwb(done[1].best.net))

@@ -78,6 +78,10 @@ def test_what_is_undefined_is_a_dash():
     assert "no MAPE where a target is 0" in str(table)
 
 
+def test_a_near_fit_is_not_shown_as_perfect():
+    assert perftable([1, 2, 3], [1, 2, 3.01]).cells()[1][3:5] == ["0.999996", "0.9999"]
+
+
 def test_the_kind_can_be_given():
     assert perftable([0, 1, 1], [0.2, 0.7, 0.9], kind="values").headings[1] == "R"
     with pytest.raises(DataError, match="ind2vec"):

@@ -6,16 +6,16 @@ from typing import Any
 
 import numpy as np
 
-import nntoolbox
+from nntoolbox import study as studies
 from nntoolbox.cells import Cell
-from nntoolbox.errors import suggestion
-from nntoolbox.fields import Struct, spelling
+from nntoolbox.fields import Struct
 from nntoolbox.matlab.bridge import Foreign, from_python, to_python
 from nntoolbox.matlab.runtime.registry import FUNCTIONS, Gives, builtin, method
 from nntoolbox.matlab.toolboxes.nnet.positions import to_toolbox
-from nntoolbox.matlab.values.dtypes import MatlabError, text
+from nntoolbox.matlab.values.dtypes import MatlabError
 from nntoolbox.matlab.values.handles import arguments_of, handle
 from nntoolbox.model.net import Network
+from nntoolbox.options import choose
 from nntoolbox.study.size_chart import hidden_size
 
 
@@ -24,6 +24,10 @@ class Result(Foreign):
 
     __slots__ = ()
     _properties: tuple[str, ...] = ()
+
+    def _method(self, name: str) -> Callable[..., Any] | None:
+        tables = (getattr(kind, "_methods", {}) for kind in type(self).__mro__)
+        return next((methods[name] for methods in tables if name in methods), None)
 
     def __getattr__(self, name: str) -> Any:
         if name in self._properties:
@@ -57,26 +61,34 @@ class ScriptTable(Tabular):
     __slots__ = ()
     _class, _properties = "ResultTable", ("values", "headings", "note")
 
-    def _columns(self) -> dict[str, str]:
-        """Return each heading under a name that can follow a dot."""
-        headings = [*self._object.label_headings, *self._object.headings]
-        return {re.sub(r"\W", "", x.replace("²", "2")) or x: x for x in headings}
-
-    def _column(self, *labels: str) -> Any:
-        found = self._object[*labels[:-1], self._columns().get(labels[-1], labels[-1])]
-        if not isinstance(found, np.ndarray):
-            return from_python(found)
-        return from_python((found.astype(object) if found.dtype.kind == "U" else found)[:, None])
+    def _columns(self) -> dict[str, Any]:
+        """Return each column under a name of its own that can follow a dot."""
+        table, columns = self._object, {}
+        labels = np.array(table.labels, dtype=object).T
+        named = [*zip(table.label_headings, labels), *zip(table.headings, table.values.T)]
+        if table.deviations is not None:
+            named += [(f"{x}_SD", column) for x, column in zip(table.headings, table.deviations.T)]
+        for heading, column in named:
+            name = re.sub(r"\W", "", heading.replace("²", "2")) or "x"
+            while name in columns:
+                name += "_"
+            columns[name] = from_python(column[:, np.newaxis])
+        return columns
 
     def __getattr__(self, name: str) -> Any:
-        if not name.startswith("_") and name in self._columns():
-            return self._column(name)
+        if not name.startswith("_") and name in (columns := self._columns()):
+            return columns[name]
         return super().__getattr__(name)
 
     def __call__(self, *labels: Any, nargout: int = 1) -> Any:
         if not labels:
             return self
-        return self._column(*(str(to_toolbox(label)) for label in labels))
+        *rows, heading = (str(to_toolbox(label)) for label in labels)
+        headings = dict(
+            zip(self._columns(), [*self._object.label_headings, *self._object.headings])
+        )
+        found = self._object[*rows, headings.get(heading, heading)]
+        return from_python(found[:, np.newaxis] if isinstance(found, np.ndarray) else found)
 
     def __getitem__(self, key: Any) -> Any:
         return self(*arguments_of(key))
@@ -132,7 +144,7 @@ def compare(
     """
     options = {"VV": VV, "TV": TV, "runs": runs, "folds": folds, "seed": seed, "n_jobs": n_jobs}
     setups = _setups(to_python(nets))
-    return ScriptComparison(_called(nntoolbox.compare, setups, P, T, Pi, Ai, EW, **options))
+    return ScriptComparison(_called(studies.compare, setups, P, T, Pi, Ai, EW, **options))
 
 
 @builtin()
@@ -144,7 +156,7 @@ def perftable(
     results = perftable(t, net(x), tr) has rows for each set and output. results('Test', 'RMSE')
     picks numbers out. See table, writetable, to_csv, to_latex and to_markdown.
     """
-    return ScriptTable(_called(nntoolbox.perftable, T, Y, tr, kind=kind, outputNames=outputNames))
+    return ScriptTable(_called(studies.perftable, T, Y, tr, kind=kind, outputNames=outputNames))
 
 
 @builtin()
@@ -153,7 +165,7 @@ def weighttable(
 ) -> ScriptTable:
     """Tabulate a network's weights and biases, or those into one layer."""
     names = {"inputNames": inputNames, "outputNames": outputNames}
-    return ScriptTable(_called(nntoolbox.weighttable, net, layer, **names))
+    return ScriptTable(_called(studies.weighttable, net, layer, **names))
 
 
 @builtin()
@@ -162,7 +174,7 @@ def netequation(
 ) -> ScriptEquation:
     """Write out what a network computes, with its scaling. See to_text and to_latex."""
     names = {"inputNames": inputNames, "outputNames": outputNames}
-    return ScriptEquation(_called(nntoolbox.netequation, net, digits=digits, **names))
+    return ScriptEquation(_called(studies.netequation, net, digits=digits, **names))
 
 
 @builtin()
@@ -183,7 +195,7 @@ def inputimportance(
     """
     names = {"inputNames": inputNames, "outputNames": outputNames}
     options = {"method": method, "repeats": repeats, "seed": seed}
-    return ScriptTable(_called(nntoolbox.inputimportance, net, P, T, **options, **names))
+    return ScriptTable(_called(studies.inputimportance, net, P, T, **options, **names))
 
 
 @builtin()
@@ -192,7 +204,7 @@ def inputsensitivity(
 ) -> ScriptTable:
     """Tabulate the outputs as each input crosses its range. plot draws the curves."""
     names = {"inputNames": inputNames, "outputNames": outputNames}
-    return ScriptTable(_called(nntoolbox.inputsensitivity, net, P, points=points, **names))
+    return ScriptTable(_called(studies.inputsensitivity, net, P, points=points, **names))
 
 
 @builtin(Gives.STRUCT)
@@ -203,8 +215,12 @@ def readdataset(
 
     The target and the inputs are headings or column numbers. A target of text holds classes.
     """
-    data = _called(nntoolbox.readdataset, filename, target, inputs=inputs, classes=classes, sheet=sheet)
-    return from_python({name: getattr(data, name) for name in ("P", "T", "inputNames", "outputNames")})
+    data = _called(
+        studies.readdataset, filename, target, inputs=inputs, classes=classes, sheet=sheet
+    )
+    return from_python(
+        {name: getattr(data, name) for name in ("P", "T", "inputNames", "outputNames")}
+    )
 
 
 @method(ScriptComparison)
@@ -252,6 +268,8 @@ def plot(result: Any, *, nargout: int) -> Any:
 
 def _exported(export: Callable[..., str], file: str | None, nargout: int, **options: Any) -> Any:
     """A statement that writes a file does not print the text too."""
+    for name in (name for name, value in options.items() if value is not None):
+        choose(export.__name__, name, list(export.__kwdefaults__ or ()))
     exported = _called(export, file, **options)
     return exported if nargout or file is None else None
 
@@ -283,8 +301,8 @@ def to_text(equation: Any, file: str | None = None, *, nargout: int) -> Any:
 @method(ScriptTable)
 def table(result: Any) -> Any:
     """Make a MATLAB table of the labels and the numbers."""
-    names = list(result._columns())
-    return FUNCTIONS["table"].call(*map(result._column, names), "VariableNames", from_python(names))
+    columns = result._columns()
+    return FUNCTIONS["table"].call(*columns.values(), "VariableNames", from_python(list(columns)))
 
 
 @method(ScriptTable)
