@@ -10,6 +10,7 @@ from nntoolbox.arrays import Array
 from nntoolbox.errors import DataError, suggestion, warn
 from nntoolbox.files.source import FileName
 from nntoolbox.files.tables.readers import SUMMARY_LABEL, read_columns
+from nntoolbox.files.tables.settings import TableReading
 from nntoolbox.study.tables import one_line
 
 MOST_CATEGORIES = 30
@@ -37,16 +38,18 @@ def folded(name: str) -> str:
 
 def read_table(filename: FileName, sheet: Any, notes: list[str]) -> dict[str, Column]:
     """Return the columns by names that are all different, without empty rows or a summary."""
+    found, ends = read_columns(filename, TableReading(Sheet=sheet)), []
     table: dict[str, Column] = {}
-    for number, (heading, column) in enumerate(zip(*read_columns(filename, Sheet=sheet)), start=1):
-        name = one_line(heading) or f"Column {number}"
+    for j, heading in enumerate(found.names):
+        name = one_line(heading) or f"Column {j + 1}"
         while name in table:
-            name += f" (column {number})"
-        table[name] = column
+            name += f" (column {j + 1})"
+        table[name] = found.texts(j) if found.is_text(j) else found.numbers(j)
+        ends.append(_end_of_data(name, table[name], found.data.words[:, j].tolist()))
     if not any(map(len, table.values())):
         raise DataError(f"'{filename}' has no rows of data.")
     kept = np.any([is_known(column) for column in table.values()], axis=0)
-    end = min(_end_of_data(name, column) for name, column in table.items())
+    end = min(ends)
     if kept[end:].any():
         notes.append(f"The summary below the data, of {kept[end:].sum()} row(s), is left out.")
     kept[end:] = False
@@ -60,15 +63,16 @@ def taken(column: Column, kept: Any) -> Column:
     )
 
 
-def _end_of_data(name: str, column: Column) -> int:
-    """Return where rows such as "Total" begin: at that word, or where the row numbers stop."""
-    last_rows = range(max(len(column) - _MOST_SUMMARY_ROWS, 0), len(column))
-    if isinstance(column, list):
-        labelled = (k for k in last_rows if SUMMARY_LABEL.fullmatch(column[k].strip(" :：")))
-        return next((k for k in labelled if column.count(column[k]) == 1), len(column))
-    if _numbers_the_rows(name, column):
-        return max(int(np.flatnonzero(np.isfinite(column))[-1]) + 1, last_rows.start)
-    return len(column)
+def _end_of_data(name: str, column: Column, words: list[str | None]) -> int:
+    """Return where a summary begins: at a word such as "Total", or at text among row numbers."""
+    for k in range(max(len(words) - _MOST_SUMMARY_ROWS, 0), len(words)):
+        if not (word := words[k]) or word in _UNKNOWN:
+            continue
+        if SUMMARY_LABEL.fullmatch(word.strip(" :：")) and words.count(word) == 1:
+            return k
+        if _numbers_the_rows(name, column) and not is_known(column[k:]).any():
+            return k
+    return len(words)
 
 
 def _numbers_the_rows(name: str, column: Column) -> bool:

@@ -13,6 +13,8 @@ PAGE = Path(__file__).parents[2] / "docs" / "porter-supported.md"
 
 TITLES = {
     "nnet": "The toolbox",
+    "paper": "Tables for a paper, which MATLAB lacks",
+    "publishing": "Reports",
     "graphics": "Plots",
     "operators": "Operators by name",
     "creation": "Making arrays",

@@ -91,9 +91,12 @@ def test_rows_with_gaps_are_counted_and_left_out(read):
     assert data.notes[0].startswith("4 of the 28 rows")
 
 
-@pytest.mark.parametrize("first", [range(24), [f"S{k}" for k in range(24)]])
-def test_a_summary_is_no_sample(read, first):
-    data = read([*with_column("id", first), ["Mean", 9, "air", 30], ["SD", 2, "air", 7]])
+@pytest.mark.parametrize(
+    ("first", "label"),
+    [(range(24), "Max"), ([f"S{k}" for k in range(24)], "Mean"), ([1.5] * 24, "合计")],
+)
+def test_a_summary_is_no_sample(read, first, label):
+    data = read([*with_column("id", first), [label, 9, "air", 30], ["SD", 2, "air", 7]])
     assert data.T.shape == (1, 24)
     assert "summary" in data.notes[0]
 

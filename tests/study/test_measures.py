@@ -79,7 +79,7 @@ def test_what_is_undefined_is_a_dash():
 
 
 def test_a_near_fit_is_not_shown_as_perfect():
-    assert perftable([1, 2, 3], [1, 2, 3.01]).cells()[1][3:5] == ["0.999996", "0.9999"]
+    assert perftable([1, 2, 3], [1, 2, 3.01]).cells()[1][3:5] == ["0.999996", "0.99995"]
 
 
 def test_the_kind_can_be_given():
