@@ -14,7 +14,7 @@ from nntoolbox.matlab.emit.forms import COUNT_BITS
 from nntoolbox.matlab.runtime.failures import cause, lines_to
 from nntoolbox.matlab.runtime.session import UndefinedError, current
 from nntoolbox.matlab.runtime.workspace import Shared, Workspace, share
-from nntoolbox.matlab.values.array import EMPTY, array, contents, held, own, spread
+from nntoolbox.matlab.values.array import EMPTY, REAL, array, contents, held, own, spread
 from nntoolbox.matlab.values.bases import MatlabError, Opaque, PendingCall, settled
 from nntoolbox.matlab.values.display import show
 from nntoolbox.matlab.values.dtypes import is_text, kind_of, nd, shape_of, text
@@ -23,6 +23,8 @@ from nntoolbox.matlab.values.names import to_attribute
 from nntoolbox.matlab.values.ranges import range_of
 from nntoolbox.matlab.values.subscripts import progression
 from nntoolbox.state import owned
+
+_LARGEST_COUNTER = 2**COUNT_BITS
 
 
 def value_of(meaning: Any, nargout: int = 1) -> Any:
@@ -86,11 +88,10 @@ def declare(ws: Workspace, word: str, *names: str) -> None:
 
 def inclusive(first: Any, last: Any, step: Any = 1) -> Iterable[Any]:
     """Return what ``for k = first:step:last`` runs through. It is false if that is nothing."""
-    if not (
-        isinstance(first, int | float)
-        and isinstance(last, int | float)
-        and isinstance(step, int | float)
-    ):
+    if type(first) is int is type(step) and step == 1 and type(last) in REAL:
+        if 0 <= first <= last < _LARGEST_COUNTER:  # the usual loop
+            return range(first, int(last) + 1)
+    elif not REAL.issuperset(map(type, (first, step, last))):
         bounds = [*map(settled, (first, step, last))]
         if any(kind_of(x) == "?" or nd(x).dtype != float or not nd(x).size for x in bounds):
             return columns_of(range_of(*bounds))
@@ -102,9 +103,8 @@ def inclusive(first: Any, last: Any, step: Any = 1) -> Iterable[Any]:
     counted = range(
         int(first), math.floor(last) + 1 if step > 0 else math.ceil(last) - 1, int(step)
     )
-    return (
-        map(float, counted) if counted and max(abs(first), abs(last)) > 2**COUNT_BITS else counted
-    )
+    is_large = max(abs(first), abs(last)) > _LARGEST_COUNTER
+    return map(float, counted) if counted and is_large else counted
 
 
 def columns_of(value: Any) -> Iterable[Any]:

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, ClassVar
 
 from nntoolbox.matlab.runtime.registry import FUNCTIONS
-from nntoolbox.matlab.values.array import Matrix, Scalar, array, own
+from nntoolbox.matlab.values.array import Array, Matrix, Scalar, array, own
 from nntoolbox.matlab.values.bases import OMITTED, Assignable, MatlabError, PendingCall, Step
 from nntoolbox.matlab.values.handles import Function
 from nntoolbox.matlab.values.names import from_attribute, is_name, to_attribute
@@ -73,8 +73,12 @@ class Workspace(Assignable):
         if kind is float:
             value = Scalar(value)
         elif kind is Matrix:
-            data, value = value._data, Matrix()
-            value._data = data
+            data = value._data
+            if data.size == 1:
+                value = Scalar(data.item())
+            else:
+                value = Matrix()
+                value._data = data
         elif kind is int:
             value = Scalar(value)
         elif kind is not Scalar:
@@ -87,7 +91,8 @@ class Workspace(Assignable):
     def __getitem__(self, name: str) -> Any:
         """Return a variable to assign subscripts of. If that fails, no new variable is left."""
         value = self.__dict__.get(name)
-        return value if type(value) is Matrix else into(self).field_[name]
+        is_array = type(value) is Matrix or type(value) is Array
+        return value if is_array else into(self, ((".", name),))
 
     def _assign(self, steps: Sequence[Step], value: Any) -> None:
         attribute, rest = to_attribute(steps[0][1]), steps[1:]

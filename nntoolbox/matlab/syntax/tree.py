@@ -175,11 +175,13 @@ def appended_parts(name: Name, value: Node) -> list[Node]:
     """Return the parts of ``[x, a]`` or ``[x; a]`` if `name` is x, and otherwise none."""
     if not isinstance(value, Brackets) or value.braces or not value.rows:
         return []
-    parts = [part for row in value.rows for part in row]
-    is_column = len(parts) == len(value.rows) and not any(map(may_be_list, parts))
-    first = parts[0]
-    starts_so = isinstance(first, Name) and (first.id, first.role) == (name.id, "variable")
-    return parts if starts_so and len(parts) > 1 and (is_column or len(value.rows) == 1) else []
+    rows, first = value.rows, value.rows[0][0]
+    if not isinstance(first, Name) or (first.id, first.role) != (name.id, "variable"):
+        return []
+    if len(rows) == 1:
+        return rows[0] if len(rows[0]) > 1 else []
+    below = [Brackets([row]) if row[1:] or may_be_list(row[0]) else row[0] for row in rows[1:]]
+    return [first, *below] if len(rows[0]) == 1 else []
 
 
 def literal_words(arguments: list[Node]) -> list[str] | None:

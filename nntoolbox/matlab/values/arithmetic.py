@@ -95,6 +95,8 @@ def _in_64_bits(operation: Operation, a: Data, b: Data, estimate: Data) -> Data:
 
 def compared(comparison: Operation, left: Any, right: Any) -> Data:
     a, b = nd(left), nd(right)
+    if a.dtype == DOUBLE == b.dtype:
+        return expanded(comparison, a, b)
     if "T" in (a.dtype.kind, b.dtype.kind):
         return expanded(comparison, cast(a, STRING), cast(b, STRING))
     a, b = num(a), num(b)

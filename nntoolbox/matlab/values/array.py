@@ -73,6 +73,11 @@ class Indexed(Value):
 
     def __getitem__(self, key: Any) -> Any:
         data = self._data
+        if (place := blocks.element_of(key, data.shape)) is not None:
+            if data.dtype == DOUBLE:
+                return Scalar(data.item(place))
+            if data.dtype == bool:
+                return held(_LOGICALS[data.item(place)])
         block = blocks.block_of(key, data.shape)
         picked = trimmed(data[block]).copy() if block else subscripts.read(data, _spread_key(key))
         if picked.size == 1 and picked.dtype == DOUBLE and not blocks.has_range(key):
@@ -85,6 +90,10 @@ class Indexed(Value):
         return self[key[0] if len(key) == 1 else key]
 
     def __setitem__(self, key: Any, value: Any) -> None:
+        is_number = type(value) in REAL and self._data.dtype == DOUBLE
+        if is_number and (place := blocks.element_of(key, self._data.shape)) is not None:
+            writable(self)[place] = value
+            return
         is_cell, value = self._data.dtype == CELL, settled(value)
         if isinstance(value, Opaque) and not is_cell:
             raise MatlabError(f"An array cannot hold a {value._class}. Use a cell: c{{k}} = ...")
@@ -252,12 +261,13 @@ class Struct(Indexed):
     def __getattr__(self, name: str) -> Any:
         if name.startswith("_"):
             raise AttributeError(name)
-        names = self._data.dtype.names or ()
         if name[-1] == "_":
             name = from_attribute(name)
-        if name not in names:
-            raise MatlabError(f"There is no field {name!r}.{suggestion(name, names)}")
-        return one_or_list(self._data[name])
+        try:
+            return one_or_list(self._data[name])
+        except (ValueError, IndexError, KeyError):
+            hint = suggestion(name, fields_of(self._data))
+            raise MatlabError(f"There is no field {name!r}.{hint}") from None
 
     def __dir__(self) -> list[str]:
         return [*map(to_attribute, fields_of(self._data))]
@@ -281,6 +291,8 @@ class Contents:
         data = self._cell._data
         if data.dtype.kind not in "OT":
             raise MatlabError(f"Braces need a cell, but got a {class_of(data)} array.")
+        if data.dtype == CELL and (place := blocks.element_of(key, data.shape)) is not None:
+            return data[place]
         block = blocks.block_of(key, data.shape)
         picked = data[block] if block else subscripts.read(data, _spread_key(key))
         return one_or_list(picked) if data.dtype == CELL else own(text(picked))
@@ -288,7 +300,11 @@ class Contents:
     def __setitem__(self, key: Any, value: Any) -> None:
         if self._cell._data.size and self._cell._data.dtype != CELL:
             raise MatlabError(f"Braces need a cell, but got a {class_of(self._cell)} array.")
-        self._cell[key] = objects([own(value)])
+        if (place := blocks.element_of(key, self._cell._data.shape)) is not None:
+            kept = own(value)  # first, since it may be the cell itself
+            writable(self._cell)[place] = kept
+        else:
+            self._cell[key] = objects([own(value)])
 
 
 _ARRAY_LIKE = (Value, np.ndarray, np.generic, str, int, float, complex, NoneType, FunctionType)
@@ -312,6 +328,9 @@ def _class_for(data: Data) -> type:
 def held(data: Data) -> Any:
     """Return a new handle on data of two or more dimensions."""
     handle: Any = _class_for(data)()
+    if type(handle) is Matrix:
+        handle._data = data
+        return handle
     _retype(handle, "_data", data.astype(INT64) if data.dtype == _COUNT else data)
     return handle
 
@@ -341,6 +360,8 @@ def wrap(value: Any) -> Any:
 
 def own(value: Any) -> Any:
     """Return a value that takes subscripts, and that later changes to `value` do not reach."""
+    if type(value) is Scalar:
+        return value
     if isinstance(value, Value):
         return held(value._data)
     if type(value) is CommaList and value._values:  # an assignment takes the first
@@ -372,7 +393,9 @@ def spread(values: Sequence[Any]) -> list[Any]:
     """Return arguments as values: lists are spread, and ranges that were subscripts are arrays."""
     arguments: list[Any] = []
     for value in values:
-        if type(value) is CommaList:
+        if type(value) in REAL or type(value) is Matrix:
+            arguments.append(value)
+        elif type(value) is CommaList:
             arguments += value._values
         elif isinstance(value, Placeholder):
             arguments.append(value._value())

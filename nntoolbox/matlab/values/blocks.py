@@ -14,6 +14,7 @@ from nntoolbox.matlab.values.bases import Value
 from nntoolbox.matlab.values.dtypes import DOUBLE, Data, checked
 from nntoolbox.matlab.values.subscripts import Blank, End, grown
 
+NUMBERS = (float, int)
 Shape = tuple[int, ...]
 Block = tuple[slice, ...]
 
@@ -22,7 +23,7 @@ class _Offsets(dict[Any, int]):
     """One look-up both checks a subscript and makes it an int that counts from 0."""
 
     def __missing__(self, subscript: Any) -> int:
-        if isinstance(subscript, float | int) and subscript % 1 == 0 and 0 < subscript < 2**53:
+        if isinstance(subscript, NUMBERS) and subscript % 1 == 0 and 0 < subscript < 2**53:
             return int(subscript) - 1
         raise KeyError(subscript)
 
@@ -36,13 +37,34 @@ def has_range(key: Any) -> bool:
 
 def offset_of(subscript: Any, extent: int) -> int | None:
     """Return the position from 0 of one number or ``end``, which may lie past the extent."""
+    if isinstance(subscript, NUMBERS):
+        return int(subscript) - 1 if 0 < subscript < 2**53 and not subscript % 1 else None
     if type(subscript) is End:
-        subscript = extent + subscript.offset
-    if isinstance(subscript, Value) and subscript._data.dtype == DOUBLE:
-        subscript = subscript._data.item() if subscript._data.size == 1 else None
-    if not isinstance(subscript, float | int) or not 0 < subscript < 2**53 or subscript % 1:
-        return None
-    return int(subscript) - 1
+        return offset_of(extent + subscript.offset, extent)
+    if (
+        isinstance(subscript, Value)
+        and subscript._data.size == 1
+        and subscript._data.dtype == DOUBLE
+    ):
+        return offset_of(subscript._data.item(), extent)
+    return None
+
+
+def element_of(key: Any, shape: Shape) -> tuple[int, ...] | None:
+    """Return NumPy's subscripts for one element within an array that plain numbers name."""
+    if type(key) is tuple:
+        for subscript in key:
+            if not isinstance(subscript, NUMBERS):
+                return None
+        try:
+            place = tuple(map(OFFSET.__getitem__, key))
+        except KeyError:
+            return None
+        is_inside = len(place) == len(shape) and all(map(operator.lt, place, shape))
+        return place if is_inside else None
+    if len(shape) == 2 and isinstance(key, NUMBERS) and 0 < key <= shape[0] * shape[1]:
+        return None if key % 1 else divmod(int(key) - 1, shape[0])[::-1]
+    return None
 
 
 def _span(subscript: Any, extent: int) -> slice | None:

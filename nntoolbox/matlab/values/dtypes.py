@@ -35,10 +35,10 @@ def nd(value: Any) -> Data:
     """Return any array value as a NumPy array of two or more dimensions, without copying."""
     if isinstance(value, Value):
         return value._data
+    if isinstance(value, (int, float)) and type(value) is not bool:
+        return np.array(value * 1.0, ndmin=2)
     if isinstance(value, str):
         return chars(value)
-    if isinstance(value, (int, float)) and type(value) is not bool:
-        return np.array(value, DOUBLE, ndmin=2)
     if isinstance(value, Opaque):
         raise MatlabError(f"Expected an array, but got a {value._class}.")
     if isinstance(value, Placeholder):

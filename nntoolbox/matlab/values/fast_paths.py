@@ -12,12 +12,11 @@ import numpy as np
 from numpy import multiply
 
 from nntoolbox.matlab.values.bases import Value
-from nntoolbox.matlab.values.blocks import OFFSET, block_of, has_range
+from nntoolbox.matlab.values.blocks import NUMBERS, OFFSET, block_of, has_range
 from nntoolbox.matlab.values.dtypes import MAX_ELEMENTS
-from nntoolbox.matlab.values.subscripts import ALL
+from nntoolbox.matlab.values.subscripts import ALL, End
 
 Method = Callable[[Any, Any], Any]
-NUMBERS = (float, int)
 
 
 def _count_of_one_owner() -> int:
@@ -148,6 +147,8 @@ class FastPaths(Value):
                     return result
             elif isinstance(key, NUMBERS):
                 return data.item(OFFSET[key]) if len(data) == 1 else data.T.item(OFFSET[key])
+            elif type(key) is End:
+                return data.T.item(OFFSET[data.size + key.offset])
         except (LookupError, ValueError, TypeError):
             pass
         if (block := block_of(key, data.shape)) is None:
@@ -164,11 +165,15 @@ class FastPaths(Value):
             data = self._data
             try:
                 if type(key) is not tuple:
-                    if isinstance(value, NUMBERS) and isinstance(key, NUMBERS) and data.size:
+                    if isinstance(value, NUMBERS) and (count := data.size):
+                        k = OFFSET[count + key.offset if type(key) is End else key]
+                        if k == count > 1 and count in data.shape:  # a vector grows by one
+                            longer = (1, k + 1) if len(data) == 1 else (k + 1, 1)
+                            data.resize(longer, refcheck=False)
                         if len(data) == 1:
-                            data[0, OFFSET[key]] = value
+                            data[0, k] = value
                         else:
-                            column, row = divmod(OFFSET[key], len(data))
+                            column, row = divmod(k, len(data))
                             data[row, column] = value
                         return
                 else:

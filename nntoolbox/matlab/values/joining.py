@@ -41,6 +41,8 @@ _DOUBLES = REAL | {Matrix}
 def joined(values: Sequence[Any], axis: int) -> Any:
     """Join values along an axis that counts from 0, in the class that MATLAB would choose."""
     if values and axis < 2 and _DOUBLES.issuperset(map(type, values)):
+        if Matrix not in map(type, values):
+            return held(np.array([values] if axis else [[x] for x in values], float))
         blocks = [value._data if type(value) is Matrix else [[float(value)]] for value in values]
         checked([sum([value._data.size for value in values if type(value) is Matrix])])
         try:

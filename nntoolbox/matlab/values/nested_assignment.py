@@ -35,6 +35,8 @@ from nntoolbox.matlab.values.dtypes import (
 )
 from nntoolbox.matlab.values.names import from_attribute
 
+_set = object.__setattr__
+
 
 class into:
     """Assign deep inside a value: ``into(s).runs[k].loss = x`` is ``s.runs(k).loss = x``."""
@@ -45,9 +47,9 @@ class into:
     _steps: tuple[Step, ...]
 
     def __init__(self, root: Any, steps: tuple[Step, ...] = (), bracket: str = "(") -> None:
-        object.__setattr__(self, "_root", root)
-        object.__setattr__(self, "_steps", steps)
-        object.__setattr__(self, "_bracket", bracket)
+        _set(self, "_root", root)
+        _set(self, "_steps", steps)
+        _set(self, "_bracket", bracket)
 
     def __getattr__(self, name: str) -> "into":
         if name == "at":

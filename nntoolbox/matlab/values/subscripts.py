@@ -114,12 +114,13 @@ def _positions(subscript: Any, extent: int) -> Data | slice:
             return ALL
         values = num(values)
     positions = values.astype(np.intp)
-    if values.size and (positions.min() < 1 or (positions != values).any()):
+    if np.count_nonzero(np.maximum(positions, 1) != values):
         bad = values[(positions < 1) | (positions != values)][0]
         raise MatlabError(
             f"Subscripts must be positive whole numbers or logical values, but got {bad:g}."
         )
-    return positions - 1
+    positions -= 1
+    return positions
 
 
 def _reach(positions: Data | slice) -> int:
