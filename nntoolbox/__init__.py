@@ -1,10 +1,12 @@
 """MATLAB's shallow Neural Network Toolbox in Python, with MATLAB's names and MATLAB's numbers."""
 
-from nntoolbox import files, plots, study, toolbox
-from nntoolbox.files import *
-from nntoolbox.plots import *
-from nntoolbox.study import *
-from nntoolbox.toolbox import *
+from typing import TYPE_CHECKING
 
-__all__ = [*toolbox.__all__, *plots.__all__, *files.__all__, *study.__all__]
+from nntoolbox.lazy import exports_on_demand
+
 __version__ = "0.2.0"
+
+if TYPE_CHECKING:
+    from nntoolbox.exports import *
+else:
+    __getattr__, __dir__ = exports_on_demand(__name__)

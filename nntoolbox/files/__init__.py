@@ -1,23 +1,10 @@
 """MAT-files, spreadsheets and text files, and the export of networks."""
 
-from nntoolbox.files import datasets
-from nntoolbox.files.datasets import *
-from nntoolbox.files.export.calls import exportONNXNetwork, genFunction
-from nntoolbox.files.tables.readers import csvread, dlmread, readmatrix, xlsread
-from nntoolbox.files.tables.writers import writematrix, xlswrite
-from nntoolbox.files.workspace import importdata, load, save
+from typing import TYPE_CHECKING
 
-__all__ = [
-    "load",
-    "save",
-    "xlsread",
-    "readmatrix",
-    "csvread",
-    "dlmread",
-    "importdata",
-    "xlswrite",
-    "writematrix",
-    "genFunction",
-    "exportONNXNetwork",
-    *datasets.__all__,
-]
+from nntoolbox.lazy import exports_on_demand
+
+if TYPE_CHECKING:
+    from nntoolbox.files.exports import *
+else:
+    __getattr__, __dir__ = exports_on_demand(__name__)

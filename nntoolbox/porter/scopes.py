@@ -57,6 +57,7 @@ class StaticResolver(Resolver):
         self.known: dict[str, Statement | None] = dict.fromkeys(self.sure)
         self.coming: set[str] = set()  # assigned further on in a loop that we are in
         self.allowed: Node | None = None  # a name in _SOMETIMES_DYNAMIC whose form is static
+        self.constants = _constants(scope)
 
     def proved(self) -> Scope:
         self.resolve(self.scope.body)
@@ -123,8 +124,20 @@ class StaticResolver(Resolver):
         loading = (as_call(s.value) for s in walk(*body) if isinstance(s, tree.Evaluate))
         if any(call and call[0] == "load" for call in loading):
             raise NeedsWorkspace
-        super().loop(statement, body)
+        if isinstance(statement, tree.For) and self.runs_whole(statement):
+            self.sure = self.nested(body)
+        else:
+            super().loop(statement, body)
         self.coming = before
+
+    def runs_whole(self, loop: tree.For) -> bool:
+        """Whether a loop's body is sure to run to its end at least once."""
+        if not isinstance(values := loop.values, tree.Range):
+            return False
+        ends = (self.constants.get(getattr(x, "id", ""), x) for x in (values.first, values.last))
+        first, last = ends
+        has_jump = any(isinstance(node, tree.Jump) for node in walk(*loop.body))
+        return not has_jump and not tree.may_be_empty(tree.Range(first, values.step, last))
 
     def target(self, target: Node) -> None:
         name = tree.root(target)
@@ -176,3 +189,21 @@ def _text_file_variable(words: list[str]) -> list[str]:
     return (
         [file.stem] if re.fullmatch(r"\.(txt|csv|dat)", file.suffix) and is_name(file.stem) else []
     )
+
+
+def _constants(scope: Scope) -> dict[str, Node]:
+    """Return the variables that only ever get one literal number."""
+    values: dict[str, list[Node | None]] = defaultdict(list)
+    for node in walk(*scope.body):
+        is_whole = isinstance(node, tree.Assign) and isinstance(node.targets[0], Name)
+        if isinstance(node, Statement):
+            for name in tree.bound_names(node):
+                values[name].append(node.value if is_whole else None)  # type: ignore[union-attr]
+        elif isinstance(node, tree.Text):  # load may name it
+            values[node.value].append(None)
+    given = scope.function.parameters if scope.function else ()
+    return {
+        name: found[0]
+        for name, found in values.items()
+        if len(found) == 1 and isinstance(found[0], tree.Number) and name not in given
+    }

@@ -159,7 +159,7 @@ def may_be_list(node: Node) -> bool:
 def may_be_empty(values: Node) -> bool:
     """Whether a ``for`` loop over these may make no pass."""
     match values:
-        case Range(Number(first), None, Number(last)) if first.isdigit() and last.isdigit():
+        case Range(Number(first), None | Number("1"), Number(last)) if (first + last).isdigit():
             return int(first) > int(last)
     return True
 
@@ -279,18 +279,21 @@ def _own_nodes(statements: list[Statement], nested: bool) -> Iterator[Node]:
     return walk(*(s for s in statements if nested or not isinstance(s, Function)))
 
 
+def bound_names(node: Node) -> list[str]:
+    """Return the variables that one statement assigns by itself, in whole or in part."""
+    match node:
+        case Assign(targets):
+            return [name.id for name in map(root, targets) if isinstance(name, Name)]
+        case For(Name(name)) | Try(_, Name(name)):
+            return [name]
+        case Declare(_, names):
+            return names
+    return []
+
+
 def assigned_names(statements: list[Statement], nested: bool = False) -> set[str]:
     """Return the variables that statements assign, and with `nested` their functions too."""
-    names: set[str] = set()
-    for node in _own_nodes(statements, nested):
-        match node:
-            case Assign(targets):
-                names.update(name.id for name in map(root, targets) if isinstance(name, Name))
-            case For(Name(name)) | Try(_, Name(name)):
-                names.add(name)
-            case Declare(_, declared):
-                names.update(declared)
-    return names
+    return {name for node in _own_nodes(statements, nested) for name in bound_names(node)}
 
 
 def mentioned_names(statements: list[Statement], nested: bool = False) -> set[str]:
