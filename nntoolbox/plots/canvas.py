@@ -212,3 +212,23 @@ def room(ax: Axes) -> Array:
     """Return the width and height of a panel in points, for fitting text to what is in it."""
     pixels = np.multiply(ax.get_position(original=True).size, ax.figure.bbox.size)
     return pixels * 72 / ax.figure.dpi
+
+
+def slant_if_crowded(ax: Any) -> None:
+    """Turn the labels along the x axis if they would run into each other."""
+    low, high = sorted(ax.get_xlim())
+    shown = [t for t in ax.get_xticklabels() if low <= t.get_position()[0] <= high and t.get_text()]
+    if len(shown) < 2 or ax.name != "rectilinear":
+        return
+    places = ax.transData.transform([(t.get_position()[0], 1) for t in shown])[:, 0]
+    gaps, widths = abs(np.diff(places)), np.array([t.get_window_extent().width for t in shown])
+    if ((widths[1:] + widths[:-1]) / 2 > 0.95 * gaps).any():
+        turn_labels(ax.xaxis, 45 if gaps.min() > 1.4 * shown[0].get_window_extent().height else 90)
+
+
+def turn_labels(axis: Any, degrees: float) -> None:
+    """Turn tick labels, so that a slanting one ends at its tick."""
+    axis.set_tick_params(labelrotation=degrees)
+    if axis.axis_name == "x" and axis.get_ticks_position() != "top" and degrees % 90:
+        for label in axis.get_ticklabels():
+            label.set(ha="right" if degrees > 0 else "left", rotation_mode="anchor")

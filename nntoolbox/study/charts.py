@@ -86,3 +86,9 @@ def _spread(ax: "Axes", study: SetupRuns, measure: str) -> None:
     ax.use_sticky_edges = False
     if ax.has_data() and 0 < 20 * ax.dataLim.x0 < ax.dataLim.x1:
         ax.set_xscale("log")
+        ax.locator_params("x", numticks=4)
+        ax.tick_params("x", which="minor", labelbottom=False)
+    else:
+        ax.locator_params("x", nbins=3)
+        ax.ticklabel_format(axis="x", useOffset=False)
+        canvas.slant_if_crowded(ax)

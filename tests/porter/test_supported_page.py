@@ -5,7 +5,7 @@ from collections import defaultdict
 from pathlib import Path
 
 from nntoolbox.matlab import FUNCTIONS
-from nntoolbox.matlab.graphics.layout import ADORNMENTS
+from nntoolbox.matlab.graphics.inert import NO_EFFECT
 from nntoolbox.matlab.library.commands import IGNORED
 from nntoolbox.matlab.runtime.refusals import REFUSED
 
@@ -84,7 +84,7 @@ def listed(names):
 
 
 def page():
-    inert = {*IGNORED.split(), *ADORNMENTS.split()}
+    inert = {*IGNORED.split(), *NO_EFFECT.split()}
     groups = defaultdict(set)
     for name in FUNCTIONS.keys() - inert:
         titles = (TITLES[part] for part in FUNCTIONS[name].group.split(".") if part in TITLES)

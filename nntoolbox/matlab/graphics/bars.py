@@ -1,136 +1,172 @@
-"""Bar charts, histograms and other plots of shares and spreads."""
+"""Bar charts, areas and pies."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
-from nntoolbox.matlab.graphics.current import axes_command, current_axes, made_ready
-from nntoolbox.matlab.graphics.objects import Graphic
+from nntoolbox.matlab.graphics.access import configured
+from nntoolbox.matlab.graphics.current import axes_command, made_ready
+from nntoolbox.matlab.graphics.layout import right_side
+from nntoolbox.matlab.graphics.objects import Graphic, lines_of
 from nntoolbox.matlab.graphics.recording import (
-    add_lines,
     add_plot,
-    data_and_style,
-    prepared,
+    as_pairs,
+    numbers_of,
+    prepared_solid,
+    read_call,
     series_of,
 )
-from nntoolbox.matlab.graphics.styles import OBLIQUE
-from nntoolbox.matlab.library.binning import histc
-from nntoolbox.matlab.library.categories import codes_of
+from nntoolbox.matlab.graphics.rulers import formatted
+from nntoolbox.matlab.library.categories import categorical
 from nntoolbox.matlab.library.numerics import vector
-from nntoolbox.matlab.library.searching import unique
-from nntoolbox.matlab.library.strings import string
-from nntoolbox.matlab.runtime.registry import Gives, builtin
-from nntoolbox.matlab.toolboxes.stats import normpdf
+from nntoolbox.matlab.values.array import cell_of
 from nntoolbox.matlab.values.dtypes import (
     Data,
-    flat,
+    MatlabError,
     floats,
-    is_text,
     is_vector,
     kind_of,
-    nd,
     number,
-    text,
-    whole,
+    shape_of,
+)
+
+_MOST_PARETO_BARS = 10
+# The six faces of a cube, by the corners (x, y, z) of each.
+_CUBE = np.array(
+    [
+        np.roll([[side, 0, 0], [side, 1, 0], [side, 1, 1], [side, 0, 1]], axis, axis=1)
+        for axis in range(3)
+        for side in (0, 1)
+    ]
 )
 
 
-def _bars(axes: Graphic, *arguments: Any, **more: Any) -> list[Graphic]:
-    data, style = data_and_style(arguments)
-    has_width = len(data) == 3 or (len(data) == 2 and nd(data[1]).size == 1 < nd(data[0]).size)
-    share = number(data.pop() if has_width else style.get("barwidth", 0.8))
-    series, is_stacked = list(series_of(*data)), style.get("barlayout", "").startswith("stack")
-    axes, base, added = made_ready(axes), 0.0, []
-    for k, (x, y) in enumerate(series):
-        room = np.diff(np.unique(x)).min() if len(np.unique(x)) > 1 else 1
-        room *= 1 if is_stacked or len(series) == 1 else 0.8 / len(series)
-        offset = 0 if is_stacked else (k - (len(series) - 1) / 2) * room
-        layout = {"width": room * share, "xoffset": offset, "basevalue": base}
-        ends = {"xendpoints": x + offset, "yendpoints": base + y}
-        added.append(add_plot(axes, "bar", xdata=x, ydata=y, **layout | ends | more | style))
-        base = base + y * is_stacked
-    if arguments and hasattr(type(arguments[0]), "_labels"):
-        axes.set(xtick=data[0], xticklabel=string(arguments[0]))
+def _size(value: Any) -> int:
+    return int(np.prod(shape_of(value)))
+
+
+def add_series(
+    axes: Graphic, kind: str, tables: Sequence[Data], pairs: Sequence[Any]
+) -> list[Graphic]:
+    """Record the columns of a matrix as bars or areas that belong together."""
+    call = next(axes.root.serials)
+    return [add_plot(axes, kind, pairs, xdata=x, ydata=y, call=call) for x, y in series_of(*tables)]
+
+
+def _bars(axes: Graphic, arguments: Sequence[Any], letters: str) -> list[Graphic]:
+    data, words, style, pairs = read_call(arguments, 1, 3, "grouped stacked histc")
+    looks = [*as_pairs(style, color="FaceColor"), "Horizontal", letters == "yx"]
+    if len(data) == 3 or (len(data) == 2 and _size(data[1]) == 1 < _size(data[0])):
+        looks += ["BarWidth", data.pop()]
+    if len(data) == 2 and kind_of(data[0]) in "OT":
+        data[0] = categorical(data[0], data[0])  # in the order given
+    looks += ["BarLayout", "stacked"] * ("stacked" in words) + ["BarWidth", 1] * ("histc" in words)
+    side = made_ready(axes)
+    added = add_series(side, "bar", numbers_of(side, data, letters), [*looks, *pairs])
+    for series in added:
+        x = series.vector("xdata")
+        if len(np.unique(x)) < len(x):
+            raise MatlabError("The places of bars must all differ.")
     return added
 
 
-axes_command(lambda axes, *arguments: _bars(axes, *arguments), "bar")
-axes_command(lambda axes, *arguments: _bars(axes, *arguments, horizontal="on"), "barh")
+@axes_command()
+def bar(axes: Graphic, *arguments: Any) -> list[Graphic]:
+    """Plot bars: bar(x, y, width, 'stacked', 'r'). Each column of y is a series."""
+    return _bars(axes, arguments, "xy")
 
 
-@axes_command
-def bar3(axes: Graphic, heights: Any, *_: Any) -> Graphic:
-    table = vector(heights)[:, np.newaxis] if is_vector(nd(heights)) else heights
-    return add_plot(prepared(axes, view=OBLIQUE, ydir="reverse"), "bar3", zdata=table)
+@axes_command()
+def barh(axes: Graphic, *arguments: Any) -> list[Graphic]:
+    """Plot horizontal bars: barh(x, y, width, 'stacked', 'r')."""
+    return _bars(axes, arguments, "yx")
 
 
-@axes_command
-def pareto(axes: Graphic, x: Any, names: Any = None) -> list[Graphic]:
-    order = np.argsort(-vector(x), stable=True)
-    [bars] = _bars(axes, heights := vector(x)[order])
-    axes = bars.parent or axes
-    axes.set(xticklabel=order + 1 if names is None else flat(string(names))[order])
-    return [bars, *add_lines(axes, "line", [heights.cumsum()])]
+@axes_command()
+def area(axes: Graphic, *arguments: Any) -> list[Graphic]:
+    """Plot filled curves, stacked on each other: area(x, y, base)."""
+    data, _, style, pairs = read_call(arguments, 1, 3)
+    has_base = len(data) == 3 or (len(data) == 2 and _size(data[1]) == 1)
+    looks = [*as_pairs(style, color="FaceColor"), *(["BaseValue", data.pop()] if has_base else [])]
+    side = made_ready(axes)
+    side.ruler("x").set(limitmethod="tight")
+    return add_series(side, "area", numbers_of(side, data), [*looks, *pairs])
 
 
-def _binned(x: Any, bins: Any = 10) -> tuple[Data, Data]:
-    """Return the counts and the centres of MATLAB's ``hist``."""
-    data = floats(x)
-    if nd(bins).size == 1:
-        finite, count = data[np.isfinite(data)], whole(bins)
-        low, high = finite.min(), finite.max()
-        if low == high:
-            low, high = low - count // 2 - 0.5, high + (count + 1) // 2 - 0.5
-        bins = low + (high - low) / count * (np.arange(count) + 0.5)
-    centres = vector(bins)
-    limits = (centres[1:] + centres[:-1]) / 2
-    edges = [-np.inf, *np.nextafter(limits, np.inf), np.inf]  # a value on a limit counts below it
-    if is_vector(data):
-        return histc(flat(data), edges)[0][:, :-1], centres
-    return histc(data, edges)[0][:-1], centres[:, np.newaxis]
+@axes_command()
+def bar3(axes: Graphic, *arguments: Any) -> list[Graphic]:
+    """Plot a matrix as solid bars: bar3(y, Z, width)."""
+    data, _, style, pairs = read_call(arguments, 1, 3, "detached")
+    width = number(data.pop()) if len(data) > 1 and _size(data[-1]) == 1 else 0.8
+    if len(data) > 2:
+        raise MatlabError("The width of bars must be one number.")
+    side = configured(prepared_solid(axes), ["YDir", "reverse"])
+    series, added = list(series_of(*map(floats, data))), []
+    for column, (y, heights) in enumerate(series, 1):
+        feet = np.column_stack(np.broadcast_arrays(column - width / 2, y - width / 2, 0))
+        sizes = np.column_stack(np.broadcast_arrays(width, width, heights))
+        x, y, z = (feet[:, None, None] + sizes[:, None, None] * _CUBE).reshape(-1, 4, 3).T
+        faces = {"xdata": x.T, "ydata": y.T, "zdata": z.T, "cdata": np.full(z.T.shape, column)}
+        looks = [*as_pairs(style, color="FaceColor"), *pairs]
+        added.append(add_plot(side, "surface", looks, is_faces=True, **faces))
+    if series:
+        configured(side, ["XTick", np.arange(len(series)) + 1, "YTick", np.unique(series[0][0])])
+    for letter in "xy":
+        side.ruler(letter).set(limitmethod="padded")
+    return added
 
 
-@builtin(Gives.NOTHING)
-def hist(x: Any, bins: Any = 10, *, nargout: int) -> tuple[Data, Data]:
-    counts, centres = _binned(x, bins)
-    if not nargout:
-        _bars(current_axes(), centres, counts, 1)
-    return counts, centres
+@axes_command()
+def pareto(axes: Graphic, y: Any, names: Any = None, threshold: float = 0.95) -> list[Graphic]:
+    """Plot the largest values as bars in falling order, with a line of their running total."""
+    values = vector(y)
+    if names is not None and _size(names) == 1 < len(values) and kind_of(names) == "f":
+        names, threshold = None, number(names)
+    labels = lines_of(np.arange(len(values)) + 1.0 if names is None else names)
+    if len(labels) != len(values) or (values < 0).any() or not values.sum() > 0:
+        raise MatlabError("pareto needs values that are not negative, and a name for each.")
+    order = np.argsort(-values, stable=True)
+    totals = values[order].cumsum()
+    count = min(np.searchsorted(totals, threshold * totals[-1]) + 1, _MOST_PARETO_BARS, len(order))
+    side = made_ready(axes)
+    added = add_series(side, "bar", [floats(values[order[:count]])], [])
+    added.append(add_plot(side, "line", xdata=np.arange(count) + 1, ydata=totals[:count]))
+    ticks = cell_of([labels[k] for k in order[:count]])
+    configured(side, ["XTickLabel", ticks, "YLim", [0, totals[-1]]])
+    right_side(side.set(plotyy=True)).ruler("y").set(limits=[0, 100], ticklabelformat="%g%%")
+    return added
 
 
-@axes_command
-def histogram(axes: Graphic, x: Any, *arguments: Any) -> list[Graphic]:
-    given, style = data_and_style(arguments)
-    values = vector(codes_of(x))
-    values, bins = values[np.isfinite(values)], style.get("numbins", given[0] if given else None)
-    bins = "auto" if bins is None else whole(bins) if nd(bins).size == 1 else vector(bins)
-    counts, edges = np.histogram(values, bins)
-    shares = counts / max(len(values), 1)
-    scaled = {"probability": shares, "pdf": shares / np.diff(edges), "cdf": shares.cumsum()}
-    heights = scaled.get(text(style.get("normalization", "")), counts)
-    style |= {"values": heights, "binedges": edges, "facealpha": 0.6, "barwidth": 1}
-    return _bars(axes, (edges[1:] + edges[:-1]) / 2, heights, "barwidth", 1, **style)
-
-
-@axes_command
-def histfit(axes: Graphic, x: Any, bins: Any = None, *_: Any) -> list[Graphic]:
+@axes_command()
+def pie(axes: Graphic, x: Any, explode: Any = None, labels: Any = None) -> Any:
+    """Plot shares as slices: pie(x, explode, labels). The labels may be a format."""
+    if labels is None and explode is not None and kind_of(explode) in "UOT":
+        explode, labels = None, explode
     values = vector(x)
-    counts, centres = _binned(values, np.ceil(len(values) ** 0.5) if bins is None else bins)
-    [bars], mean, spread = _bars(axes, centres, counts, 1), values.mean(), values.std(ddof=1)
-    along = np.linspace(mean - 3 * spread, mean + 3 * spread, 100)
-    curve = normpdf(along, mean, spread) * len(values) * bars.number("width")
-    return [bars, *add_lines(bars.parent or axes, "line", [along, curve, "r", "linewidth", 2])]
-
-
-@axes_command
-def boxplot(axes: Graphic, x: Any, groups: Any = "", *_: Any) -> Graphic:
-    data = vector(x)[:, np.newaxis] if is_vector(nd(x)) else floats(x)
-    is_grouped = not is_text(groups) and data.shape[1] == 1
-    labels = unique(groups)[2] if is_grouped else np.indices(data.shape)[1]
-    return add_plot(made_ready(axes), "boxplot", xdata=labels, ydata=data)
-
-
-@axes_command
-def pie(axes: Graphic, x: Any, *rest: Any) -> Graphic:
-    labels = next((item for item in rest if kind_of(item) in "OT"), None)
-    return add_plot(made_ready(axes), "pie", ydata=x, string=labels)
+    if not (is_vector(floats(x)) and np.isfinite(values).all() and (values >= 0).all()):
+        raise MatlabError("A pie needs a vector of finite values that are not negative.")
+    shares = values / max(values.sum(), 1)  # a sum below 1 leaves a gap
+    if labels is None or kind_of(labels) == "U":
+        form = "%.0f%%" if labels is None else lines_of(labels)[0]
+        names = [formatted(form, 100 * share) for share in shares]
+    else:
+        names = lines_of(labels)
+    shifts = np.zeros(len(values)) if explode is None else 0.1 * (vector(explode) != 0)
+    if not len(names) == len(shifts) == len(values):
+        raise MatlabError("A pie needs a label, and a value of explode, for each slice.")
+    limits = [-1.3, 1.3]
+    side = configured(made_ready(axes), ["XLim", limits, "YLim", limits, "Visible", "off"])
+    side.set(dataaspectratio=[1, 1, 1])
+    ends, added = np.pi / 2 + 2 * np.pi * np.append(0, shares.cumsum()), []
+    for k, name in enumerate(names):
+        middle = np.exp(0.5j * (ends[k] + ends[k + 1]))
+        outline = np.append(0, np.exp(1j * np.linspace(ends[k], ends[k + 1], 100)))
+        outline, at = outline + shifts[k] * middle, (1.08 + shifts[k]) * middle
+        across = "center" if abs(at.real) < 0.2 else "left" if at.real > 0 else "right"
+        added += [
+            add_plot(side, "patch", xdata=outline.real, ydata=outline.imag, cdata=k + 1),
+            add_plot(side, "text", position=[at.real, at.imag, 0], string=name),
+        ]
+        added[-1].set(horizontalalignment=across)
+    return np.array([graphic.handle for graphic in added])

@@ -1,34 +1,19 @@
 """A session's figures, and where they go: to windows, to files or to a notebook."""
 
-import io
 import sys
 import time
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 from nntoolbox.errors import ToolboxError
-from nntoolbox.files.atomic import replacing
-from nntoolbox.matlab.graphics import rendering
+from nntoolbox.matlab.graphics import geometry, rendering
 from nntoolbox.matlab.graphics.objects import Graphic, Root
+from nntoolbox.matlab.graphics.pictures import picture, save_picture
 from nntoolbox.matlab.values.dtypes import MatlabError
 
 _SECONDS_BETWEEN_FRAMES = 0.25
-
-
-def picture(window: Graphic, kind: str = "png") -> bytes:
-    """Return the contents of a picture file."""
-    from matplotlib.figure import Figure
-
-    with rendering.drawing(window):
-        rendering.draw(window, figure := Figure(layout="constrained"))
-        figure.savefig(contents := io.BytesIO(), format=kind, dpi=120)
-    return contents.getvalue()
-
-
-def save(window: Graphic, path: Path) -> None:
-    contents = picture(window, path.suffix[1:])
-    with replacing(path) as file:
-        file.write(contents)
+_NOTEBOOK_DPI = 110
 
 
 class Figures:
@@ -54,6 +39,8 @@ class Figures:
         try:
             if self.folder:
                 self._for_each(self.root.children, self._save_in_folder)
+            elif not self._visible():
+                return
             elif pyplot := self._pyplot():
                 try:
                     self._update_windows()
@@ -89,7 +76,7 @@ class Figures:
 
     def changed_pictures(self) -> list[bytes]:
         """Return a PNG of each figure that has changed since the last call."""
-        return [picture(window) for window in self._take_changed()]
+        return [picture(window, dpi=_NOTEBOOK_DPI) for window in self._take_changed()]
 
     def close(self) -> None:
         """Close every figure, and save none."""
@@ -98,6 +85,7 @@ class Figures:
 
     def _forget(self) -> None:
         self.root.clear()
+        self.root.defaults.clear()
         self._drawn.clear()
         self._close_deleted()
 
@@ -109,13 +97,16 @@ class Figures:
 
         return None if pyplot.get_backend().lower() == "agg" else pyplot
 
+    def _visible(self) -> list[Graphic]:
+        return [window for window in self.root.children if window.is_on("visible")]
+
     def _take_changed(self) -> list[Graphic]:
-        before, self._drawn = self._drawn, {w: w.revision for w in self.root.children}
+        before, self._drawn = self._drawn, {w: w.revision for w in self._visible()}
         changed = [window for window in self._drawn if before.get(window) != window.revision]
         return sorted(changed, key=lambda window: window.handle)
 
     @staticmethod
-    def _for_each(windows: list[Graphic], action: Any) -> None:
+    def _for_each(windows: list[Graphic], action: Callable[[Graphic], None]) -> None:
         """A figure that fails does not cost the others."""
         faults = []
         for window in windows:
@@ -132,7 +123,7 @@ class Figures:
             self.folder.mkdir(parents=True, exist_ok=True)
         except OSError as error:
             raise MatlabError(f"Cannot make '{self.folder}': {error.strerror}.") from error
-        save(window, self.folder / f"figure{window.handle:g}.png")
+        save_picture(window, self.folder / f"figure{window.handle:g}.png")
 
     def _update_windows(self) -> None:
         self._notice_closed()
@@ -148,7 +139,7 @@ class Figures:
             if is_new := window not in self._on_screen:
                 number = int(window.handle)  # unless another session or the host has that one
                 free = None if pyplot.fignum_exists(number) else number
-                self._on_screen[window] = pyplot.figure(free, layout="constrained")
+                self._on_screen[window] = pyplot.figure(free, dpi=geometry.PIXELS_PER_INCH)
             figure = self._on_screen[window]
             figure.clear()
             name = "".join(f": {name}" for name in window.lines("name") if name)
@@ -166,7 +157,7 @@ class Figures:
                     window.delete()
 
     def _close_deleted(self) -> None:
-        for window in self._on_screen.keys() - self.root.children:
+        for window in self._on_screen.keys() - self._visible():
             from matplotlib import pyplot
 
             pyplot.close(self._on_screen.pop(window))

@@ -1,292 +1,237 @@
-"""The commands that arrange figures and axes, and label them."""
+"""The commands that open, close and arrange figures and axes."""
 
-from typing import Any
+import math
+from typing import Any, Literal
 
 import numpy as np
 
+from nntoolbox.matlab.graphics.access import configured, created, pairs_of
 from nntoolbox.matlab.graphics.current import (
-    PLACEMENT,
+    all_axes,
     axes_command,
     current_axes,
     current_figure,
+    emptied,
+    graphic_of,
     graphics_of,
-    handles_of,
     lookup,
     made_ready,
     new_figure,
     open_figures,
+    reset,
     root,
 )
-from nntoolbox.matlab.graphics.objects import TAKEN, Graphic
-from nntoolbox.matlab.graphics.properties import value_of
-from nntoolbox.matlab.graphics.styles import OBLIQUE, OVERHEAD
+from nntoolbox.matlab.graphics.geometry import corners_of, tiles_of
+from nntoolbox.matlab.graphics.objects import AXES_KINDS, Graphic
 from nntoolbox.matlab.library.numerics import vector
-from nntoolbox.matlab.runtime.registry import FUNCTIONS, Gives, builtin, define
-from nntoolbox.matlab.values.array import EMPTY, cell_of, struct_of
-from nntoolbox.matlab.values.dtypes import (
-    Data,
-    MatlabError,
-    is_text,
-    kind_of,
-    nd,
-    number,
-    text,
-    texts,
-    whole,
-)
-
-# Figures and axes
+from nntoolbox.matlab.runtime.registry import Gives, builtin
+from nntoolbox.matlab.values.dtypes import MatlabError, is_text, nd, text, whole
+from nntoolbox.options import Word, choose
 
 
 @builtin(Gives.NOTHING)
 def figure(*arguments: Any) -> float:
-    if len(arguments) % 2 == 0:
-        return new_figure().set(*arguments).handle
-    return (lookup(arguments[0]) or new_figure(whole(arguments[0]))).select().handle
+    """Open a figure, or make one current: figure, figure(2), figure('Name', 'Errors')."""
+    if not arguments or is_text(arguments[0]):
+        pairs_of(arguments)
+        return configured(new_figure(), arguments).handle
+    window = lookup(arguments[0])
+    if window.kind != "figure" if window else whole(arguments[0]) < 1:
+        raise MatlabError("A figure is named by its handle, or by a whole number from 1.")
+    return configured((window or new_figure(whole(arguments[0]))).select(), arguments[1:]).handle
 
 
 @builtin(Gives.NOTHING)
-def close(which: Any = None, *_: Any) -> None:
-    chosen = open_figures()[-1:] if which is None else open_figures()
-    if which is not None and not is_text(which):
-        chosen = [window for window in chosen if window.handle in vector(which)]
-    for window in list(chosen):
+def close(*which: Any) -> None:
+    """Close the current figure, some figures by handle or name, or all: close all."""
+    chosen = [] if which else open_figures()[-1:]
+    for item in which:
+        word = text(item) if is_text(item) else ""
+        if not is_text(item):
+            chosen += graphics_of(item, "figure", "undrawn")
+        elif word.lower() in ("all", "hidden", "force"):
+            chosen += open_figures() if word.lower() == "all" else []
+        elif named := [w for w in open_figures() if word in (w.word("name"), f"{w.handle:g}")]:
+            chosen += named
+        elif word == "gcf":
+            chosen += open_figures()[-1:]
+        else:
+            raise MatlabError(f"close: there is no figure named '{word}'.")
+    for window in dict.fromkeys(chosen):
         window.delete()
 
 
 @builtin(Gives.NOTHING)
-def clf(which: Any = "", *_: Any) -> None:
-    (lookup(which) or current_figure()).clear(["name", "position", "color"])
+def clf(handle: Any = None, *, reset: Word[bool] = False) -> float:
+    """Empty a figure. With 'reset', its properties but its position are reset too."""
+    window = current_figure() if handle is None else graphic_of(handle, "figure")
+    window.clear(["position", "units"] if reset else [*window.properties])
+    return window.handle
+
+
+@builtin()
+def gcf() -> float:
+    """Return the current figure, which is opened if there is none."""
+    return current_figure().handle
+
+
+@builtin()
+def gca(window: Any = None) -> float:
+    """Return the current axes, which are made if there are none."""
+    if window is None:
+        return current_axes().handle
+    owner = graphic_of(window, "figure")
+    return (all_axes(owner) or [owner.add("axes")])[-1].handle
+
+
+@builtin()
+def groot() -> float:
+    """Return the root of all figures, which holds defaults such as 'DefaultAxesFontSize'."""
+    return root().handle
 
 
 @builtin(Gives.NOTHING)
 def axes_(*arguments: Any) -> float:
-    if len(arguments) == 1:
-        return graphics_of(arguments[0])[0].select().handle
-    return current_figure().add("axes").set(*arguments).handle
+    """Make axes, or make some current: axes('Position', [left bottom width height]), axes(h)."""
+    window, rest = None, list(arguments)
+    if rest and not is_text(rest[0]):
+        window = graphic_of(rest.pop(0), *AXES_KINDS, "figure")
+        if window.kind != "figure":
+            return configured(window.main.select(), rest).handle
+    for name, value in pairs_of(rest):
+        window = graphic_of(value, "figure") if name.lower() == "parent" else window
+    return created(window or current_figure(), "axes", rest).handle
 
 
-@axes_command
-def cla(axes: Graphic, reset: Any = None) -> None:
-    axes.clear([*axes.properties.keys() - {"colororderindex"}] if reset is None else PLACEMENT)
+@axes_command()
+def cla(axes: Graphic, how: Literal["reset"] | None = None) -> None:
+    """Empty the axes. With 'reset', their properties are reset too."""
+    if how or axes.kind != "axes":
+        reset(axes)
+    else:
+        emptied(axes.side)
 
 
-def _box_of(axes: Graphic) -> Data:
-    """The corners of a subplot, as shares of the figure."""
-    rows, columns, *tiles = [1, 1, 1] if (grid := axes.vector("grid")) is None else grid
-    places = np.transpose(np.divmod(np.subtract(tiles, 1), columns))
-    return np.array([places.min(0), places.max(0) + 1]) / (rows, columns)
+@axes_command()
+def newplot(axes: Graphic) -> Graphic:
+    """Empty the axes as a plot command would, and return them."""
+    return made_ready(axes).main
+
+
+def _tile(window: Graphic, tiles: Any, replaces: bool = False) -> Graphic:
+    """Return the axes on some tiles, made anew in place of any that they overlap."""
+    if len(tiles) < 3 or max(tiles[2:]) > tiles[0] * tiles[1] or min(tiles) < 1:
+        raise MatlabError("The number of a subplot must be from 1 to rows times columns.")
+    others = [axes for axes in all_axes(window) if axes.has("tiles") or not axes.has("position")]
+    new = window.add("axes").set(tiles=np.floor(tiles))
+    box = corners_of(new)
+    for old in others[::-1]:
+        other = corners_of(old)
+        if np.allclose(other, box) and not replaces:
+            new.delete()
+            return old.select()
+        if (np.minimum(box[1], other[1]) - np.maximum(box[0], other[0]) > 1e-9).all():
+            old.delete()
+    return new
 
 
 @builtin(Gives.NOTHING)
 def subplot(first: Any, *rest: Any) -> float:
-    if is_text(first) and text(first).lower() == "position":
+    """Make or choose axes in a grid: subplot(rows, columns, k), or subplot('Position', p)."""
+    if is_text(first) and not text(first).isdigit():
         return axes_(first, *rest)
-    if not rest and (existing := lookup(first)) and existing.kind == "axes":
+    if not rest and (existing := lookup(first)) and existing.kind in AXES_KINDS:
         return existing.select().handle
-    digits = text(first) if is_text(first) else str(whole(first))
-    grid = np.hstack([*map(vector, (first, *rest[:2]))]) if rest else np.array([*digits], float)
-    if grid[2:].max() > grid[0] * grid[1] or grid.min() < 1:
-        raise MatlabError("The number of a subplot must be from 1 to rows times columns.")
-    window = current_figure()
-    if TAKEN in window.parts:
-        window.clear()
-    new = window.add("axes").set(grid=np.floor(grid))
-    box = _box_of(new)
-    for old in window.children[:-1][::-1]:
-        other = _box_of(old)
-        if np.allclose(other, box):
-            new.delete()
-            return old.select().handle
-        if (np.minimum(box[1], other[1]) - np.maximum(box[0], other[0]) > 1e-9).all():
-            old.delete()
-    return new.handle
+    if rest and not is_text(rest[0]):
+        tiles, rest = np.hstack([whole(first), *map(vector, rest[:2])]), rest[2:]
+    else:
+        tiles = np.array([*(text(first) if is_text(first) else str(abs(whole(first))))], float)
+    word = choose("subplot", text(rest[0]), ["replace", "align"]) if len(rest) % 2 else ""
+    pairs = rest[len(rest) % 2 :]
+    parents = [graphic_of(x, "figure") for name, x in pairs_of(pairs) if name.lower() == "parent"]
+    axes = _tile(parents[0] if parents else current_figure(), tiles, word == "replace")
+    return configured(axes, pairs).handle
 
 
 @builtin(Gives.NOTHING)
-def tiledlayout(rows: Any = "flow", columns: Any = 1, *_: Any) -> float:
-    clf()
-    return (
-        current_figure()
-        .set(gridsize=[2, 2] if is_text(rows) else [number(rows), number(columns)])
-        .handle
-    )
+def tiledlayout(first: Any = "flow", *rest: Any) -> float:
+    """Divide the figure for nexttile: tiledlayout(rows, columns), or tiledlayout('flow')."""
+    count = next((k for k, x in enumerate(rest) if is_text(x)), len(rest))
+    if not is_text(first) and count != 1:  # the figure comes first
+        graphic_of(first, "figure").select()
+        return tiledlayout(*rest)
+    layout = graphic_of(clf()).part("layout", "tiledlayout")
+    if is_text(first):
+        flow = choose("tiledlayout", text(first), ["flow", "vertical", "horizontal"])
+        return configured(layout.set(flow=flow), rest).handle
+    return configured(layout.set(gridsize=[whole(first), whole(rest[0])]), rest[1:]).handle
+
+
+def _flowing_grid(layout: Graphic, count: int) -> tuple[int, int]:
+    """Rearrange the tiles so that there is room for `count`."""
+    rows = {"vertical": count, "horizontal": 1}.get(layout.word("flow"), math.ceil(count**0.5))
+    grid = rows, math.ceil(count / rows)
+    for axes in all_axes(layout.window):
+        if axes.has("tiles"):
+            axes.set(tiles=[*grid, *axes.vector("tiles")[2:]])
+    return grid
 
 
 @builtin(Gives.NOTHING)
-def nexttile(place: Any = None) -> float:
-    window = current_figure()
-    rows, columns = [1, 1] if (size := window.vector("gridsize")) is None else size
-    return subplot(rows, columns, len(window.children) + 1 if place is None else place)
+def nexttile(*arguments: Any) -> float:
+    """Make axes on the next free tile: nexttile, nexttile(k), nexttile(k, [rows columns])."""
+    given, layout = list(arguments), current_figure().part("layout", "tiledlayout")
+    if given and (named := lookup(given[0])) and named.kind == "tiledlayout":
+        layout, given = named, given[1:]
+    span = [*map(int, vector(given.pop()))] if given and nd(given[-1]).size == 2 else [1, 1]
+    if len(given) > 1 or any(map(is_text, arguments)):
+        raise MatlabError("nexttile takes the number of a tile, and how many tiles to span.")
+    taken = [axes for axes in all_axes(layout.window) if axes.has("tiles")]
+    if layout.has("gridsize"):
+        rows, columns = map(int, layout.vector("gridsize"))
+    elif span == [1, 1]:
+        last = max((int(axes.vector("tiles")[-1]) for axes in taken), default=0)
+        rows, columns = _flowing_grid(layout, max(last, whole(given[0])) if given else last + 1)
+    else:
+        raise MatlabError("Axes can span tiles only after tiledlayout(rows, columns).")
+    owners: Any = np.full((rows, columns), None)
+    for axes in taken:
+        _, _, (top, left), (bottom, right) = tiles_of(axes)
+        owners[top:bottom, left:right] = axes
+    for k in [whole(given[0]) - 1] if given else range(rows * columns):
+        row, column = divmod(k, columns)
+        block = owners[row : row + span[0], column : column + span[1]]
+        if k >= 0 and block.shape == tuple(span) and (given or not any(block.flat)):
+            if block[0, 0] and span == [1, 1]:
+                return float(block[0, 0].select().handle)
+            last = k + (span[0] - 1) * columns + span[1]
+            return _tile(layout.window, [rows, columns, *sorted({k + 1, last})]).select().handle
+    raise MatlabError("The layout has no room for this tile.")
 
 
-@axes_command
-def yyaxis(axes: Graphic, side: Any) -> Graphic:
-    """Each side is axes of its own, in the same place."""
-    window = axes.parent or root()
-    twins = [other for other in window.children if np.allclose(_box_of(other), _box_of(axes))]
-    for twin in twins:
-        if twin.word("yaxislocation", "left") == text(side):
-            return twin.select()
-    shared = {name: v for name, v in axes.properties.items() if name in ("grid", "nextplot")}
-    return window.add("axes").set(yaxislocation=side, **shared)
+def right_side(axes: Graphic) -> Graphic:
+    return axes.main.part("right", "axes")
 
 
-@axes_command
-def plotyy(axes: Graphic, x1: Any, y1: Any, x2: Any, y2: Any, *_: Any) -> tuple[Any, ...]:
-    plot, right = FUNCTIONS["plot"].call, yyaxis(axes, "right")
-    lines = plot(axes.select().handle, x1, y1), plot(right.handle, x2, y2)
-    return handles_of([axes, right]).T, *lines
+@axes_command()
+def yyaxis(axes: Graphic, side: Literal["left", "right"]) -> None:
+    """Give the axes a y axis on each side, and choose the side that later commands act on."""
+    if "right" not in axes.main.parts:
+        colours = axes.table("colororder")
+        for k, each in enumerate([axes, right_side(axes)]):
+            each.part("yaxis").set(color=colours[k % len(colours)])
+    axes.main.set(activeside=side)
 
 
-# Settings of axes
+@axes_command()
+def hold(axes: Graphic, state: Literal["on", "off", "all"] | None = None) -> None:
+    """Keep what the axes show when more is plotted ('on'), or replace it ('off')."""
+    is_held = state != "off" if state else axes.word("nextplot") != "add"
+    axes.set(nextplot="add" if is_held else None)
 
 
-def _define_switch(name: str, properties: str, on: str = "on", off: str = "off") -> None:
-    def command(axes: Graphic, state: Any = None, *_: Any) -> None:
-        is_on = axes.word(properties.split()[0]) != on if state is None else text(state) != "off"
-        axes.set(**dict.fromkeys(properties.split(), on if is_on else off))
-
-    axes_command(command, name)
-
-
-_define_switch("hold", "nextplot", "add", "replace")
-_define_switch("grid", "xgrid ygrid")
-_define_switch("box", "box")
-
-
-def _define_setting(names: str, name: str) -> None:
-    def command(axes: Graphic, value: Any = None, *_: Any) -> Any:
-        return value_of(axes, name) if value is None else axes.set(name, value) and None
-
-    axes_command(command, names)
-
-
-def _define_label(name: str) -> None:
-    def command(axes: Graphic, label: Any, *rest: Any) -> Graphic:
-        if rest and (owner := lookup(label)) and len(rest) % 2:
-            return owner.part(name).set("string", *rest)  # of a layout, a legend or a colour bar
-        return axes.part(name).set("string", label, *rest[len(rest) % 2 :])
-
-    axes_command(command, name)
-
-
-for _axis in "xyz":
-    _define_setting(f"{_axis}lim", f"{_axis}lim")
-    _define_setting(f"{_axis}ticks", f"{_axis}tick")
-    _define_setting(f"{_axis}ticklabels", f"{_axis}ticklabel")
-    _define_setting(f"{_axis}tickangle", f"{_axis}ticklabelrotation")
-    _define_label(f"{_axis}label")
-_define_setting("caxis clim", "clim")
-_define_label("title")
-
-
-@builtin(Gives.NOTHING, also="suptitle")
-def sgtitle(label: Any, *pairs: Any) -> float:
-    return current_figure().part("title").set("string", label, *pairs).handle
-
-
-_AXIS_WORDS = {
-    "equal": {"aspect": "equal"}, "image": {"aspect": "equal"}, "square": {"aspect": "square"},
-    "normal": {"aspect": "auto"}, "on": {"visible": "on"}, "off": {"visible": "off"},
-    "ij": {"ydir": "reverse"}, "xy": {"ydir": "normal"}, "auto": {"xlim": "auto", "ylim": "auto"},
-}  # fmt: skip
-
-
-@axes_command
-def axis(axes: Graphic, *settings: Any) -> Data | None:
-    for setting in settings:
-        if is_text(setting):
-            axes.set(**_AXIS_WORDS.get(text(setting).lower(), {}))
-        else:
-            axes.set(**dict(zip(["xlim", "ylim", "zlim", "clim"], vector(setting).reshape(-1, 2))))
-    return None if settings else np.hstack([nd(value_of(axes, n)) for n in ("xlim", "ylim")])
-
-
-@axes_command
-def view(axes: Graphic, *angles: Any) -> tuple[float, ...]:
-    if angles:
-        values = np.hstack([*map(vector, angles)])
-        axes.set(view=values if len(values) == 2 else OVERHEAD if values[0] == 2 else OBLIQUE)
-    return OVERHEAD if axes.vector("view") is None else tuple(axes.vector("view"))
-
-
-_LEGEND_PROPERTIES = {
-    "location", "orientation", "fontsize", "fontname", "fontweight", "interpreter", "box",
-    "numcolumns", "position", "textcolor", "color", "edgecolor", "autoupdate", "linewidth",
-}  # fmt: skip
-_OLD_LOCATIONS = {1: "northeast", 2: "northwest", 3: "southwest", 4: "southeast"}
-
-
-@axes_command
-def legend(axes: Graphic, *arguments: Any) -> tuple[float, float]:
-    key, rest = axes.part("legend"), list(arguments)
-    if rest and kind_of(rest[0]) == "f":
-        key.set(plotted=rest.pop(0))
-    if rest and kind_of(rest[-1]) == "f" and not _is_property(rest[-2:][0]):
-        key.set(location=_OLD_LOCATIONS.get(whole(rest.pop()), "best"))
-    count = next((k for k, word in enumerate(rest[:-1]) if _is_property(word)), len(rest))
-    labels = [line for label in rest[:count] for line in texts(label)]
-    if labels in (["off"], ["hide"], ["show"], ["boxoff"], ["boxon"]):
-        word = labels.pop()
-        key.set(
-            "box" if "box" in word else "visible",
-            "off" if word in ("off", "hide", "boxoff") else "on",
-        )
-    key.set(*rest[count:], string=cell_of(labels) if labels else None)
-    return key.handle, key.part("icons").handle
-
-
-def _is_property(word: Any) -> bool:
-    return is_text(word) and text(word).lower() in _LEGEND_PROPERTIES
-
-
-# Colours
-
-_COLOUR_MAPS = "jet hsv hot cool spring summer autumn winter gray bone copper pink turbo parula"
-
-
-def _colour_map(name: str, count: Any = 256) -> Data:
-    from matplotlib import colormaps
-
-    chosen = colormaps[name if name in colormaps else "viridis"]
-    return chosen(np.linspace(0, 1, whole(count)))[:, :3]
-
-
-for _name in _COLOUR_MAPS.split():
-    define(_name, lambda count=256, *, name=_name: _colour_map(name, count), Gives.ARRAY)
-define("lines", lambda count=7: np.resize(_colour_map("tab10", 10), (whole(count), 3)), Gives.ARRAY)
-
-
-@builtin(Gives.NOTHING)
-def colormap(*arguments: Any) -> Any:
-    owner = lookup(arguments[0]) if len(arguments) == 2 else None
-    if arguments:
-        table = _colour_map(text(arguments[-1])) if is_text(arguments[-1]) else arguments[-1]
-        (owner or current_figure()).set(colormap=table)
-    return (owner or current_figure()).properties.get("colormap", _colour_map("parula"))
-
-
-@axes_command
-def shading(axes: Graphic, style: Any) -> None:
-    for child in axes.children:
-        child.set(edgecolor="k" if text(style) == "faceted" else "none")
-
-
-axes_command(lambda axes, *_: axes.part("colorbar"), "colorbar")
-axes_command(made_ready, "newplot")
-define("gcf", lambda: current_figure().handle)
-define("gca", lambda: current_axes().handle)
-define("groot", lambda: root().handle)
-define("ishold", lambda: current_axes().word("nextplot") == "add", Gives.BOOL)
-
-# These adorn a figure or serve the mouse. The first give a handle whose properties can be set.
-_UNDRAWN = "annotation clabel subtitle light camlight gtext waitbar"
-_INERT = (
-    "alpha lighting material hidden rotate3d zoom pan datacursormode linkaxes daspect pbaspect "
-    "datetick xtickformat ytickformat movegui shg movie"
-)
-ADORNMENTS = f"{_UNDRAWN} {_INERT} getframe"
-define("getframe", lambda *_: struct_of({"cdata": EMPTY, "colormap": EMPTY}))
-define(_UNDRAWN, lambda *_: root().part("undrawn").handle, Gives.NOTHING)
-define(_INERT, lambda *_: None, Gives.NOTHING)
+@builtin(Gives.BOOL)
+def ishold(handle: Any = None) -> bool:
+    """Tell whether the axes are held."""
+    axes = current_axes() if handle is None else graphic_of(handle, "axes")
+    return axes.word("nextplot") == "add"

@@ -1,28 +1,22 @@
 """Figures, axes and what is plotted in them, as a tree of properties. A handle is a number."""
 
 import itertools
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Collection, Iterator
 from typing import Any
 
-from nntoolbox.matlab.runtime.registry import options_of
+from nntoolbox.matlab.graphics.property_types import is_numeric
+from nntoolbox.matlab.graphics.schema import PARTS, settable
 from nntoolbox.matlab.values.array import own
-from nntoolbox.matlab.values.dtypes import (
-    flat,
-    floats,
-    is_text,
-    kind_of,
-    nd,
-    text,
-    texts,
-)
+from nntoolbox.matlab.values.dtypes import flat, floats, is_text, kind_of, nd, text, texts
 
-Painter = Callable[[Any, "Graphic"], Any]
-
-TAKEN = "toolbox"  # the part of a figure that holds plots which fill it
+AXES_KINDS = ("axes", "heatmap", "confusionchart")
 
 
 class Graphic:
-    """One graphics object. Its properties go by their names in lower case."""
+    """One graphics object. Its properties go by their names in lower case.
+
+    Beside those of the `schema`, commands store what their painter needs, under other names.
+    """
 
     def __init__(self, kind: str, parent: "Graphic | None", handle: float | None = None) -> None:
         self.kind, self.parent = kind, parent
@@ -31,37 +25,54 @@ class Graphic:
         self.handle = next(self.root.serials) + 2.0**-13 if handle is None else handle
         self.revision = 0  # of a figure: goes up whenever anything in it changes
         self.children: list[Graphic] = []
-        self.parts: dict[str, Graphic] = {}  # the title, the legend and so on
-        self.properties: dict[str, Any] = {}
-        self.paint: Painter | None = None
+        self.parts: dict[str, Graphic] = {}  # the title, the legend, the rulers and so on
+        self.defaults: dict[str, dict[str, Any]] = {}  # for new objects within this, by kind
+        self.properties = self._inherited_defaults()
         self.root.by_handle[self.handle] = self
 
-    def set(self, *pairs: Any, **named: Any) -> "Graphic":
-        given = named | options_of(pairs)
-        self.properties |= {name: own(value) for name, value in given.items() if value is not None}
+    def _inherited_defaults(self) -> dict[str, Any]:
+        found: dict[str, Any] = {}
+        for ancestor in self.lineage():
+            found = ancestor.defaults.get(self.kind, {}) | found
+        return found
+
+    # Properties
+
+    def set(self, **named: Any) -> "Graphic":
+        """Store values without checking them. None removes one."""
+        for name, value in named.items():
+            if value is None:
+                self.properties.pop(name, None)
+            else:
+                self.properties[name] = value if type(value) is str else own(value)
         self.window.revision += 1
         return self
 
-    def word(self, name: str, default: str = "") -> str:
-        value = self.properties.get(name)
-        if value is not None and kind_of(value) == "b":
-            return "on" if value else "off"
-        return text(value).lower() if is_text(value) else default
+    def has(self, name: str) -> bool:
+        """Whether a property was given a value."""
+        return name in self.properties
+
+    def get(self, name: str) -> Any:
+        """Return a property's value, or its default, or None."""
+        if name in self.properties:
+            return self.properties[name]
+        declared = settable(self.kind).get(name)
+        return declared and declared.default
+
+    def word(self, name: str) -> str:
+        return text(value) if is_text(value := self.get(name)) else ""
+
+    def is_on(self, name: str) -> bool:
+        return self.word(name) == "on"
 
     def lines(self, name: str) -> list[str]:
         """Return a property as lines of text, of which numbers are one each."""
-        value = self.properties.get(name, "")
-        items = flat(nd(value)) if kind_of(value) == "O" else [value]
-        return [
-            line
-            for item in items
-            for line in (texts(item) if kind_of(item) in "UOT?" else _numerals(item))
-        ]
+        return [] if (value := self.get(name)) is None else lines_of(value)
 
     def table(self, name: str) -> Any:
         """Return a property's numbers, or None if it has none."""
-        value = self.properties.get(name)
-        return None if value is None or kind_of(value) not in "fciub" else floats(value).real
+        value = self.get(name)
+        return floats(value).real if value is not None and is_numeric(value) else None
 
     def vector(self, name: str) -> Any:
         return None if (table := self.table(name)) is None else flat(table)
@@ -70,26 +81,40 @@ class Graphic:
         values = self.vector(name)
         return default if values is None or not values.size else float(values[0])
 
+    # The tree
+
     def add(self, kind: str, handle: float | None = None) -> "Graphic":
         self.children.append(Graphic(kind, self, handle))
         self.window.revision += 1
         return self.children[-1]
 
-    def part(self, name: str) -> "Graphic":
+    def part(self, name: str, kind: str = "") -> "Graphic":
+        """Return a part such as ``"title"``, which is made when it is first asked for."""
         if name not in self.parts:
-            self.parts[name] = Graphic(name, self)
+            kinds = {n.lower(): of for n, of in PARTS.get(self.kind, {}).items()}
+            self.parts[name] = Graphic(kind or kinds.get(name, name), self)
         return self.parts[name]
+
+    def lineage(self) -> Iterator["Graphic"]:
+        """Give this object and those that it is in, the nearest first."""
+        graphic: Graphic | None = self
+        while graphic:
+            yield graphic
+            graphic = graphic.parent
 
     def family(self) -> Iterator["Graphic"]:
         """Give this object and all within it, the newest first."""
         yield self
-        for child in reversed(self.children):
-            yield from child.family()
+        for member in [*self.parts.values(), *reversed(self.children)]:
+            yield from member.family()
 
-    def clear(self, keeping: Sequence[str] = ()) -> None:
-        for member in [*self.children, *self.parts.values()]:
+    def clear(self, keeping: Collection[str] = ()) -> None:
+        """Delete the children, and the parts and properties whose names are not kept."""
+        children, self.children = self.children, []
+        for member in [*children, *(p for name, p in self.parts.items() if name not in keeping)]:
             member.delete()
-        self.properties = {name: v for name, v in self.properties.items() if name in keeping}
+        kept = {name: value for name, value in self.properties.items() if name in keeping}
+        self.properties = self._inherited_defaults() | kept
         self.window.revision += 1
 
     def delete(self) -> None:
@@ -106,9 +131,24 @@ class Graphic:
             self.parent.select()
         return self
 
+    # Axes with two y rulers. The right side is axes too, the part "right" of the left.
 
-def _numerals(value: Any) -> list[str]:
-    return [f"{x:g}" for x in flat(floats(value))]
+    @property
+    def main(self) -> "Graphic":
+        """The axes that hold what both sides share."""
+        is_right = self.kind == "axes" and self.parent and self.parent.kind == "axes"
+        return self.parent if is_right and self.parent else self
+
+    @property
+    def side(self) -> "Graphic":
+        """The axes that plots and y settings now go to."""
+        return self.parts["right"] if self.word("activeside") == "right" else self
+
+    def sides(self) -> list["Graphic"]:
+        return [self, *filter(None, [self.parts.get("right")])]
+
+    def ruler(self, letter: str) -> "Graphic":
+        return (self.side if letter == "y" else self.main).part(f"{letter}axis")
 
 
 class Root(Graphic):
@@ -118,3 +158,15 @@ class Root(Graphic):
         self.serials = itertools.count(1)
         self.by_handle: dict[float, Graphic] = {}
         super().__init__("root", None, 0.0)
+
+
+def lines_of(value: Any) -> list[str]:
+    """Return text, numbers, categories or a cell of them as lines of text."""
+    if kind_of(value) == "?" and (as_text := value._method("cellstr")):
+        value = as_text(value)
+    if kind_of(value) == "O":
+        return [line for item in flat(nd(value)) for line in lines_of(item) or [""]]
+    if is_numeric(value):
+        return [f"{x:.15g}" if x % 1 == 0 else f"{x:g}" for x in flat(floats(value)).real.tolist()]
+    rows = texts(value)
+    return [row.rstrip() for row in rows] if len(rows) > 1 else rows

@@ -1,138 +1,169 @@
-"""Reading and assigning the properties of graphics objects."""
+"""The commands that find graphics objects, and read and assign their properties."""
 
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Iterator, Sequence
+from typing import Any, Literal
 
 import numpy as np
 
-from nntoolbox.matlab.graphics.current import graphics_of, handles_of, lookup, root
+from nntoolbox.errors import UnsupportedError
+from nntoolbox.matlab.graphics import access, schema
+from nntoolbox.matlab.graphics.current import graphic_of, graphics_of, handles_of, lookup, root
 from nntoolbox.matlab.graphics.objects import Graphic
-from nntoolbox.matlab.graphics.rendering import automatic
 from nntoolbox.matlab.library.folders import delete_files
-from nntoolbox.matlab.library.numerics import vector
 from nntoolbox.matlab.library.types import equal
-from nntoolbox.matlab.runtime.registry import Gives, builtin, define, options_of
-from nntoolbox.matlab.values.array import EMPTY, Scalar, array, cell_of, own
+from nntoolbox.matlab.runtime.registry import Gives, builtin
+from nntoolbox.matlab.values.array import array, cell_of
 from nntoolbox.matlab.values.dtypes import (
     Data,
     MatlabError,
     flat,
+    floats,
     is_text,
     kind_of,
     nd,
+    sizes,
     text,
     texts,
+    whole,
 )
-from nntoolbox.matlab.values.nested_assignment import Step, assign
-
-_PARTS = ("title", "xlabel", "ylabel", "zlabel", "label", "xaxis", "yaxis", "zaxis", "legend")
-_DEFAULTS: dict[str, Any] = {
-    "screensize": [1, 1, 1920, 1080], "fontsize": 10, "linewidth": 0.5, "markersize": 6,
-    "visible": "on", "color": [0, 0, 0], "string": "", "name": "", "tag": "",
-}  # fmt: skip
-
-
-def value_of(graphic: Graphic, name: str) -> Any:
-    name = name.lower()
-    stored = graphic.properties.get(name)
-    if (
-        graphic.kind == "axes"
-        and name[1:] in ("lim", "tick")
-        and (stored is None or is_text(stored))
-    ):
-        return own(automatic(graphic, name))
-    if name in _PARTS:
-        return Scalar(graphic.part(name).handle)
-    derived = {
-        "type": graphic.kind,
-        "number": graphic.handle,
-        "parent": graphic.parent.handle if graphic.parent else EMPTY,
-        "children": handles_of(graphic.children[::-1]),
-        "position": [680, 558, 560, 420]
-        if graphic.kind == "figure"
-        else [0.13, 0.11, 0.775, 0.815],
-    }
-    return own((_DEFAULTS | derived).get(name, EMPTY) if stored is None else stored)
 
 
 @builtin()
-def get(handles: Any, name: Any) -> Any:
-    values = [value_of(graphic, text(name)) for graphic in graphics_of(handles)]
-    return values[0] if len(values) == 1 else cell_of(values, (-1, 1))
+def get(handles: Any, names: Any) -> Any:
+    """Return a property of graphics objects: get(h, 'Name'), or a cell for several."""
+    graphics = graphics_of(handles)
+    values = [access.value_of(graphic, name) for name in texts(names) for graphic in graphics]
+    if len(values) == 1 and is_text(names):
+        return values[0]
+    return cell_of(values, (len(graphics), len(texts(names))))
 
 
 @builtin(Gives.NOTHING)
-def set_(handles: Any, *pairs: Any) -> None:
+def set_(handles: Any, first: Any, *rest: Any) -> None:
+    """Set properties of graphics objects: set(h, 'Name', value, ...)."""
     for k, graphic in enumerate(graphics_of(handles)):
-        if len(pairs) == 2 and kind_of(pairs[0]) == "O":  # names, and a row of values for each
-            names, rows = texts(pairs[0]), nd(pairs[1])
-            graphic.set(**dict(zip(map(str.lower, names), rows[k % len(rows)])))
+        if len(rest) == 1 and kind_of(first) == "O":  # names, and a row of values for each object
+            names, rows = texts(first), nd(rest[0])
+            if rows.shape[1] != len(names):
+                raise MatlabError("set needs a column of values for each name.")
+            for name, value in zip(names, rows[k % len(rows)]):
+                access.assign(graphic, name, value)
         else:
-            graphic.set(*pairs)
+            access.configured(graphic, (first, *rest))
 
 
-def _owner(handle: Any, name: str) -> Graphic:
-    if not (graphic := lookup(handle)):
-        raise MatlabError(f"A number has no field {name!r}.")
-    return graphic
+def _within(graphic: Graphic, depth: float, is_all: bool) -> Iterator[Graphic]:
+    yield graphic
+    members = [child for side in graphic.sides()[::-1] for child in side.children[::-1]]
+    members = [m for m in members if is_all or m.word("handlevisibility") == "on"]
+    if graphic.kind == "figure":  # where MATLAB keeps legends and colour bars
+        members += [
+            p for m in members for p in m.parts.values() if p.kind in ("legend", "colorbar")
+        ]
+    if is_all:
+        parts = [p for side in graphic.sides() for p in side.parts.values()]
+        labels = [p.parts.get("label", p) for p in parts]
+        members += [label for label in labels if label.kind == "text" and label.has("string")]
+    for member in members if depth > 0 else ():
+        yield from _within(member, depth - 1, is_all)
 
 
-def _assign(handle: Data, steps: Sequence[Step], value: Any) -> None:
-    (_, name), *rest = steps
-    graphic = _owner(handle, name)
-    if name.lower() in _PARTS:
-        path = [step for step in rest if step[0] == "."] or [(".", "string")]
-        return _assign(nd(graphic.part(name.lower()).handle), path, value)
-    if rest:
-        whole = array(value_of(graphic, name))
-        assign(whole, rest, value)
-        value = whole
-    graphic.set(name, value)
-    return None
+def _matches(graphic: Graphic, name: str, value: Any) -> bool:
+    if name.lower() == "-property":
+        return schema.has_property(graphic.kind, text(value))
+    if not schema.has_property(graphic.kind, name):
+        return False
+    found = access.value_of(graphic, name)
+    if name.lower() == "type":
+        return bool(text(value).lower() == graphic.kind)
+    declared = schema.settable(graphic.kind).get(name.lower())
+    wanted = declared.read(value) if declared else value
+    return wanted is not None and equal(array(found), array(wanted))
 
 
-Scalar.read_field = staticmethod(lambda handle, name: value_of(_owner(handle, name), name))
-Scalar.write_field = staticmethod(_assign)
+def _found(arguments: Sequence[Any], is_all: bool) -> Data:
+    rest, depth = list(arguments), np.inf
+    tops = graphics_of(rest.pop(0)) if rest and not is_text(rest[0]) else [root()]
+    if rest and is_text(rest[0]) and text(rest[0]) in ("flat", "-depth"):
+        depth = 0 if text(rest.pop(0)) == "flat" else whole(rest.pop(0))
+    wanted = access.pairs_of([x for x in rest if not (is_text(x) and text(x) == "-and")])
+    for name, _ in wanted:
+        if name != "-property" and not any(schema.has_property(k, name) for k in schema.KINDS):
+            raise UnsupportedError(f"Objects cannot be found by {name!r}.")
+    family = (member for top in tops for member in _within(top, depth, is_all))
+    return handles_of([g for g in family if all(_matches(g, *pair) for pair in wanted)])
 
 
-@builtin(also="findall")
+@builtin()
 def findobj(*arguments: Any) -> Data:
-    tops = [root()] if not arguments or is_text(arguments[0]) else graphics_of(arguments[0])
-    pairs = arguments[len(arguments) % 2 :]
-    wanted = options_of(pairs).items()
-    family = (member for top in tops for member in top.family())
-    return handles_of([g for g in family if all(_has(g, *pair) for pair in wanted)])
+    """Find graphics objects by their properties: findobj(h, 'Type', 'line')."""
+    return _found(arguments, is_all=False)
 
 
-def _has(graphic: Graphic, name: str, value: Any) -> bool:
-    if name.startswith("-"):  # as in '-property'
-        return True
-    found = value_of(graphic, name)
-    if is_text(found) and is_text(value):
-        return text(found).lower() == text(value).lower()
-    return equal(found, value)
+@builtin()
+def findall(*arguments: Any) -> Data:
+    """Find graphics objects as findobj does, with titles, labels and hidden objects too."""
+    return _found(arguments, is_all=True)
+
+
+def copied(graphic: Graphic, copy: Graphic) -> Graphic:
+    """Fill a new object with the properties, parts and children of another."""
+    copy.set(**graphic.properties)
+    for name, part in graphic.parts.items():
+        copied(part, copy.part(name, part.kind)).set(plotted=None, last_listed=None)
+    for child in graphic.children:
+        copied(child, copy.add(child.kind))
+    return copy
 
 
 @builtin(Gives.NOTHING)
-def delete(*targets: Any) -> None:
-    for target in targets:
-        if is_text(target):
-            delete_files(target)
-        for handle in () if is_text(target) else vector(target):
+def copyobj(handles: Any, parent: Any) -> Data:
+    """Copy plots into other axes, or axes into another figure."""
+    target, graphics = graphic_of(parent, "axes", "figure").side, graphics_of(handles)
+    if any(
+        not g.parent or g not in g.parent.children or g.parent.kind != target.kind for g in graphics
+    ):
+        raise MatlabError("copyobj copies plots into axes, and axes into a figure.")
+    return handles_of([copied(g, target.add(g.kind)) for g in graphics[::-1]][::-1])
+
+
+@builtin(Gives.NOTHING)
+def uistack(handles: Any, where: Literal["top", "bottom"]) -> None:
+    """Draw plots above or below the others of their axes."""
+    for graphic in graphics_of(handles):
+        siblings = graphic.parent.set().children if graphic.parent else []
+        siblings.sort(key=lambda other: (other is graphic) == (where == "top"))
+
+
+@builtin(Gives.NOTHING)
+def delete(first: Any, *others: Any) -> None:
+    """Delete files by name, or graphics objects by their handles."""
+    for target in (first, *others):
+        if kind_of(target) in "UT":
+            for name in texts(target):
+                delete_files(name)
+            continue
+        for handle in flat(floats(target)):
             if (graphic := lookup(handle)) and graphic is not root():
                 graphic.delete()
 
 
-@builtin(Gives.NOTHING)
-def addpoints(handle: Any, *coordinates: Any) -> None:
-    [line] = graphics_of(handle)
-    for name, values in zip(["xdata", "ydata"], coordinates):
-        line.set(name, np.append(line.vector(name), vector(values)))
-
-
-define("clearpoints", lambda handle: set_(handle, "xdata", [], "ydata", []), Gives.NOTHING)
-
-
-@builtin(also="isgraphics isvalid")
+@builtin(also="isvalid")
 def ishandle(x: Any) -> Any:
-    return kind_of(x) == "f" and np.array([bool(lookup(h)) for h in flat(nd(x))], bool)
+    """Tell which numbers are the handles of graphics objects."""
+    return isgraphics(x)
+
+
+@builtin(also="ishghandle")
+def isgraphics(x: Any, kind: Literal[tuple(schema.KINDS)] | None = None) -> Any:  # type: ignore[valid-type]
+    """Tell which numbers are the handles of graphics objects, or of those of one type."""
+    if kind_of(x) != "f":
+        return False
+    found = [(g := lookup(handle)) is not None and kind in (None, g.kind) for handle in nd(x).flat]
+    return np.reshape(np.array(found, bool), nd(x).shape)
+
+
+@builtin()
+def gobjects(rows: Any = 1, columns: int | None = None) -> Data:
+    """Make an array to keep graphics handles in."""
+    return np.full(sizes([rows] if columns is None else [rows, columns]), np.nan)

@@ -7,166 +7,331 @@ from typing import Any
 
 import numpy as np
 
-from nntoolbox.errors import warn
-from nntoolbox.matlab.graphics.objects import TAKEN, Graphic
-from nntoolbox.matlab.graphics.styles import colour, text_style, wording
+from nntoolbox.errors import ToolboxWarning, warn
+from nntoolbox.matlab.graphics import (
+    geometry,
+    keys,
+    lettering,
+    matrix_painters,  # noqa: F401 - enters its painters
+    rulers,
+)
+from nntoolbox.matlab.graphics.objects import AXES_KINDS, Graphic
+from nntoolbox.matlab.graphics.painters import PAINTERS, SOLID_KINDS
+from nntoolbox.matlab.graphics.styles import colour, line_width
 from nntoolbox.matlab.values.dtypes import Data, MatlabError
 from nntoolbox.plots.canvas import chinese_fonts
 
-_LOCATIONS = {
-    "northeast": "upper right", "northwest": "upper left", "southeast": "lower right",
-    "southwest": "lower left", "north": "upper center", "south": "lower center",
-    "east": "center right", "west": "center left",
-}  # fmt: skip
-_PIXELS_PER_INCH = 96
-
-
-@contextlib.contextmanager
-def styled() -> Iterator[None]:
-    """Draw with fonts that have Chinese, and with ticks that point in."""
-    import matplotlib
-
-    settings = {
-        "font.family": ["DejaVu Sans", *chinese_fonts()],
-        "xtick.direction": "in",
-        "ytick.direction": "in",
-    }
-    with matplotlib.rc_context(settings), warnings.catch_warnings(record=True) as caught:  # type: ignore[arg-type]
-        warnings.simplefilter("always")
-        yield
-    if any(str(warning.message).startswith("Glyph") for warning in caught):
-        warn("No installed font has all the letters of the labels. Noto Sans CJK has Chinese.")
+_LABEL_SCALE = 1.1
 
 
 @contextlib.contextmanager
 def drawing(window: Graphic) -> Iterator[None]:
-    """A figure is drawn long after its commands, so a fault in it is reported by its number."""
+    """Draw with fonts that have Chinese, and report a fault by the figure's number."""
+    import matplotlib
+
+    settings: Any = {"font.family": ["DejaVu Sans", *chinese_fonts()], "pdf.fonttype": 42}
     try:
-        with styled():
+        with matplotlib.rc_context(settings), warnings.catch_warnings(record=True) as caught:
+            warnings.simplefilter("always")
             yield
     except Exception as error:
         raise MatlabError(f"Figure {window.handle:g} could not be drawn: {error}") from error
+    messages = [str(w.message) for w in caught if w.category is ToolboxWarning]
+    if any(str(warning.message).startswith("Glyph") for warning in caught):
+        messages += [
+            "No installed font has all the letters of the labels. Noto Sans CJK has Chinese."
+        ]
+    for message in dict.fromkeys(messages):
+        warn(message)
 
 
-def _label(setter: Any, part: Graphic | None, size: float) -> None:
-    if part:
-        setter("\n".join(wording(part)), **text_style(part, size))
+def draw(shown: Graphic, figure: Any, on_paper: bool = False) -> None:
+    """Draw a figure, or only one of its axes, on an empty Matplotlib figure."""
+    window = shown.window
+    members = [shown] if shown.kind in AXES_KINDS else window.children
+    members = sorted(members, key=lambda member: member.handle)
+    inches = geometry.chosen_inches(window, on_paper)
+    by_toolbox = any(_is_toolbox(member) for member in members) and len(members) == 1
+    if inches is None and not (by_toolbox and members[0].has("filler")):
+        inches = geometry.screen_inches(window) if on_paper else None
+    if inches is not None:
+        figure.set_size_inches(inches)
+    figure.set_facecolor(colour(window, "color"))
+    # What a script places by hand is placed beside MATLAB's usual positions.
+    by_hand = any(member.has("position") or member.kind not in AXES_KINDS for member in members)
+    figure.set_layout_engine("none" if by_hand else "constrained")
+    drawn = {axes: draw_axes(axes, figure, by_hand) for axes in members if axes.kind in AXES_KINDS}
+    if inches is not None:
+        figure.set_size_inches(inches)  # the toolbox takes Matplotlib's usual size for no choice
+    _link(drawn)
+    for axes, panels in drawn.items():
+        if by_hand and not (axes.has("position") or axes.has("filler")):
+            _keep_labels_inside(panels[0])
+    for shape in members:
+        if shape.kind not in AXES_KINDS and shape.is_on("visible"):
+            keys.draw_annotation(figure, shape)
+    if shown.kind not in AXES_KINDS:
+        _draw_headings(window.part("layout", "tiledlayout"), figure)
 
 
-def draw(window: Graphic, figure: Any) -> None:
-    """Draw on an empty Matplotlib figure."""
-    if (position := window.vector("position")) is not None and position[2:].min() > 100:
-        figure.set_size_inches(position[2:].clip(max=2000) / _PIXELS_PER_INCH)
-    for plot in window.parts[TAKEN].children if TAKEN in window.parts else ():
-        if plot.paint:
-            plot.paint(figure, plot)
-            _label(
-                (figure.axes or [figure.gca()])[0].set_title,
-                window.part("axes").parts.get("title"),
-                11,
+def _draw_headings(layout: Graphic, figure: Any) -> None:
+    setters = {"title": figure.suptitle, "xlabel": figure.supxlabel, "ylabel": figure.supylabel}
+    for name, setter in setters.items():
+        if layout.part(name).has("string"):
+            artist = lettering.write(setter("", fontsize=12), layout.part(name))
+            if name == "title" and (below := layout.part("subtitle")).has("string"):
+                lines = lettering.typeset(below.lines("string"), below.word("interpreter"))
+                artist.set_text("\n".join([artist.get_text(), *lines]))
+
+
+def _keep_labels_inside(ax: Any) -> None:
+    covered = ax.get_tightbbox().transformed(ax.figure.transFigure.inverted()).extents
+    excess = (covered - covered.clip(0.01, 0.99)).clip(-0.3, 0.3)
+    if excess.any():
+        left, bottom, right, top = ax.get_position(original=True).extents - excess
+        ax.set_position([left, bottom, max(right - left, 0.05), max(top - bottom, 0.05)])
+
+
+def _link(drawn: dict[Graphic, list[Any]]) -> None:
+    """Give rulers that ``linkaxes`` joined the limits that span them all."""
+    for letter in "xy":
+        groups: dict[float, list[Any]] = {}
+        for axes, (ax, *_) in drawn.items():
+            if axes.kind == "axes" and (ruler := axes.part(f"{letter}axis")).has("linked"):
+                groups.setdefault(ruler.number("linked"), []).append((axes, ax))
+        for group in groups.values():
+            ends = [getattr(ax, f"get_{letter}lim")() for _, ax in group]
+            for (axes, ax), (start, end) in zip(group, ends):
+                span = np.min(ends), np.max(ends)
+                ax.set(**{f"{letter}lim": span if start < end else span[::-1]})
+                rulers.set_ticks(axes, getattr(ax, f"{letter}axis"), not _is_toolbox(axes))
+
+
+def _is_toolbox(axes: Graphic) -> bool:
+    """Whether the toolbox chose the axes' limits, ticks and labels."""
+    return any(child.kind == "toolbox" and not child.has("is_added") for child in axes.children)
+
+
+def is_solid(axes: Graphic) -> bool:
+    is_overhead = axes.kind != "axes" or tuple(axes.vector("view")) == (0, 90)
+    return not is_overhead and {child.kind for child in axes.children} != {"toolbox"}
+
+
+def _placed(axes: Graphic, figure: Any, by_hand: bool) -> Any:
+    style: dict[str, Any] = {"projection": "polar"} if axes.has("is_polar") else {}
+    if is_solid(axes):
+        if flat := [child.kind for child in axes.children if child.kind not in SOLID_KINDS]:
+            raise MatlabError(
+                f"A plot of type {flat[0]} can only be seen from above, with view(2)."
             )
-    drawn: dict[bytes, Any] = {}
-    legends: dict[Any, tuple[Graphic | None, Any, dict[Graphic, Any]]] = {}
-    for axes in sorted(window.children, key=lambda axes: axes.word("yaxislocation") == "right"):
-        grid = np.ones(3) if axes.vector("grid") is None else axes.vector("grid")
-        beside = drawn.get(grid.tobytes()) if axes.word("yaxislocation") == "right" else None
-        ax = drawn[grid.tobytes()] = beside.twinx() if beside else _placed(axes, figure, grid)
-        key, _, artists = legends.get(beside, (None, None, {}))  # both sides share one legend
-        legends[beside or ax] = axes.parts.get("legend", key), ax, artists | _draw_axes(axes, ax)
-    for key, ax, artists in legends.values():
-        if key:
-            _draw_legend(key, ax, artists)
-    _label(figure.suptitle, window.parts.get("title"), 13)
+        style = {"projection": "3d", "proj_type": "ortho"}
+    if by_hand:
+        usual = geometry.usual_position(axes)
+        return figure.add_axes(axes.vector("position") if axes.has("position") else usual, **style)
+    rows, columns, (top, left), (bottom, right) = geometry.tiles_of(axes)
+    span = top * columns + left + 1, (bottom - 1) * columns + right
+    return figure.add_subplot(rows, columns, span, **style)
 
 
-def _placed(axes: Graphic, figure: Any, grid: Data) -> Any:
-    angles, position = axes.vector("view"), axes.vector("position")
-    has_depth = any("zdata" in child.properties for child in axes.children)
-    is_solid = has_depth and angles is not None and abs(angles[1]) != 90
-    style = {"projection": "3d", "azim": angles[0] - 90, "elev": angles[1]} if is_solid else {}
-    if axes.word("projection") == "polar":
-        style = {"projection": "polar"}
-    if position is not None and position.max() <= 1:
-        return figure.add_axes(position, **style)
-    rows, columns, *tiles = map(int, grid)
-    return figure.add_subplot(rows, columns, (min(tiles), max(tiles)), **style)
-
-
-def _draw_axes(axes: Graphic, ax: Any) -> dict[Graphic, Any]:
-    """Return the artist that stands for each plotted object."""
-    artists, figure = {}, ax.figure
+def _filled(axes: Graphic, figure: Any) -> Any:
+    """Draw the toolbox's plots that fill a figure, and return the last of their largest panels."""
     for child in axes.children:
-        artists[child] = child.paint and child.paint(ax, child)
-        ax = ax if ax in figure.axes else figure.axes[-1]  # the toolbox may have made it solid
-    size = axes.number("fontsize", 10)
-    for letter in "xyz" if ax.name == "3d" else "xy":
-        _draw_ruler(axes, ax, letter)
-        _label(getattr(ax, f"set_{letter}label"), axes.parts.get(f"{letter}label"), size * 1.1)
-    _label(ax.set_title, axes.parts.get("title"), size * 1.1)
-    ax.tick_params(labelsize=size)
-    if axes.word("aspect") == "equal":
-        ax.set_aspect("equal")
-    if axes.word("aspect") == "square" and ax.name != "3d":
-        ax.set_box_aspect(1)
-    if axes.word("visible") == "off":
+        if child.has("fills"):
+            PAINTERS[child.kind](figure, child)
+    areas = [round(np.prod(ax.get_position(original=True).size), 2) for ax in figure.axes]
+    return [ax for ax, area in zip(figure.axes, areas) if area == max(areas)][-1]
+
+
+def _paint(axes: Graphic, ax: Any) -> tuple[Any, list[keys.Entry]]:
+    """Return Matplotlib's axes, which the toolbox may have replaced, and what a legend may list."""
+    entries, figure = [], ax.figure
+    for child in axes.children:
+        if not child.is_on("visible"):
+            continue
+        before = [] if child.has("fills") else list(ax.lines)
+        artist = None if child.has("fills") else PAINTERS[child.kind](ax, child)
+        ax = ax if ax in figure.axes else figure.axes[-1]
+        if child.kind == "toolbox" and (own := ax.get_legend()) and not child.has("is_added"):
+            named = zip(own.legend_handles, own.get_texts())
+            entries += [keys.Entry(child, sample, text.get_text()) for sample, text in named]
+        elif child.kind == "toolbox":
+            entries += [keys.Entry(child, line) for line in ax.lines if line not in before]
+        elif artist is not None:
+            entries.append(keys.Entry(child, artist))
+    return ax, entries
+
+
+def _font_size(axes: Graphic) -> float:
+    """Small subplots get small letters, as in MATLAB."""
+    share = np.diff(geometry.corners_of(axes), axis=0).min()
+    return lettering.font(axes).get("size", 10 if share > 0.6 else 8.5 if share > 0.3 else 7.5)
+
+
+def draw_axes(axes: Graphic, figure: Any, by_hand: bool = False) -> list[Any]:
+    """Return Matplotlib's axes for the left side, and for the right if there is one."""
+    ax = _filled(axes, figure) if axes.has("filler") else _placed(axes, figure, by_hand)
+    size, is_own = _font_size(axes), not _is_toolbox(axes)
+    if is_own:
+        ax.tick_params(labelsize=size)
+    if axes.kind != "axes":
+        PAINTERS[axes.kind](ax, axes)
+        _draw_labels(axes, ax, size, is_own)
+        return [ax]
+    ax, entries = _paint(axes, ax)
+    drawn = [ax]
+    if "right" in axes.parts:
+        twin = ax.twinx()
+        twin.tick_params(labelsize=size)
+        twin.spines[["left", "top", "bottom"]].set_visible(False)
+        drawn.append(twin)
+        entries += _paint(axes.parts["right"], twin)[1]
+    if not is_own and (style := lettering.font(axes)):
+        _restyle_toolbox(figure if axes.has("filler") else ax, style)
+    for side, panel in zip(axes.sides(), drawn):
+        _draw_frame(side, panel, is_own)
+        _draw_rulers(side, panel, is_own or side is not axes)
+        _draw_labels(side, panel, size, is_own)
+    if (key := axes.parts.get("colorbar")) and key.is_on("visible"):
+        keys.draw_colorbar(key, axes, ax, size)
+    if key := axes.parts.get("legend"):
+        if ax.get_legend():
+            ax.get_legend().remove()
+        keys.draw_legend(key, drawn[-1], entries, size)
+    return drawn
+
+
+def _restyle_toolbox(owner: Any, style: dict[str, Any]) -> None:
+    from matplotlib.text import Text
+
+    for artist in owner.findobj(Text):
+        artist.set(**style)
+
+
+def _draw_rulers(axes: Graphic, ax: Any, is_own: bool) -> None:
+    letters = "y" if axes is not axes.main else "xyz" if ax.name == "3d" else "xy"
+    for letter in letters:
+        if (ruler := axes.part(f"{letter}axis")).has("scale"):
+            getattr(ax, f"set_{letter}scale")(ruler.word("scale"))
+    if ax.name == "polar":
+        ax.locator_params("y", nbins=4)
+        return
+    if is_own and (ax.has_data() or ax.get_shared_x_axes().get_siblings(ax)[1:]):
+        ax.margins(**dict.fromkeys(letters, 0))
+        ax.autoscale(axis="both" if len(letters) > 1 else "y")
+    for letter in letters:
+        axis = getattr(ax, f"{letter}axis")
+        rulers.set_limits(axes, axis, is_own)
+        rulers.set_ticks(axes, axis, is_own)
+    for letter in letters:
+        rulers.style_ruler(axes, getattr(ax, f"{letter}axis"), is_own)
+    if is_own and ax.name == "rectilinear":
+        _show_whole_markers(ax)
+
+
+def _show_whole_markers(ax: Any) -> None:
+    """A marker on the edge of the axes is not cut in half, if no data lie beyond the edge."""
+    lows, highs = np.sort([ax.get_xlim(), ax.get_ylim()]).T
+    marked = [(line, line.get_xydata()) for line in ax.lines if line.get_marker() != "none"]
+    marked += [(dots, dots.get_offsets()) for dots in ax.collections if dots.get_gid() == "scatter"]
+    for artist, points in marked:
+        if not ((points < lows) | (points > highs)).any():
+            artist.set(clip_on=False, in_layout=False)
+
+
+def _draw_frame(axes: Graphic, ax: Any, is_own: bool) -> None:
+    shared = axes.main
+    if not shared.is_on("visible"):
         ax.set_axis_off()
-    shaded = [artist for artist in artists.values() if hasattr(artist, "get_cmap")]
-    if "colorbar" in axes.parts and shaded:
-        ax.figure.colorbar(shaded[-1], ax=ax)
-    return artists
+    if axes is shared and axes.has("color"):
+        ax.set_facecolor(colour(axes, "color"))
+    ax.set_axisbelow(True)
+    data, box = shared.vector("dataaspectratio"), shared.vector("plotboxaspectratio")
+    if ax.name == "3d":
+        if axes.has("view"):
+            azimuth, elevation = axes.vector("view")
+            ax.view_init(elevation, azimuth - 90)
+        zoom = 0.9 if np.diff(geometry.corners_of(axes), axis=0).min() == 1 else 0.8
+        ax.set_box_aspect(box, zoom=zoom)
+        if is_own:
+            ax.tick_params(pad=2)
+            ax.xaxis.labelpad = ax.yaxis.labelpad = ax.zaxis.labelpad = 0
+            ax.zaxis.set_rotate_label(False)
+            ax.zaxis.label.set_rotation(90)
+        if data is not None:
+            ax.set_box_aspect(np.ptp(np.reshape(ax.get_w_lims(), (3, 2)), axis=1) / data, zoom=zoom)
+    if ax.name != "rectilinear":
+        return
+    if data is not None and len(shared.sides()) == 1:
+        ax.set_aspect(data[0] / data[1])
+    elif box is not None:
+        ax.set_box_aspect(box[1] / box[0])
+    if is_own or shared.has("tickdir"):
+        way = shared.word("tickdir").replace("both", "inout")
+        ax.tick_params(which="both", **{"length": 0} if way == "none" else {"direction": way})
+    if shared.has("linewidth"):
+        ax.spines[:].set_linewidth(line_width(shared))
+        ax.tick_params(width=line_width(shared))
+    if axes is shared:
+        _place_rulers(axes, ax)
+    elif not shared.is_on("box"):
+        ax.spines["top"].set_visible(False)
 
 
-def _draw_ruler(axes: Graphic, ax: Any, letter: str) -> None:
-    ruler, set_limits = getattr(ax, f"{letter}axis"), getattr(ax, f"set_{letter}lim")
-    if axes.word(f"{letter}scale") == "log":
-        getattr(ax, f"set_{letter}scale")("log")
-    is_inverted = ruler.get_inverted()
-    if (ticks := axes.vector(f"{letter}tick")) is not None:
-        limits = ruler.get_view_interval().copy()
-        ruler.set_ticks(ticks)
-        set_limits(limits)
-    if f"{letter}ticklabel" in axes.properties:
-        labels = wording(axes, f"{letter}ticklabel")
-        is_counted = ticks is None and any(child.kind == "bar" for child in axes.children)
-        ticks = np.arange(len(labels)) + 1 if is_counted else ruler.get_ticklocs()
-        ruler.set_ticks(ticks, np.resize(labels or [""], len(ticks)))
-    if (limits := axes.vector(f"{letter}lim")) is not None and limits[0] < limits[1]:
-        set_limits(*(x if np.isfinite(x) else None for x in limits))
-    direction = axes.word(f"{letter}dir")
-    if (direction == "reverse" if direction else is_inverted) != ruler.get_inverted():
-        getattr(ax, f"invert_{letter}axis")()
-    ruler.set_tick_params(labelrotation=axes.number(f"{letter}ticklabelrotation", 0))
-    if axes.word(f"{letter}grid") == "on":
-        ruler.grid(True, color="0.88")
-        ax.set_axisbelow(True)
+def _place_rulers(axes: Graphic, ax: Any) -> None:
+    for axis, near, far in ((ax.xaxis, "bottom", "top"), (ax.yaxis, "left", "right")):
+        where = axes.word(f"{axis.axis_name}axislocation")
+        if where == far:
+            axis.set_ticks_position(far)
+            axis.set_label_position(far)
+        elif where == "origin":
+            ax.spines[near].set_position("zero")
+        if not axes.is_on("box") or (far == "right" and "right" in axes.parts):
+            ax.spines[near if where == far else far].set_visible(False)
 
 
-def _draw_legend(key: Graphic, ax: Any, artists: dict[Graphic, Any]) -> None:
-    listed = {g: a for g, a in artists.items() if a and g.word("handlevisibility") != "off"}
-    by_handle = {graphic.handle: graphic for graphic in listed}
-    chosen = by_handle if key.vector("plotted") is None else key.vector("plotted")
-    plotted = [by_handle[handle] for handle in chosen if handle in by_handle]
-    parts = [(g, a) for g in plotted for a in (listed[g] if g.kind == "pie" else [listed[g]])]
-    own = [" ".join(wording(g, "displayname")) or f"data{k}" for k, (g, _) in enumerate(parts, 1)]
-    entries = list(zip(parts, wording(key) if "string" in key.properties else own))
-    if entries and key.word("visible") != "off":
-        ax.legend(
-            [artist for (_, artist), _label in entries],
-            [label for _, label in entries],
-            loc=_LOCATIONS.get(key.word("location").removesuffix("outside"), "best"),
-            ncols=len(entries) if key.word("orientation") == "horizontal" else 1,
-            fontsize=key.number("fontsize", 9),
-            frameon=key.word("box") != "off",
-            facecolor=colour(key, "color", "white"),
-        )
+def _draw_labels(axes: Graphic, ax: Any, size: float, is_own: bool) -> None:
+    letters = "xyz" if ax.name == "3d" else "xy"
+    labels = {f"{letter}label": getattr(ax, f"{letter}axis").label for letter in letters}
+    if axes is axes.main:
+        labels["title"] = ax.title
+    if axes.kind == "axes" and (below := axes.parts.get("subtitle")) and below.has("string"):
+        how = {"ha": "center", "va": "bottom", "size": size, "textcoords": "offset points"}
+        artist = lettering.write(ax.annotate("", (0.5, 1), (0, 4), "axes fraction", **how), below)
+        gap = 8 + 1.2 * artist.get_fontsize() * len(below.lines("string"))
+        ax.set_title(ax.get_title(), {"fontproperties": ax.title.get_fontproperties()}, pad=gap)
+    for name, artist in labels.items():
+        if is_own:
+            artist.set(size=size * _LABEL_SCALE, weight="bold" if name == "title" else "normal")
+        if axes.has("fontcolor"):
+            artist.set_color(colour(axes, "fontcolor"))
+        if (label := label_of(axes, name)).properties:
+            lettering.write(artist, label, _LABEL_SCALE)
+            if name == "title" and label.has("horizontalalignment"):
+                across = label.word("horizontalalignment")
+                artist.set(ha=across, x={"left": 0, "center": 0.5, "right": 1}[across])
 
 
-def automatic(axes: Graphic, name: str) -> Data:
-    """Return the limits or ticks, such as ``"xlim"``, that drawing the axes would choose."""
+def label_of(axes: Graphic, name: str) -> Graphic:
+    """Return the title or a label of one side of some axes. Their rulers hold the labels."""
+    if axes.kind == "axes" and name.endswith("label"):
+        return axes.part(f"{name[0]}axis").part("label")
+    return axes.part(name)
+
+
+def automatic(ruler: Graphic, name: str) -> Data | list[str]:
+    """Return the "limits", "tickvalues" or "ticklabels" that drawing a ruler would choose."""
     from matplotlib.figure import Figure
 
-    with styled():
-        ax = _placed(axes, Figure(), np.ones(3))
-        _draw_axes(axes, ax)
-    ruler = getattr(ax, f"{name[0]}axis", ax.yaxis)
-    return np.sort(ruler.get_view_interval() if name.endswith("lim") else ruler.get_ticklocs())
+    axes = ruler.parent or ruler
+    letter = next(part for part, member in axes.parts.items() if member is ruler)[0]
+    with drawing(axes.window):
+        figure = Figure(tuple(geometry.screen_inches(axes.window)))
+        ax = draw_axes(axes.main, figure)[axes is not axes.main]
+        if not (axis := getattr(ax, f"{letter}axis", None)):
+            return np.array([-1.0, 1])
+        ticks = rulers.visible_ticks(axis)
+        if name == "ticklabels":
+            labels = dict(zip(axis.get_ticklocs(), axis.get_ticklabels()))
+            is_named = any(map(ruler.has, ["categories", "dates", "ticklabelformat"]))
+            return [labels[x].get_text() if is_named else f"{round(x, 12):g}" for x in ticks]
+        return np.sort(axis.get_view_interval()) if name == "limits" else ticks

@@ -1,21 +1,16 @@
-"""MATLAB's colours, line styles and TeX labels, in Matplotlib's terms."""
+"""MATLAB's colours, lines and markers, in Matplotlib's terms."""
 
 import re
-import unicodedata
 from typing import Any
 
-from nntoolbox.matlab.graphics.objects import Graphic
+import numpy as np
 
-OBLIQUE = (-37.5, 30.0)  # the azimuth and elevation from which a solid plot is seen
-OVERHEAD = (0.0, 90.0)
-COLOUR_ORDER = ["#0072bd", "#d95319", "#edb120", "#7e2f8e", "#77ac30", "#4dbeee", "#a2142f"]
-_COLOURS = {
-    "r": "red", "g": "lime", "b": "blue", "c": "cyan", "m": "magenta", "y": "yellow",
-    "k": "black", "w": "white", "green": "lime",
-}  # fmt: skip
+from nntoolbox.matlab.graphics.measures import contour_levels
+from nntoolbox.matlab.graphics.objects import Graphic
+from nntoolbox.matlab.values.dtypes import Data
+
 _MARKERS = {
     "square": "s", "diamond": "D", "pentagram": "*", "hexagram": (6, 1, 0), "*": (8, 2, 0),
-    "s": "s", "d": "D", "p": "*", "h": (6, 1, 0),
 }  # fmt: skip
 _SPECIFIERS = re.compile(
     r"(?P<linestyle>--|-\.|-|:)"
@@ -23,6 +18,8 @@ _SPECIFIERS = re.compile(
     r"|(?P<color>red|green|blue|cyan|magenta|yellow|black|white|[rgbcmykw])"
     r"|(?P<sign>[o+*.x_|sd^v><ph])| "
 )
+_THINNEST = 0.8  # points; MATLAB draws its default of 0.5 a whole pixel wide
+_STAND_INS = {"parula": "viridis", "default": "viridis", "sky": "Blues"}
 
 
 def line_specification(word: str) -> dict[str, str] | None:
@@ -32,84 +29,114 @@ def line_specification(word: str) -> dict[str, str] | None:
     given = dict(pairs)
     if sum(len(match[0]) for match in found) != len(word) or len(given) < len(set(pairs)):
         return None
-    return {"linestyle": "none"} | given if "marker" in given else given
+    return given
 
 
-def colour(graphic: Graphic, name: str, default: Any = None) -> Any:
-    if (word := graphic.word(name)) and word not in ("auto", "flat", "interp"):
-        return _COLOURS.get(word, word)
-    values = graphic.vector(name)
-    return tuple(values.clip(0, 1)) if values is not None and values.size in (3, 4) else default
+def colour(graphic: Graphic, name: str, automatic: Any = None) -> Any:
+    """Return a colour, or "none", or `automatic` for words such as 'auto' and 'flat'."""
+    if (values := graphic.vector(name)) is not None:
+        return tuple(values.tolist())
+    return "none" if graphic.word(name) == "none" else automatic
 
 
-def marker(graphic: Graphic, default: str = "none") -> Any:
-    word = graphic.word("marker", default)
-    return _MARKERS.get(word, word)
+def faded(shade: Any, opacity: float) -> Any:
+    from matplotlib.colors import to_rgba_array
+
+    if isinstance(shade, str) and shade == "none":
+        return 0, 0, 0, 0
+    shades = to_rgba_array(shade) * (1, 1, 1, opacity)
+    return tuple(shades[0]) if len(shades) == 1 else shades
+
+
+def marker(graphic: Graphic) -> Any:
+    return _MARKERS.get(graphic.word("marker"), graphic.word("marker"))
+
+
+def line_width(graphic: Graphic) -> float:
+    return _THINNEST if (width := graphic.number("linewidth")) == 0.5 else width
+
+
+def stroke(graphic: Graphic) -> dict[str, Any]:
+    """Return the style of an outline. Collections do not take "none", so it has no width."""
+    dashes = graphic.word("linestyle")
+    width = 0 if dashes == "none" else line_width(graphic)
+    return {"linestyle": dashes.replace("none", "-"), "linewidth": width}
 
 
 def line_style(graphic: Graphic) -> dict[str, Any]:
-    dot = 2 / 3 if graphic.word("marker") == "." else 1
-    is_filled = dot < 1 or graphic.word("markerfacecolor") in ("flat", "auto")
+    is_dot, own = graphic.word("marker") == ".", colour(graphic, "color")
+    edge = colour(graphic, "markeredgecolor", own)
     return {
-        "color": colour(graphic, "color"),
-        "linestyle": graphic.word("linestyle", "-"),
-        "linewidth": graphic.number("linewidth", 0.8),
+        "color": own,
+        "linestyle": graphic.word("linestyle"),
+        "linewidth": line_width(graphic),
         "marker": marker(graphic),
-        "markersize": graphic.number("markersize", 6) * dot,
-        "markerfacecolor": colour(graphic, "markerfacecolor", "auto" if is_filled else "none"),
-        "markeredgecolor": colour(graphic, "markeredgecolor", "auto"),
+        "markersize": graphic.number("markersize") * (2 / 3 if is_dot else 1),
+        "markerfacecolor": edge if is_dot else colour(graphic, "markerfacecolor", own),
+        "markeredgecolor": edge,
+        "markeredgewidth": 0 if is_dot else line_width(graphic),
     }
 
 
-_SIGNS = {
-    "pm": "±", "times": "×", "cdot": "·", "circ": "°", "infty": "∞", "leq": "≤", "geq": "≥",
-    "neq": "≠", "approx": "≈", "rightarrow": "→", "leftarrow": "←", "uparrow": "↑",
-    "downarrow": "↓", "partial": "∂", "nabla": "∇", "lambda": "λ", "Lambda": "Λ",
-}  # fmt: skip
-_FIRST_CHINESE = "\u2e80"
-_SCRIPTS = {
-    "^": str.maketrans("0123456789+-=()inT°", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁼⁽⁾ⁱⁿᵀ°"),
-    "_": str.maketrans("0123456789+-=()aehijklmnoprstuvx", "₀₁₂₃₄₅₆₇₈₉₊₋₌₍₎ₐₑₕᵢⱼₖₗₘₙₒₚᵣₛₜᵤᵥₓ"),
-}
+def filling(graphic: Graphic, automatic: Any = None) -> dict[str, Any]:
+    """Return the style of a shape. `automatic` is its colour if its FaceColor is 'flat'."""
+    automatic = colour(graphic, "seriescolor", "black") if automatic is None else automatic
+    face, edge = (
+        faded(colour(graphic, f"{part}color", automatic), graphic.number(f"{part}alpha"))
+        for part in ("face", "edge")
+    )
+    return {"facecolor": face, "edgecolor": edge, **stroke(graphic)}
 
 
-def _symbol(found: re.Match[str]) -> str:
-    name = found[1]
-    try:
-        case = "CAPITAL" if name[0].isupper() else "SMALL"
-        return _SIGNS.get(name) or unicodedata.lookup(f"GREEK {case} LETTER {name}")
-    except KeyError:
-        return found[0]
+def named_colours(name: str, count: int) -> Data:
+    """Return the rows of a colour map."""
+    from matplotlib import colormaps
+
+    end = 1 - 1 / max(count, 1) if name == "hsv" else 1  # which is a circle
+    return colormaps[_STAND_INS.get(name, name)](np.linspace(0, end, count))[:, :3]
 
 
-def _script(found: re.Match[str]) -> str:
-    table, letters = _SCRIPTS[found[1]], found[2].strip("{}")
-    if all(ord(c) in table for c in letters):
-        return letters.translate(table)
-    can_typeset = letters.isalnum() and max(found.string) < _FIRST_CHINESE
-    return rf"${found[1]}{{\mathregular{{{letters}}}}}$" if can_typeset else found[0]
+def colour_table(graphic: Graphic) -> Data:
+    """Return the colour map of the axes or figure that an object is in."""
+    owner = next((g for g in graphic.lineage() if g.has("colormap")), None)
+    return owner.table("colormap") if owner else named_colours("parula", 256)
 
 
-def plain(label: str) -> str:
-    r"""Write a TeX label in Unicode where it can, since Matplotlib's own TeX has no Chinese.
-
-    >>> plain(r"\bf R^2 for \alpha_1")
-    'R² for α₁'
-    """
-    label = re.sub(r"\\(?:(?:font\w+|color(?:\[rgb\])?)\{[^}]*\}|(?:bf|it|rm|sl) ?)", "", label)
-    label = re.sub(r"\\([A-Za-z]+)", _symbol, label)
-    return re.sub(r"\\([_^{}%])", r"\1", re.sub(r"(?<!\\)([_^])(\{[^}]*\}|.)", _script, label))
-
-
-def wording(graphic: Graphic, name: str = "string") -> list[str]:
-    interpreter, lines = graphic.word("interpreter"), graphic.lines(name)
-    lines = [line.replace("$", "" if interpreter == "latex" else r"\$") for line in lines]
-    return lines if interpreter == "none" else [*map(plain, lines)]
+def colour_data(graphic: Graphic) -> Data | None:
+    """Return the values of an object that its axes' colour limits apply to, if any."""
+    values = graphic.table("cdata")
+    if graphic.kind == "contour":
+        return contour_levels(graphic)
+    if graphic.kind == "surface" and values is None:
+        return graphic.table("zdata")
+    if values is None or values.ndim > 2 or graphic.word("cdatamapping") == "direct":
+        return None
+    if graphic.kind in ("scatter", "bar"):
+        is_one_each = values.size == graphic.table("xdata").size and values.shape != (1, 3)
+        return values if is_one_each else None
+    return values
 
 
-def text_style(graphic: Graphic, size: float = 10) -> dict[str, Any]:
-    return {
-        "fontsize": graphic.number("fontsize", size),
-        "fontweight": "bold" if graphic.word("fontweight") == "bold" else "normal",
-        "color": colour(graphic, "color", "black"),
-    }
+def colour_limits(axes: Graphic) -> Data:
+    if axes.has("clim"):
+        return axes.vector("clim")
+    tables = [table.ravel() for table in map(colour_data, axes.children) if table is not None]
+    values = np.concatenate([[], *tables])
+    values = values[np.isfinite(values) & ((values > 0) | (axes.word("colorscale") != "log"))]
+    low, high = (values.min(), values.max()) if values.size else (0, 1)
+    return np.array([low, high] if low < high else [low - 1, high + 1], float)
+
+
+def colour_scale(axes: Graphic) -> Any:
+    """Return what turns values into colours in these axes."""
+    from matplotlib.cm import ScalarMappable
+    from matplotlib.colors import ListedColormap, LogNorm, Normalize
+
+    table = colour_table(axes)
+    is_direct = any(
+        child.word("cdatamapping") == "direct" and child.table("cdata").ndim == 2
+        for child in axes.children
+    )
+    scale = LogNorm if axes.word("colorscale") == "log" else Normalize
+    norm = Normalize(1, len(table) + 1) if is_direct else scale(*colour_limits(axes))
+    return ScalarMappable(norm, ListedColormap(table))

@@ -19,7 +19,7 @@ REFUSED = {
         imnoise imclearborder histeq adapthisteq fspecial medfilt2 wiener2 regionprops strel
         edge imcrop imrotate graycomatrix graycoprops dct2 idct2 extractHOGFeatures
         extractLBPFeatures psnr ssim rgb2hsv rgb2ycbcr rgb2lab label2rgb montage VideoReader
-        VideoWriter getframe""",
+        VideoWriter""",
     "the layers API is not supported, only shallow networks": """trainNetwork trainnet
         trainingOptions layerGraph dlnetwork dlarray dlfeval dlgradient analyzeNetwork classify
         activations predictAndUpdateState minibatchpredict imageDatastore

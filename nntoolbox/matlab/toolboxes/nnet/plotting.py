@@ -1,106 +1,150 @@
 """The toolbox's plots, recorded in a script's figures and drawn with the rest."""
 
+import contextlib
 import inspect
-import sys
+import itertools
+import warnings
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, Literal, NoReturn
 
 import numpy as np
 
-import nntoolbox
-from nntoolbox.errors import ToolboxError
+from nntoolbox import plots
 from nntoolbox.matlab.bridge import from_python
-from nntoolbox.matlab.graphics import layout, styles  # noqa: F401 - layout declares view
-from nntoolbox.matlab.graphics.current import current_axes, current_figure, lookup, made_ready, root
-from nntoolbox.matlab.graphics.objects import TAKEN, Graphic
+from nntoolbox.matlab.graphics import settings, styles  # noqa: F401 - settings declares view
+from nntoolbox.matlab.graphics.current import (
+    current_axes,
+    current_figure,
+    lookup,
+    made_ready,
+    root,
+)
+from nntoolbox.matlab.graphics.objects import Graphic
+from nntoolbox.matlab.graphics.painters import painter
 from nntoolbox.matlab.library.categories import Categorical
 from nntoolbox.matlab.runtime.registry import Gives, builtin, method
 from nntoolbox.matlab.toolboxes.nnet.networks import ScriptNetwork
 from nntoolbox.matlab.toolboxes.nnet.positions import to_toolbox
-from nntoolbox.matlab.values.array import own
-from nntoolbox.matlab.values.dtypes import texts
+from nntoolbox.matlab.values.array import cell_of
+from nntoolbox.matlab.values.dtypes import MatlabError, flat, nd, texts
 
 Plot = Callable[..., Any]
 
+_PLOTS: dict[str, Plot] = {name: getattr(plots, name) for name in plots.__all__}
 _FIRST_DIAGRAM = 101  # clear of the numbers that a script gives its own figures
 
 
-def _draw(plot: Plot, arguments: Sequence[Any], **where: Any) -> None:
-    """This comes long after the command, so a fault costs only this plot, and is named."""
-    try:
-        plot(*arguments, **where)
-    except ToolboxError as error:
-        print(f"Warning: {plot.__name__} could not be drawn: {error}", file=sys.stderr)
-
-
-def _layer(axes: Graphic, plot: Plot, arguments: Sequence[Any]) -> float:
-    def paint(ax: Any, graphic: Graphic) -> None:
-        before = len(ax.lines)
-        _draw(plot, arguments, ax=ax)
-        for line in ax.lines[before:] if (colour := styles.colour(graphic, "color")) else ():
-            line.set(color=colour, markeredgecolor=colour)
-
-    graphic = axes.add("line")
-    graphic.paint = paint
-    return graphic.handle
-
-
-def on_axes(plot: Plot, arguments: Sequence[Any]) -> float:
-    """Record a plot of one panel, and return its handle."""
-    if plot.__name__ != "plotpc":
-        return _layer(made_ready(current_axes()), plot, arguments)
-    if len(arguments) > 2 and (earlier := lookup(arguments[2])) and earlier.kind == "line":
-        earlier.delete()
-    return _layer(current_axes(), plot, arguments[:2])
-
-
-def on_figure(plot: Plot, arguments: Sequence[Any]) -> float:
-    """Record a plot that fills the current figure, and return the figure's handle."""
-    window = current_figure()
-    if plot.__name__ != "plotep":  # which marks the surface of plotes
-        window.clear()
-    window.part(TAKEN).add("plot").paint = lambda figure, _: _draw(plot, arguments, fig=figure)
-    return window.handle
-
-
 def _for_toolbox(arguments: Sequence[Any]) -> list[Any]:
-    """Copy the arguments. Categorical labels become targets, with a row for each category."""
+    """Convert the arguments. Categorical labels become targets, with a row for each category."""
     labelled = [x for x in arguments if isinstance(x, Categorical)]
     names = np.array([*dict.fromkeys(name for x in labelled for name in x._categories)])
     numbers = [
         1.0 * (names[:, np.newaxis] == texts(x._labels())) if isinstance(x, Categorical) else x
         for x in arguments
     ]
-    return [to_toolbox(own(x)) for x in numbers]
+    return [*map(to_toolbox, numbers)]
+
+
+def _place(name: str) -> str:
+    """Return the keyword that tells a plot where to draw."""
+    return "fig" if "fig" in inspect.signature(_PLOTS[name]).parameters else "ax"
+
+
+class _DrawingBegan(Exception):
+    pass
+
+
+class _Undrawable:
+    """Stands for axes or a figure, and stops a plot as soon as it begins to draw."""
+
+    def __getattr__(self, name: str) -> NoReturn:
+        raise _DrawingBegan
+
+
+def _check(name: str, arguments: Sequence[Any]) -> None:
+    """Raise now what drawing would raise later. Every plot reads all its data before it draws."""
+    plot, given = _PLOTS[name], _for_toolbox(arguments)
+    try:
+        inspect.signature(plot).bind(*given)
+    except TypeError as error:
+        problem = "Too many" if "too many" in str(error) else "Not enough"
+        raise MatlabError(f"{problem} inputs for {name}.") from None
+    with contextlib.suppress(_DrawingBegan), warnings.catch_warnings():
+        warnings.simplefilter("ignore")  # drawing gives them
+        plot(*given, **{_place(name): _Undrawable()})
+
+
+@painter
+def toolbox(where: Any, graphic: Graphic) -> None:
+    """Draw on Matplotlib's axes, or on its figure if the plot fills one."""
+    name, before = graphic.word("plot"), list(getattr(where, "lines", []))
+    given = _for_toolbox(flat(nd(graphic.get("arguments"))).tolist())
+    _PLOTS[name](*given, **{"fig" if graphic.has("fills") else "ax": where})
+    for line in where.lines if not graphic.has("fills") else ():
+        if line not in before:
+            _restyle(line, graphic)
+
+
+def _restyle(line: Any, graphic: Graphic) -> None:
+    if graphic.has("color"):
+        line.set(color=styles.colour(graphic, "color"), markeredgecolor="auto")
+    if graphic.has("linestyle"):
+        line.set_linestyle(graphic.word("linestyle"))
+    if graphic.has("linewidth"):
+        line.set_linewidth(graphic.number("linewidth"))
+
+
+def _layer(axes: Graphic, name: str, arguments: Sequence[Any], **values: Any) -> Graphic:
+    return axes.add("toolbox").set(plot=name, arguments=cell_of(arguments), **values)
+
+
+def _record(name: str, arguments: Sequence[Any]) -> float:
+    """Record a plot. Return its handle, or the figure's if it fills one."""
+    _check(name, arguments)
+    if name == "plotpc":
+        if len(arguments) > 2 and (earlier := lookup(arguments[2])) and earlier.kind == "toolbox":
+            earlier.delete()
+        return _layer(current_axes().side, name, arguments[:2], is_added=True).handle
+    if _place(name) == "ax":
+        return _layer(made_ready(current_axes()), name, arguments).handle
+    window = current_figure()
+    if name != "plotep":
+        window.clear([*window.properties])
+    elif not any(child.word("plot") == "plotes" for child in current_axes().children):
+        raise MatlabError("plotep marks the figure of plotes. Call plotes first.")
+    _layer(current_axes().set(filler=True), name, arguments, fills=True)
+    return window.handle
 
 
 @method(ScriptNetwork)
 def view(net: Any) -> float:
     """Draw a diagram of a network, in a window of its own."""
-    diagrams = sum(window.kind == "diagram" for window in root().children)
-    window = root().add("diagram", _FIRST_DIAGRAM + diagrams)
-    return _layer(window.add("axes"), nntoolbox.view, _for_toolbox([net]))
+    _check("view", [net])
+    number = next(n for n in itertools.count(_FIRST_DIAGRAM) if n not in root().by_handle)
+    window = root().add("figure", float(number)).set(diagram=True)
+    _layer(window.add("axes"), "view", [net])
+    return window.handle
 
 
 @builtin()
-def postreg(outputs: Any, targets: Any, hide: Any = None, *, nargout: int = 1) -> tuple[Any, ...]:
+def postreg(outputs: Any, targets: Any, hide: Literal["hide"] | None = None) -> tuple[Any, ...]:
     """Fit outputs to targets, plot the fit, and return its slope, intercept and correlation."""
-    given = _for_toolbox([outputs, targets])
-    fit = nntoolbox.postreg(*given, "hide")
-    if hide is None:
-        on_axes(nntoolbox.postreg, given)
+    fit = plots.postreg(*_for_toolbox([outputs, targets]), "hide")
+    if not hide:
+        if np.size(fit[0]) > 1:
+            _record("postreg", [outputs, targets])
+        else:  # one panel, which may be a subplot
+            _layer(made_ready(current_axes()), "postreg", [outputs, targets])
     return tuple(map(from_python, fit))
 
 
-def _enter(plot: Plot, record: Callable[..., float]) -> None:
+def _enter(name: str) -> None:
     def command(*arguments: Any) -> float:
-        return record(plot, _for_toolbox(arguments))
+        return _record(name, arguments)
 
-    command.__name__, command.__doc__ = plot.__name__, plot.__doc__
+    command.__name__, command.__doc__ = name, _PLOTS[name].__doc__
     builtin(Gives.NOTHING)(command)
 
 
-for _name in sorted({*nntoolbox.plots.__all__} - {"view", "postreg"}):
-    _plot = getattr(nntoolbox, _name)
-    if {"fig", "ax"} & (_takes := inspect.signature(_plot).parameters.keys()):
-        _enter(_plot, on_figure if "fig" in _takes else on_axes)
+for _name in sorted(_PLOTS.keys() - {"view", "postreg"}):
+    _enter(_name)
