@@ -2,13 +2,13 @@
 SamNum = 20; InDim = 3; HiddenUnitNum = 8; OutDim = 2;
 SamIn = 2 * rand(InDim, SamNum) - 1;
 SamOut = [SamIn(1,:) .* SamIn(2,:); sin(SamIn(3,:))] + 0.01 * randn(OutDim, SamNum);
-MaxEpochs = 120000; lr = 0.01; E0 = 1e-9;
+MaxEpochs = 80000; lr = 0.01; E0 = 1e-9;
 W1 = 0.5 * rand(HiddenUnitNum, InDim) - 0.1;
 B1 = 0.5 * rand(HiddenUnitNum, 1) - 0.1;
 W2 = 0.5 * rand(OutDim, HiddenUnitNum) - 0.1;
 B2 = 0.5 * rand(OutDim, 1) - 0.1;
 ErrHistory = [];
-for i = 1:MaxEpochs / 2
+for i = 1:MaxEpochs
     HiddenOut = logsig(W1 * SamIn + repmat(B1, 1, SamNum));
     NetworkOut = W2 * HiddenOut + repmat(B2, 1, SamNum);
     Error = SamOut - NetworkOut;

@@ -1,6 +1,6 @@
 % A 6-by-6 Kohonen map, with its weights in a 3-D array.
 data = rand(300, 3);
-rows = 6; cols = 6; passes = 40;
+rows = 6; cols = 6; passes = 80;
 W = rand(rows, cols, 3);
 dist = zeros(rows, cols);
 for t = 1:passes

@@ -7,7 +7,7 @@ W2 = 0.5 * randn(2, 12); b2 = zeros(2, 1);
 W1_1 = W1; W2_1 = W2;
 lr = 0.02; mc = 0.5;
 E = [];
-for epoch = 1:1000
+for epoch = 1:3200
     total = 0;
     for k = 1:N
         x = P(:,k);

@@ -1,6 +1,6 @@
 % A particle swarm searches for the weights of a 2-4-1 network.
 P = [0 0 1 1; 0 1 0 1]; T = [0 1 1 0];
-c1 = 1.49445; c2 = 1.49445; maxgen = 1500; sizepop = 40; dims = 17;
+c1 = 1.49445; c2 = 1.49445; maxgen = 2500; sizepop = 40; dims = 17;
 Vmax = 1; popmax = 5;
 for i = 1:sizepop
     pop(i,:) = 2 * rand(1, dims) - 1;

@@ -1,7 +1,7 @@
 % A 4-8-1 network learns parity, one weight at a time.
 X = mod(floor((0:15)' ./ [1 2 4 8]), 2);
 D = mod(sum(X, 2), 2);
-nIn = 4; nHid = 8; eta = 0.5; maxEpoch = 1200;
+nIn = 4; nHid = 8; eta = 0.5; maxEpoch = 2400;
 for i = 1:nIn
     for j = 1:nHid
         v(i,j) = rand - 0.5;

@@ -1,5 +1,5 @@
 % Two hidden layers kept as pages of one array, with the settings in a struct.
-opts.rate = 0.1; opts.epochs = 500; opts.width = 6; opts.act = 'squash'; opts.goal = 1e-9;
+opts.rate = 0.1; opts.epochs = 2250; opts.width = 6; opts.act = 'squash'; opts.goal = 1e-9;
 X = rand(6, 80);
 T = 0.2 + 0.6 * (X(1,:) .* X(2,:) > X(3,:) / 2);
 V = 0.5 * randn(opts.width, opts.width, 2);

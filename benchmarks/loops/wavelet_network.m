@@ -7,7 +7,7 @@ for k = 1:N
 end
 Wjk = randn(n, M); Wij = 0.1 * randn(1, n); a = 1 + rand(1, n); b = randn(1, n);
 lr1 = 0.01; lr2 = 0.001;
-for i = 1:60
+for i = 1:135
     total(i) = 0;
     for kk = 1:N
         x = inputs(kk,:);
