@@ -24,6 +24,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--figures", metavar="DIR", help="save the figures there, as PNG files")
     parser.add_argument("--save", metavar="FILE.mat", help="save the final variables")
     parser.add_argument("--report", metavar="FILE.html", help="save code, output and figures")
+    parser.add_argument("--profile", action="store_true", help="list the slowest lines at the end")
     add_session_options(parser)
 
 
@@ -39,7 +40,8 @@ def run(options: argparse.Namespace) -> int:
             from nntoolbox.matlab.graphics.figures import Figures
 
             session.part(Figures).folder = pictures
-        status = _status_of_running(session, script, report)
+        with _profiled(session) if options.profile else contextlib.nullcontext():
+            status = _status_of_running(session, script, report)
         with contextlib.ExitStack() as keeping:  # each is tried, whatever became of the other
             if pictures or not (report or status in (130, 143)):
                 keeping.callback(session.finish_figures)
@@ -68,6 +70,16 @@ def _status_of_running(session: Session, script: Path, report: Path | None) -> i
     except Terminated:
         return 128 + signal.SIGTERM
     return 0
+
+
+@contextlib.contextmanager
+def _profiled(session: Session) -> Iterator[None]:
+    from nntoolbox.matlab.native.profile import Profile
+
+    with Profile() as profile:
+        yield
+    sys.stdout.flush()
+    print(profile.report(session), file=sys.stderr)
 
 
 @contextlib.contextmanager

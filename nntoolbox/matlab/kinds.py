@@ -80,6 +80,10 @@ class Kind(NamedTuple):
 
     def admits(self, other: "Kind") -> bool:
         """Whether every value of the other kind is of this one."""
+        if self.class_name == other.class_name and len(self.shape) == len(other.shape) == 2:
+            (m, n), (rows, columns) = self.shape, other.shape  # the usual case, which must be quick
+            if m in (rows, None) and n in (columns, None) and (rows or columns):
+                return self.or_empty or not other.or_empty
         return self.join(other) == self
 
     def of_any_size(self) -> "Kind":

@@ -8,6 +8,9 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any, NamedTuple
 
+import numpy as np
+from numpy.typing import NDArray
+
 from nntoolbox.arrays import Array
 from nntoolbox.errors import SettingError, warn
 from nntoolbox.state import owned
@@ -61,6 +64,7 @@ class Stream:
         self.Type = generator
         self.Seed = seed
         self.just_seeded = False  # by the user, with nothing drawn since
+        self.progress = (0, 0)  # how many uniform and normal numbers its generator has made
         self._uniform = GENERATORS[generator].source(seed)
         self._normals: Stream | None = None  # where they come from, if not from this generator
         if not GENERATORS[generator].normal:
@@ -76,15 +80,28 @@ class Stream:
         """Whether drawing normal numbers leaves the uniform ones as they were."""
         return self._normals is not None
 
+    @property
+    def source_of_normals(self) -> "Stream":
+        """The stream whose generator makes the normal numbers."""
+        return self._normals or self
+
+    def word_pairs(self, count: int) -> NDArray[np.int64]:
+        """Draw from the twister, and return the words that either kind of number is made from."""
+        assert isinstance(self._uniform, Twister)
+        self.progress = self.progress[0] + count, self.progress[1]
+        return self._uniform.word_pairs(count)
+
     def uniform(self, *shape: int) -> Array:
         """Draw an array of numbers between 0 and 1, filled by columns."""
-        self.just_seeded = False
-        return self._uniform.draw(math.prod(shape)).reshape(shape, order="F")
+        self.just_seeded, count = False, math.prod(shape)
+        self.progress = self.progress[0] + count, self.progress[1]
+        return self._uniform.draw(count).reshape(shape, order="F")
 
     def normal(self, *shape: int) -> Array:
         """Draw an array of standard normal numbers, filled by columns."""
         self.just_seeded = False
-        stream = self._normals or self
+        stream = self.source_of_normals
+        stream.progress = stream.progress[0], stream.progress[1] + math.prod(shape)
         method = GENERATORS[stream.Type].normal
         assert method
         return method(stream._uniform, math.prod(shape)).reshape(shape, order="F")

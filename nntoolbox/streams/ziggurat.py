@@ -1,10 +1,13 @@
 """Normal numbers from the twister, by MATLAB's ziggurat of 256 strips."""
 
+import contextlib
 import math
 from collections.abc import Callable
 from functools import cache
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from nntoolbox.arrays import Array
 from nntoolbox.streams.uniform import Twister
@@ -43,13 +46,31 @@ def normal(source: Twister, count: int) -> Array:
     return numbers
 
 
-def _attempt(source: Twister, count: int) -> Array:
-    """Use up `count` draws, which give at most as many numbers."""
-    edges = _edges()
-    a, b = source.word_pairs(count).T
+def _candidates(pairs: NDArray[np.int64]) -> tuple[Any, Array, Any]:
+    """Return each draw's strip and its point there, and whether that is kept with no more ado."""
+    edges, (a, b) = _edges(), pairs.T
     strips = (b >> 24) + 1
     z = edges[strips] * ((((a >> 3) << 24) + (b & 0xFFFFFF)) / 2**52 - 1)
-    kept = np.abs(z) <= edges[strips - 1]
+    return strips, z, np.abs(z) <= edges[strips - 1]
+
+
+def _uniform(a: Any, b: Any) -> Any:
+    """Return the uniform number that the twister makes of two words."""
+    return ((a >> 5) * 2**26 + (b >> 6)) / 2**53
+
+
+def _judged(strip: int, z: float, next_uniform: Callable[[], float]) -> float | None:
+    """Return the number for a point at the end of its strip, or None if it is thrown away."""
+    if strip == 256:
+        return math.copysign(_TAIL + tail_excess(next_uniform, _TAIL), z)
+    top, bottom = density(_edges()[strip - 1]), density(_edges()[strip])
+    return z if bottom + next_uniform() * (top - bottom) < density(z) else None
+
+
+def _attempt(source: Twister, count: int) -> Array:
+    """Use up `count` draws, which give at most as many numbers."""
+    pairs = source.word_pairs(count)
+    strips, z, kept = _candidates(pairs)
     used = 0
 
     def next_uniform() -> float:
@@ -59,15 +80,30 @@ def _attempt(source: Twister, count: int) -> Array:
         if used > count:
             return source.draw(1)[0]
         kept[used - 1] = False
-        return ((a[used - 1] >> 5) * 2**26 + (b[used - 1] >> 6)) / 2**53
+        return _uniform(*pairs[used - 1])
 
     for k in np.flatnonzero(~kept).tolist():
-        if k < used:
-            continue
-        used = k + 1
-        if strips[k] < 256:
-            top, bottom = density(edges[strips[k] - 1]), density(edges[strips[k]])
-            kept[k] = bottom + next_uniform() * (top - bottom) < density(z[k])
-            continue
-        z[k], kept[k] = math.copysign(_TAIL + tail_excess(next_uniform, _TAIL), z[k]), True
+        if k >= used:
+            used = k + 1
+            if (number := _judged(strips[k], z[k], next_uniform)) is not None:
+                z[k], kept[k] = number, True
     return z[kept]
+
+
+def from_each_draw(pairs: NDArray[np.int64]) -> tuple[Array, Array, NDArray[np.int64]]:
+    """Return what `rand` and `randn` give if they start at each draw, and how many `randn` uses.
+
+    Where it would need draws past the last, that count is 0.
+    """
+    uniforms, (strips, z, kept) = _uniform(*pairs.T), _candidates(pairs)
+    used = kept.astype(np.int64)
+    for k in np.flatnonzero(~kept)[::-1].tolist():
+        further = iter(range(k + 1, len(pairs)))
+        with contextlib.suppress(StopIteration):
+            number = _judged(strips[k], z[k], lambda rest=further: uniforms[next(rest)])  # type: ignore[misc]
+            after = next(further)
+            if number is not None:
+                z[k], used[k] = number, after - k
+            elif used[after]:
+                z[k], used[k] = z[after], after - k + used[after]
+    return uniforms, z, used

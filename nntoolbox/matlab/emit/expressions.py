@@ -54,6 +54,8 @@ class Context(Protocol):
 
     def is_command(self, name: str) -> bool: ...
 
+    def site(self, node: Node) -> str | None: ...
+
     def report(self, reason: str) -> None: ...
 
     def take_mark(self) -> bool: ...
@@ -142,11 +144,13 @@ class Expressions:
     def anonymous(self, node: tree.Lambda) -> Code:
         outer, self._subscripting = self._subscripting, []
         if isinstance(node.body, tree.Index | Name) and not tree.is_comma_list(node.body):
-            body = f"lambda ws, nargout: {self.call(node.body, 'nargout')}"
+            head, body, if_one = "ws, nargout", self.call(node.body, "nargout"), "nargout == 1 and "
         else:
-            body = f"lambda ws: {self.value(node.body)}"
+            head, body, if_one = "ws", self.value(node.body), ""
         self._subscripting = outer
-        return call("anonymous", "ws", quoted(node.source), body)
+        if site := self.module.site(node):
+            body = Code(f"ws.ans if {if_one}_ran_compiled(ws, {site}) else {body}")
+        return call("anonymous", "ws", quoted(node.source), f"lambda {head}: {body}")
 
     def field(self, node: tree.Field) -> Code:
         is_own = isinstance(node.base, Name) and self.module.is_own(node.base.id)

@@ -1,7 +1,7 @@
 """One .m file, or one piece of text, as one Python module."""
 
 import re
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
 from types import CodeType
 from typing import NamedTuple
 
@@ -18,6 +18,18 @@ from nntoolbox.matlab.syntax.sources import Source, help_comments
 from nntoolbox.matlab.syntax.tree import Function, Place, Statement
 
 ENTRY = "_entry"  # the name of what a translated module runs
+_COUNTING = (
+    "from nntoolbox.matlab.native.hot import "
+    "loop_passes as _loop_passes, ran_compiled as _ran_compiled"
+)
+
+
+class Site(NamedTuple):
+    """A loop or a function whose work is counted, so that it can be compiled once it is hot."""
+
+    node: tree.Node
+    source: Source
+    place: Place
 
 
 class Translation(NamedTuple):
@@ -25,6 +37,8 @@ class Translation(NamedTuple):
 
     text: str
     origins: list[Place | None]
+    sites: Sequence[Site] = ()
+    is_fragment: bool = False  # it runs on behalf of the line that calls it
 
 
 class Module:
@@ -34,6 +48,7 @@ class Module:
         self.source, self.is_on_path = source, is_on_path
         self.place = Place(source.path, 1)
         self.used: set[str] = set()  # the Python names of MATLAB's functions that it calls
+        self.sites: list[Site] | None = None  # a list, if work is to be counted
         self._defined = {f.name for f in tree.walk(*source.statements) if isinstance(f, Function)}
 
     # What a name means
@@ -52,6 +67,13 @@ class Module:
     def builtin(self, name: str) -> str:
         self.used.add(python_name(name))
         return python_name(name)
+
+    def site(self, node: tree.Node) -> str | None:
+        """Return the code for a new `Site`, if work is counted."""
+        if self.sites is None:
+            return None
+        self.sites.append(Site(node, self.source, getattr(node, "place", self.place)))
+        return f"__sites__[{len(self.sites) - 1}]"
 
     def report(self, reason: str) -> None:
         """Note that the statement being written is not supported."""
@@ -95,6 +117,8 @@ class Module:
                 variables = {x for x in visible if x in assigned or not self.is_function(x)}
                 self.function(page, inner, inner.name, variables | set(outer or ()))
                 page.space(1)
+            if site := self.site(function):
+                page.add(f"if _ran_compiled(ws, {site}): return", function.place)
             self.writer(page, body, function.parameters).block(body)
 
     def documented(self, page: Page, function: Function) -> list[Statement]:
@@ -133,12 +157,34 @@ class Module:
             page.add(f"return {write.call(statement.value, 'nargout')}", self.place)
         return self._with_imports(page)
 
+    def fragment(self, statement: Statement, variables: Collection[str]) -> Translation:
+        """Return a module whose ``ENTRY(ws)`` runs a statement, and names any jump out of it."""
+        page = Page()
+        writer = self.writer(page, [statement], variables)
+        writer.returns_jumps = True
+        page.add(f"def {ENTRY}(ws):")
+        with page.indented():
+            writer.block([statement])
+        return self._with_imports(page)._replace(is_fragment=True)
+
+    def loop_values(self, loop: tree.For, variables: Collection[str]) -> Translation:
+        """Return a module whose ``ENTRY(ws)`` gives what a loop runs through."""
+        page, self.place = Page(), loop.place
+        page.add(f"def {ENTRY}(ws):")
+        with page.indented():
+            values = self.writer(page, [loop], variables).loop_values(loop.values)
+            page.add(f"return {values}", loop.place)
+        return self._with_imports(page)._replace(is_fragment=True)
+
     def _with_imports(self, page: Page) -> Translation:
         """Import only what is used, since finding a function may load its module."""
         text, origins = page.rendered()
         names = self.used | HELPERS.intersection(re.findall(r"\w+", text))
         imports = f"from nntoolbox.matlab import {', '.join(sorted(names))}" if names else ""
-        return Translation(f"{imports}\n{text}", [None, *origins])
+        counting = _COUNTING if self.sites else ""
+        return Translation(
+            f"{imports}\n{counting}\n{text}", [None, None, *origins], self.sites or ()
+        )
 
 
 def compiled(make: Callable[[], Translation], name: str) -> tuple[Translation, CodeType]:

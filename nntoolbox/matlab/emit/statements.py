@@ -16,6 +16,7 @@ class Statements:
         self.write, self.module, self.page = write, write.module, page
         self.leaving = leaving  # what MATLAB's return becomes
         self.loops = 0
+        self.returns_jumps = False  # a jump out of what is written returns its word
 
     def line(self, text: str, statement: Statement) -> None:
         self.page.add(text, statement.place)
@@ -108,12 +109,16 @@ class Statements:
         )
 
     def jump_(self, statement: tree.Jump) -> None:
-        word = statement.word
-        if word == "return" or (word == "break" and not self.loops):
-            word = self.leaving
-        elif not self.loops:
-            word = self.write.unsupported("continue is allowed only inside a loop")
-        self.line(word, statement)
+        self.line(self.jump(statement.word), statement)
+
+    def jump(self, word: str) -> str:
+        if self.loops and word != "return":
+            return word
+        if self.returns_jumps:
+            return f"return {quoted(word)}"
+        if word == "continue":
+            return self.write.unsupported("continue is allowed only inside a loop")
+        return self.leaving
 
     # Compound statements
 
@@ -145,8 +150,23 @@ class Statements:
         name, values = statement.variable.id, self.loop_values(statement.values)
         if tree.may_be_empty(statement.values):
             values = call("looped", "ws", quoted(name), values)
-        with self.suite(f"for {self.write.variable(name)} in {values}", statement):
+        with (
+            self.counted(statement, f"values={values}") as passes,
+            self.suite(f"for {self.write.variable(name)} in {passes or values}", statement),
+        ):
             self.loop_body(statement.body)
+
+    @contextmanager
+    def counted(self, loop: tree.For | tree.While, *arguments: str) -> Iterator[str | None]:
+        """Give the code for the passes that compiled code leaves to a loop, if work is counted."""
+        site = self.module.site(loop)
+        returns = site and any(getattr(node, "word", "") == "return" for node in tree.walk(loop))
+        if returns:
+            self.line("_returned = []", loop)
+            arguments += ("returned=_returned",)
+        yield site and call("_loop_passes", "ws", site, *arguments)
+        if returns:
+            self.line(f"if _returned: {self.jump('return')}", loop)
 
     def loop_values(self, values: Node) -> Code:
         if not isinstance(values, tree.Range) or isinstance(values.first, tree.Text):
@@ -155,7 +175,13 @@ class Statements:
         return call("inclusive", *(self.write.value(part) for part in parts if part))
 
     def while_(self, statement: tree.While) -> None:
-        with self.suite(f"while {self.write.condition(statement.test)}", statement):
+        test = self.write.condition(statement.test)
+        with (
+            self.counted(statement) as passes,
+            self.suite(f"for _ in {passes}" if passes else f"while {test}", statement),
+        ):
+            if passes:
+                self.line(f"if not ({test}): break", statement)
             self.loop_body(statement.body)
 
     def loop_body(self, body: list[Statement]) -> None:

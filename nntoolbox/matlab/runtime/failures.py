@@ -34,6 +34,8 @@ def lines_to(error: BaseException) -> list[tuple[Place, str]]:
     for frame, number in traceback.walk_tb(error.__traceback__):
         origins = frame.f_globals.get("__origins__")
         if origins and (place := origins[(number or 1) - 1]):
+            if frame.f_globals["__is_fragment__"]:  # it replaces the line of its compiled loop
+                del lines[-1:]
             lines.append((place, frame.f_globals["__text__"].split("\n")[place.line - 1].strip()))
     return list(dict.fromkeys(reversed(lines)))
 

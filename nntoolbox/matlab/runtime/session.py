@@ -12,7 +12,7 @@ from typing import Any, Self, TextIO
 
 import numpy as np
 
-from nntoolbox import releases
+from nntoolbox import native, releases
 from nntoolbox.errors import FileError, UnsupportedError
 from nntoolbox.files.source import FileName, OtherFolders, find
 from nntoolbox.matlab.emit.modules import ENTRY, Module, Translation, compiled
@@ -248,9 +248,11 @@ class Session:
         return self.define(source, scope, self.translator(source, scope).translated)
 
     def translator(self, source: Source, scope: Scope) -> Module:
-        return Module(
+        module = Module(
             source, lambda name: bool(scope.functions.get(name) or self._find(name, scope))
         )
+        module.sites = [] if native.is_enabled() else None
+        return module
 
     def define(self, source: Source, scope: Scope, translate: Callable[[], Translation]) -> Any:
         """Execute a translation, enter its functions in a scope, and return its entry."""
@@ -260,6 +262,7 @@ class Session:
             "__origins__": translation.origins,
             "__text__": source.text,
         }
+        namespace |= {"__sites__": translation.sites, "__is_fragment__": translation.is_fragment}
         exec(code, namespace)
         if functions := _functions_in(namespace):
             for name, function in zip(source.functions, functions):

@@ -3,7 +3,7 @@
 import itertools
 import math
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from types import FunctionType
 from typing import Any, NoReturn
 
@@ -86,6 +86,16 @@ def declare(ws: Workspace, word: str, *names: str) -> None:
             share(ws, persistent_variable(str(ws._scope.file), ws._frame.name, attribute))
 
 
+class LoopValues:
+    """What a loop runs through, with its `source` in view for the compiler of hot loops."""
+
+    def __init__(self, source: range | Any) -> None:
+        self.source = source  # an array, or a range that is too long for Python's exact integers
+
+    def __iter__(self) -> Iterator[Any]:
+        return map(float, self.source) if type(self.source) is range else iter(self.source)
+
+
 def inclusive(first: Any, last: Any, step: Any = 1) -> Iterable[Any]:
     """Return what ``for k = first:step:last`` runs through. It is false if that is nothing."""
     if type(first) is int is type(step) and step == 1 and type(last) in REAL:
@@ -97,14 +107,16 @@ def inclusive(first: Any, last: Any, step: Any = 1) -> Iterable[Any]:
             return columns_of(range_of(*bounds))
         first, step, last = (nd(x).item(0) for x in bounds)
     if last * step == math.inf:
-        return itertools.count(float(first), step)
+        if first % 1 or step % 1:
+            return itertools.count(float(first), step)
+        last = math.copysign(2.0**53, step)
     if not step or first % 1 or step % 1 or not math.isfinite(last):
         return progression(first, step, last).tolist()
     counted = range(
         int(first), math.floor(last) + 1 if step > 0 else math.ceil(last) - 1, int(step)
     )
     is_large = max(abs(first), abs(last)) > _LARGEST_COUNTER
-    return map(float, counted) if counted and is_large else counted
+    return LoopValues(counted) if counted and is_large else counted
 
 
 def columns_of(value: Any) -> Iterable[Any]:
@@ -112,7 +124,7 @@ def columns_of(value: Any) -> Iterable[Any]:
     rows, *others = shape_of(value := settled(value))
     count = math.prod(others)
     if not isinstance(value, Opaque):
-        return iter(array(value)) if count else ()
+        return LoopValues(array(value)) if count else ()
     return [value] if rows == count == 1 else [value[:, k + 1] for k in range(count)]  # type: ignore[index]
 
 

@@ -1,0 +1,96 @@
+"""Time the scripts in ``loops/`` beside GNU Octave, in CPU seconds.
+
+Usage: ``python benchmarks/hot_loops.py [script.m ...]``. Each figure is the least of a few runs.
+
+- First run: the script in a new process. Loading LLVM and compiling count, and start-up does not.
+- Compiled: the same, less the time spent in loading LLVM and compiling.
+- Whole process: ``nntoolbox run`` from start to end, against ``octave-cli``.
+"""
+
+import os
+import resource
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+from timing import print_table
+
+REPEATS = 3
+FOLDER = Path(__file__).parent / "loops"
+
+# Octave lacks the toolbox, so it gets the plainest definitions.
+TOOLBOX = """1;
+function a = logsig(n), a = 1 ./ (1 + exp(-n)); end
+function a = tansig(n), a = 2 ./ (1 + exp(-2 * n)) - 1; end
+function s = sumsqr(x), s = sum(x(:) .^ 2); end
+"""
+
+
+def run(command, **environment):
+    """Return a process's CPU time, and the numbers on its last line."""
+    before = resource.getrusage(resource.RUSAGE_CHILDREN)
+    done = subprocess.run(
+        command, env=os.environ | environment, capture_output=True, check=True, text=True
+    )
+    after = resource.getrusage(resource.RUSAGE_CHILDREN)
+    seconds = after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+    return seconds, done.stdout.strip().rpartition("\n")[2].split()
+
+
+def in_octave(script):
+    """Octave needs a script's functions to come first."""
+    body, word, functions = script.read_text().partition("\nfunction ")
+    timed = f"{TOOLBOX}{word}{functions}\nstarted = cputime;\n{body}\ndisp(cputime - started)\n"
+    with tempfile.TemporaryDirectory() as folder:
+        (copy := Path(folder, "timed.m")).write_text(timed)
+        process, [seconds] = run(["octave-cli", "--norc", "--path", script.parent, copy])
+    return float(seconds), process
+
+
+def in_this_process(script):
+    """Print the time of a script, and how much of it went on compiling."""
+    from nntoolbox.matlab import Session
+    from nntoolbox.matlab.native.hot import HotPlace
+
+    compile_, compiling = HotPlace._compile, 0.0
+
+    def timed_compile(*arguments):
+        nonlocal compiling
+        compiling -= time.process_time()
+        compile_(*arguments)
+        compiling += time.process_time()
+
+    HotPlace._compile = timed_compile
+    with Session(script.parent) as session:
+        started = time.process_time()
+        session.run(script)
+        print("\n", time.process_time() - started, compiling)
+
+
+def ours(script, repeats, fast):
+    command = [sys.executable, __file__, "--child", script]
+    runs = [[*map(float, run(command, NNTOOLBOX_FAST=fast)[1])] for _ in range(repeats)]
+    return min(total for total, _ in runs), min(total - compiling for total, compiling in runs)
+
+
+def row(script):
+    octave, octave_process = in_octave(script)
+    (plain, _), (first, compiled) = ours(script, 1, "0"), ours(script, REPEATS, "1")
+    command = [sys.executable, "-m", "nntoolbox", "run", script]
+    process = min(run(command)[0] for _ in range(REPEATS))
+    pairs = [(plain, octave), (first, octave), (compiled, octave), (process, octave_process)]
+    return script.stem, f"{octave:.1f}", *(f"{a:.2f} ({b / a:.1f}×)" for a, b in pairs)
+
+
+def main(arguments):
+    if arguments[:1] == ["--child"]:
+        return in_this_process(Path(arguments[1]))
+    scripts = [Path(name).resolve() for name in arguments] or sorted(FOLDER.resolve().glob("*.m"))
+    header = ["Script", "Octave", "Without `fast`", "First run", "Compiled", "Whole process"]
+    return print_table(header, map(row, scripts))
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])
