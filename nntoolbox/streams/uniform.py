@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nntoolbox.arrays import Array
+from nntoolbox.errors import SettingError
 
 
 class Uniform(Protocol):
@@ -34,6 +35,8 @@ class Twister:
 
     @state.setter
     def state(self, numbers: list[int]) -> None:
+        if not 0 <= numbers[-1] < len(numbers):  # NumPy would read outside its table
+            raise SettingError("The state of the random generator is damaged.")
         self._state.set_state(("MT19937", np.array(numbers[:-1], np.uint32), numbers[-1], 0, 0.0))
 
     def draw(self, count: int) -> Array:

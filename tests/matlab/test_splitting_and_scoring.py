@@ -203,6 +203,16 @@ def test_the_other_partitions(run, capsys):
     assert "TrainSize: 17\n          TestSize: 3" in capsys.readouterr().out
 
 
+def test_a_workspace_with_a_partition_a_pool_and_a_stream_is_saved(run):
+    found = run("""
+        c = cvpartition([1 2 1 2 1 2], 'KFold', 3); p = parpool; s = RandStream('mcg16807');
+        save all.mat
+        kept = load('all.mat');
+        ok = isequal(kept.c.test(2), c.test(2)) && isequal(kept.c, c) && rand(kept.s) == rand(s);
+    """)
+    assert found["ok"]
+
+
 def test_perfcurve_agrees_with_scikit_learn(run):
     metrics = pytest.importorskip("sklearn.metrics")
     found = run("""

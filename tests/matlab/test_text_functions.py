@@ -90,6 +90,8 @@ def test_result(run, expression, expected):
         ("rng(1, 'philox')", "philox.* not supported"),
         ("rng('default', 'v4')", "only after a number"),
         ("s = rng; s.State = 1; rng(s)", "not a state"),
+        ("s = rng; s.State(end) = 9999; rng(s)", "damaged"),
+        ("cell(2, 'x')", "whole numbers"),
         ("rand(2, 'state', 1)", "one seed"),
     ],
 )
@@ -113,7 +115,7 @@ def test_formatting_in_one_step_gives_what_the_general_way_gives(monkeypatch):
 
 
 def test_celldisp_names_each_element_by_its_place(run, capsys):
-    run("celldisp({1, 2; 3, {4}}, 'c')")
+    run("c = {1, 2; 3, {4}}; celldisp(c)")
     labels = [line for line in capsys.readouterr().out.splitlines() if "=" in line]
     assert labels == ["c{1,1} =", "c{2,1} =", "c{1,2} =", "c{2,2}{1} ="]
 

@@ -15,6 +15,7 @@ from nntoolbox.matlab.values.array import (
     cell_of,
     contents,
     converted,
+    field,
     fields_of,
     held,
     own,
@@ -40,6 +41,7 @@ from nntoolbox.matlab.values.dtypes import (
     texts,
 )
 from nntoolbox.matlab.values.joining import joined
+from nntoolbox.matlab.values.names import is_name
 from nntoolbox.matlab.values.nested_assignment import assign
 
 
@@ -121,7 +123,7 @@ def celldisp(x: Any, name: str = "", *, names: Sequence[str] = ()) -> None:
 
 def _struct_data(names: Sequence[str], values: Sequence[Data], shape: tuple[int, ...]) -> Data:
     for k, name in enumerate(names):
-        if not (name[:1].isalpha() and name.isidentifier()):
+        if not is_name(name):
             raise MatlabError(f"{name!r} is not a valid name for a field.")
         if name in names[:k]:
             raise MatlabError(f"The field {name!r} is given twice.")
@@ -163,11 +165,7 @@ def fieldnames(x: Any) -> Any:
 def getfield(x: Any, first: Any, *more: Any) -> Any:
     """Return a field by its name. More names, and cells of subscripts, lead further in."""
     for name in (first, *more):
-        x = (
-            x(*contents(name))
-            if kind_of(name) == "O"
-            else type(x).__getattr__(x, text(name) if is_text(name) else name)
-        )
+        x = array(x)(*contents(name)) if kind_of(name) == "O" else field(x, name)
     return x
 
 

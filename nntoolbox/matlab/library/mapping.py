@@ -9,8 +9,17 @@ from nntoolbox.matlab.library.containers import cell_data, elements_of
 from nntoolbox.matlab.runtime.registry import builtin
 from nntoolbox.matlab.runtime.session import callable_of
 from nntoolbox.matlab.runtime.statements import caught
-from nntoolbox.matlab.values.array import cell_of, contents, fields_of, struct_of, wrap
-from nntoolbox.matlab.values.dtypes import MatlabError, flat, is_text, kind_of, nd, shape_of, text
+from nntoolbox.matlab.values.array import REAL, cell_of, contents, fields_of, struct_of, wrap
+from nntoolbox.matlab.values.dtypes import (
+    Data,
+    MatlabError,
+    flat,
+    is_text,
+    kind_of,
+    nd,
+    shape_of,
+    text,
+)
 from nntoolbox.matlab.values.handles import Function, outputs_of
 from nntoolbox.matlab.values.joining import joined
 
@@ -34,13 +43,19 @@ def _applied(function: Any, inputs: Sequence[list[Any]], handler: Any, nargout: 
     return [results] if nargout or any(result is not None for result in results) else []
 
 
+def _array_of(values: list[Any], shape: tuple[int, ...]) -> Data:
+    if REAL.issuperset(map(type, values)):
+        return np.array(values, float).reshape(shape, order="F")
+    if any(shape_of(x) != (1, 1) or kind_of(x) in "O?" for x in values):
+        raise MatlabError("The function did not give one number. Set 'UniformOutput' to false.")
+    return nd(joined(values, 1)).reshape(shape, order="F")
+
+
 def _collected(outputs: Outputs, shape: tuple[int, ...], is_uniform: bool) -> Any:
     """Return each output as an array, or else as a cell."""
-    if not is_uniform:
-        return tuple(cell_of(values, shape) for values in outputs) or None
-    if any(shape_of(x) != (1, 1) or kind_of(x) in "O?" for values in outputs for x in values):
-        raise MatlabError("The function gave more than one number. Set 'UniformOutput' to false.")
-    return tuple(nd(joined(values, 1)).reshape(shape, order="F") for values in outputs) or None
+    return (
+        tuple((_array_of if is_uniform else cell_of)(values, shape) for values in outputs) or None
+    )
 
 
 def _common_shape(arrays: Sequence[Any]) -> tuple[int, ...]:

@@ -1,6 +1,6 @@
 """Parallel pools. ``parfor`` runs its turns one after another, so a pool changes no result."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, Literal
 
 from nntoolbox.errors import CallError
@@ -22,6 +22,15 @@ class Pool(Opaque):
 
     def __init__(self) -> None:
         self.NumWorkers, self.IdleTimeout, self.Connected = wrap(1), wrap(30), False
+
+    def _stored(self) -> dict[str, Any]:
+        return {"IdleTimeout": self.IdleTimeout}
+
+    @classmethod
+    def _restored(cls, fields: Mapping[str, Any]) -> "Pool":
+        pool = cls()
+        pool.IdleTimeout = fields["IdleTimeout"]
+        return pool
 
     def _assign(self, steps: Sequence[tuple[str, Any]], value: Any) -> None:
         if list(steps) != [(".", "IdleTimeout")]:

@@ -195,6 +195,8 @@ def sizes(arguments: Sequence[Any]) -> tuple[int, ...]:
         m, n = arguments
         if isinstance(m, int | float) and isinstance(n, int | float) and m % 1 == 0 == n % 1:
             return checked((max(int(m), 0), max(int(n), 0)))
+    if words := [text(size) for size in arguments if is_text(size)]:
+        raise MatlabError(f"Sizes must be whole numbers, but got {words[0]!r}.")
     given = [n for size in arguments for n in (flat(num(size)).tolist() or [0])]
     if not all(float(n).is_integer() for n in given):
         raise MatlabError(f"Sizes must be whole numbers, but got {given}.")

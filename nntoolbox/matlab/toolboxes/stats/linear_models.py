@@ -47,7 +47,7 @@ def regress(y: Any, x: Any, alpha: float = 0.05, *, nargout: int = 1) -> tuple[D
         raise mismatch(floats(y), design, "regress, which needs an observation in each row")
     is_used = ~(np.isnan(targets) | np.isnan(design).any(1))
     targets, design = targets[is_used], design[is_used].astype(float)
-    if not (0 < alpha < 1 and design.size and np.isfinite([*design.flat, *targets]).all()):
+    if not (0 < alpha < 1 and design.size and np.isfinite(design.sum() + targets.sum())):
         raise MatlabError("regress needs some finite data, and an alpha between 0 and 1.")
     q, r, order = qr(design, mode="economic", pivoting=True)
     rank = int((abs(r.diagonal()) > max(design.shape) * np.spacing(abs(r[0, 0]))).sum())

@@ -22,6 +22,7 @@ from nntoolbox.matlab.values.dtypes import (
     is_text,
     kind_of,
     nd,
+    num,
     number,
     shape_of,
     text,
@@ -85,11 +86,23 @@ class Partition(Opaque):
 
     _class = "cvpartition"
 
-    def __init__(self, kind: str, classes: Data, amount: float) -> None:
+    def __init__(self, kind: str, classes: Data, amount: float, sets: Data | None = None) -> None:
+        """Without `sets`, they are drawn. `amount` is the count of folds or of samples to test."""
         self._kind, self._classes, self._amount = kind, classes, amount
         self._is_used = classes != MISSING
-        self._sets = np.full(len(classes), _TRAINING_ONLY)
-        self._sets[self._is_used] = _DRAWS[kind](classes[self._is_used], amount)
+        self._sets = np.full(len(classes), _TRAINING_ONLY) if sets is None else sets
+        if sets is None:
+            self._sets[self._is_used] = _DRAWS[kind](classes[self._is_used], amount)
+
+    def _stored(self) -> dict[str, Any]:
+        parts = self._kind, self._classes, self._amount, self._sets
+        return dict(zip(("kind", "classes", "amount", "sets"), map(wrap, parts)))
+
+    @classmethod
+    def _restored(cls, fields: Mapping[str, Any]) -> "Partition":
+        kind = choose("cvpartition", text(fields["kind"]), _DRAWS)
+        classes, sets = (flat(num(fields[name])).astype(int) for name in ("classes", "sets"))
+        return cls(kind, classes, number(fields["amount"]), sets)
 
     def _properties(self) -> dict[str, Any]:
         tested = np.bincount(self._sets)[1:]

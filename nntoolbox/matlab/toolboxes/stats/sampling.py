@@ -8,7 +8,15 @@ from nntoolbox import streams
 from nntoolbox.matlab.runtime.registry import builtin
 from nntoolbox.matlab.toolboxes.stats.columns import is_given, real, weights_of
 from nntoolbox.matlab.values.array import array, held
-from nntoolbox.matlab.values.dtypes import Data, MatlabError, checked, kind_of, shape_of, whole
+from nntoolbox.matlab.values.dtypes import (
+    Data,
+    MatlabError,
+    checked,
+    class_of,
+    kind_of,
+    shape_of,
+    whole,
+)
 
 
 def weighted_places(weights: Data, count: int) -> Data:
@@ -47,7 +55,7 @@ def datasample(
     shape = shape_of(x)
     if dimension is None:
         first_long = next((k for k, length in enumerate(shape, 1) if length != 1), 1)
-        dimension = 1 if hasattr(type(x), "_columns") or len(shape) > 2 else first_long
+        dimension = 1 if class_of(x) == "table" else first_long
     if not 0 < dimension <= len(shape):
         raise MatlabError(f"datasample needs a dimension from 1 to {len(shape)}.")
     places = _places("datasample", shape[dimension - 1], count, Replace, Weights)
