@@ -19,6 +19,7 @@ from nntoolbox.matlab.values.array import (
     fields_of,
     held,
     own,
+    struct_of,
 )
 from nntoolbox.matlab.values.display import show
 from nntoolbox.matlab.values.dtypes import (
@@ -121,10 +122,14 @@ def celldisp(x: Any, name: str = "", *, names: Sequence[str] = ()) -> None:
             show(label, item)
 
 
+def _field_name(x: Any) -> str:
+    if not is_name(name := text(x)):
+        raise MatlabError(f"{name!r} is not a valid name for a field.")
+    return name
+
+
 def _struct_data(names: Sequence[str], values: Sequence[Data], shape: tuple[int, ...]) -> Data:
-    for k, name in enumerate(names):
-        if not is_name(name):
-            raise MatlabError(f"{name!r} is not a valid name for a field.")
+    for k, name in enumerate(map(_field_name, names)):
         if name in names[:k]:
             raise MatlabError(f"The field {name!r} is given twice.")
     data = np.empty(shape, record(names))
@@ -173,7 +178,9 @@ def getfield(x: Any, first: Any, *more: Any) -> Any:
 def setfield(x: Any, first: Any, second: Any, *more: Any) -> Any:
     """Return a struct with one field changed. The path is that of ``getfield``, then the value."""
     changed, path = array(x), (first, second, *more)
-    steps = [("(", tuple(contents(p))) if kind_of(p) == "O" else (".", text(p)) for p in path[:-1]]
+    steps = [
+        ("(", tuple(contents(p))) if kind_of(p) == "O" else (".", _field_name(p)) for p in path[:-1]
+    ]
     assign(changed, steps, own(path[-1]))
     return changed
 
@@ -217,10 +224,19 @@ def cell2struct(x: Any, fields: Any, dimension: int = 1) -> Data:
     return _struct_data(names, list(columns), columns.shape[1:])
 
 
-@builtin(Gives.STRUCT)
-def optimset(*pairs: Any) -> Data:
-    """Make a struct of options for an optimiser, from names and values."""
-    return struct(*pairs)
+@builtin(Gives.STRUCT, refuses="FunValCheck OutputFcn PlotFcns")
+def optimset(
+    *,
+    Display: Any = EMPTY,
+    MaxFunEvals: Any = EMPTY,
+    MaxIter: Any = EMPTY,
+    TolFun: Any = EMPTY,
+    TolX: Any = EMPTY,
+    GradObj: Any = EMPTY,
+) -> Any:
+    """Make a struct of options for an optimiser. Those that are not given are ``[]``."""
+    limits = {"MaxFunEvals": MaxFunEvals, "MaxIter": MaxIter, "TolFun": TolFun, "TolX": TolX}
+    return struct_of({"Display": Display, **limits, "GradObj": GradObj})
 
 
 @builtin()

@@ -14,7 +14,8 @@ import numpy as np
 from nntoolbox.errors import CallError, FileError, UnsupportedError
 from nntoolbox.files.source import as_path, find
 from nntoolbox.matlab.library.folders import on_path, path_of
-from nntoolbox.matlab.library.formatting import formatted, numeric_pass, scanned
+from nntoolbox.matlab.library.formatting import formatted
+from nntoolbox.matlab.library.number_parsing import numeric_pass, scanned
 from nntoolbox.matlab.library.open_files import OpenFile, OpenFiles, open_file
 from nntoolbox.matlab.runtime.registry import Gives, builtin
 from nntoolbox.matlab.values.array import REAL, Scalar, held

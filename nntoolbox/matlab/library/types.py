@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from nntoolbox.errors import UnsupportedError
-from nntoolbox.matlab.library.formatting import str2double
+from nntoolbox.matlab.library.number_parsing import str2double
 from nntoolbox.matlab.runtime.registry import Gives, builtin
 from nntoolbox.matlab.values import arithmetic
 from nntoolbox.matlab.values.array import REAL, contents, fields_of, held
@@ -29,7 +29,7 @@ _KINDS = {"numeric": "fciu", "float": "fc", "integer": "iu"}
 
 def _converted(x: Any, dtype: type) -> Any:
     if isinstance(x, Opaque) and hasattr(type(x), "_codes"):
-        x = x._codes  # type: ignore[attr-defined]
+        x = x._codes
     data = nd(str2double(x)) if kind_of(x) == "T" else nd(x)
     if data.dtype.kind != "c":
         return held(cast(data, np.dtype(dtype)))

@@ -177,7 +177,10 @@ def corr(
     Tail: Literal["both", "right", "left"] = "both",
     nargout: int = 1,
 ) -> tuple[Data, Data]:
-    """Return the correlation of each column of `x` with each of `y`, and then the p-values."""
+    """Return the correlation of each column of `x` with each of `y`, and then the p-values.
+
+    Spearman's p-value is exact for up to 9 rows, and from Student's t for more.
+    """
     a, b = real_matrix("corr", x), real_matrix("corr", x if y is None else y)
     if len(a) != len(b):
         raise mismatch(a, b, "corr, which needs an observation in each row")
