@@ -6,7 +6,7 @@ y = {'Z', '4', int32(7)};
 x = textscan('3.14159', '%4.2f%f');
 y = {3.14, 159};
 
-x = textscan(sprintf('1,2\n3,4,5\n'), '%f%f%f', 'Delimiter', ',');
+x = textscan(sprintf('1,2,\n3,4,5\n'), '%f%f%f', 'Delimiter', ',');
 y = {[1; 3], [2; 4], [NaN; 5]};
 
 x = textscan('ff 101 a', '%xu8 %bu8 %s', 'TextType', 'string');
@@ -19,8 +19,8 @@ y = {'a'; 'b'};
 y = {[1; 2], {'a'; 'b'}};
 
 f = fopen('o.txt', 'w'); fprintf(f, '1,2\n3\n'); fclose(f); f = fopen('o.txt');
-x = textread('o.txt', '', 'delimiter', ',');
-y = [1 2; 3 0];
+x = textread('o.txt', '', 'delimiter', ',', 'emptyvalue', -1);
+y = [1 2; 3 -1];
 
 f = fopen('lines.txt'); x = {fgetl(f), ftell(f), fgetl(f), fgetl(f), fscanf(f, '%d')};
 y = {'温度 1', 13, 'second', '', [7; 8]};

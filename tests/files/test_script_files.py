@@ -83,9 +83,17 @@ def test_mistakes_are_named(run, source, message):
         run(source)
 
 
-def test_textscan_says_when_it_stops_within_a_row(run):
-    with pytest.raises(ToolboxError, match="'x 5 6' on line 1"):  # tests make a warning an error
-        run("c = textscan('1 2 3 x 5 6', '%f%f');")
+@pytest.mark.parametrize(
+    ("source", "message"),
+    [
+        ("textscan('1 2 x 4', '%f%f')", "'x 4' on line 1"),
+        (r"textscan(sprintf('a,1\nb;2\n'), '%s%f', 'Delimiter', ',')", "line 2 has too few"),
+        ("strread('1,,3', '', 'delimiter', ',')", "read as 0"),
+    ],
+)
+def test_what_matlab_passes_in_silence_gets_a_warning(run, source, message):
+    with pytest.raises(ToolboxError, match=message):  # tests make a warning an error
+        run(source)
 
 
 def test_the_diary_copies_output_and_gives_the_stream_back(run, tmp_path, capsys):

@@ -146,6 +146,7 @@ def read_columns(filename: FileName, settings: TableReading) -> Columns:
     elif has_names is False and (settings.Range is not None or settings.header_lines is not None):
         headers, data = cells[:0, :], cells
     headers, data = _used_columns(headers, data, settings)
+    _warn_of_summary(data[-1:, :])
     filled = (headers.kinds != EMPTY).sum(axis=1)
     if has_names is False or not filled.any():
         return Columns([""] * len(data.columns), data)

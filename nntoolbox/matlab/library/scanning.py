@@ -37,7 +37,7 @@ class _Scan(NamedTuple):
     columns: list[list[str]]
     end: int
     failure: str  # says where the text stopped fitting the format, if it did
-    is_ragged: bool  # whether that, or the end, was within a row
+    short_line: int  # the first that ended before one of its numbers, or 0
 
 
 def _scan(source: str, start: int, template: str, repeats: float, dialect: Dialect) -> _Scan:
@@ -46,10 +46,12 @@ def _scan(source: str, start: int, template: str, repeats: float, dialect: Diale
         template = "%f" * max(_count(first[1] if first else "", dialect), 1)
     repeats = math.inf if repeats < 0 else repeats
     kept, row, steps, rest = compiled(template, dialect)
-    rows, position = [], start
+    rows, position, short_line = [], start, 0
     while len(rows) < repeats and (found := row.match(source, position)) and found.end() > position:
         rows.append(found.groups())
         position = found.end()
+        if not short_line and "" in rows[-1] and _ends_early(found, kept, dialect):
+            short_line = source.count("\n", 0, found.start(1)) + 1
     columns = [list(column) for column in zip(*rows)] or [[] for _ in kept]
     last: list[str] = []
     row_start = position
@@ -66,7 +68,17 @@ def _scan(source: str, start: int, template: str, repeats: float, dialect: Diale
         ahead = source[position : position + 200].lstrip()
         line = source.count("\n", 0, source.index(ahead, position)) + 1
         failure = f"{[*ahead.splitlines(), ''][0]!r:.40} on line {line} does not fit the format"
-    return _Scan(kept, columns, position, failure, is_ragged=len({*map(len, columns)}) > 1)
+    return _Scan(kept, columns, position, failure, short_line)
+
+
+def _ends_early(row: re.Match[str], fields: Sequence[Conversion], dialect: Dialect) -> bool:
+    """Whether a number is empty because its line has ended, and not after a delimiter."""
+    gaps = (
+        row.string[row.end(k) : row.start(k + 1)]
+        for k, field in enumerate(fields)
+        if k and field.is_number and not row[k + 1]
+    )
+    return any(not re.search(dialect.separator, gap) for gap in gaps)
 
 
 def _count(line: str, dialect: Dialect) -> int:
@@ -138,7 +150,7 @@ def textscan(
     Whitespace: str = r" \b\t",
     EndOfLine: str | None = None,
     ExpChars: str = "eEdD",
-    ReturnOnError: bool = True,
+    ReturnOnError: bool | None = None,
     TextType: Literal["char", "string"] = "char",
     BufSize: int = 0,  # old releases needed it for long fields, and no field is too long for us
 ) -> tuple[Any, float]:
@@ -162,10 +174,12 @@ def textscan(
     whole = file.text() if file else text(source)
     start = _after_lines(whole, (file.index or 0) if file else 0, HeaderLines, dialect)
     found = _scan(whole, start, template, repeats, dialect)
-    if found.failure and not ReturnOnError:
+    if found.failure and ReturnOnError is False:
         raise MatlabError(f"textscan: {found.failure}.", "MATLAB:textscan:handleErrorAndShowInfo")
-    if found.failure and found.is_ragged:
-        warn(f"textscan stopped within a row, as MATLAB does: {found.failure}.")
+    if found.failure and ReturnOnError is None:
+        warn(f"textscan stopped: {found.failure}. If that is meant, add 'ReturnOnError', true.")
+    if found.short_line:
+        warn(f"textscan: line {found.short_line} has too few fields. The others are left empty.")
     if file:
         file.index = found.end
     words = found.columns
@@ -202,7 +216,7 @@ def strread(
     delimiter: Any = None,
     headerlines: int = 0,
     commentstyle: Literal["matlab", "shell", "c", "c++"] | None = None,
-    emptyvalue: float = 0,
+    emptyvalue: float | None = None,
     whitespace: str = r" \b\t",
     endofline: str | None = None,
     expchars: str = "eEdD",
@@ -228,8 +242,11 @@ def strread(
     found = _scan(whole if template else whole + "\n", start, fields, repeats, dialect)
     if found.failure:
         raise MatlabError(f"Trouble reading the text: {found.failure}.")
+    numeric = (column for field, column in zip(found.fields, found.columns) if field.is_number)
+    if emptyvalue is None and any("" in column for column in numeric):
+        warn("Empty fields are read as 0, as in MATLAB. For NaN, add 'emptyvalue', NaN.")
     columns = [
-        _numbers(column, field._replace(letter="f"), dialect, emptyvalue)
+        _numbers(column, field._replace(letter="f"), dialect, emptyvalue or 0)
         if field.is_number
         else _words(column, field, as_strings=False)
         for field, column in zip(found.fields, found.columns)
