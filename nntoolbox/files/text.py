@@ -15,8 +15,9 @@ def encoding_of(data: bytes, name: str) -> str:
     # Lines of plain ASCII say nothing of the encoding, and would drown a short label.
     lines = data.splitlines(keepends=True)
     telling = b"".join(x for x in lines if not x.isascii() or 0 in x) or data
-    options = {"encoding_era": in_use, "prefer_superset": True, "max_bytes": len(telling) or 1}
-    if encoding := chardet.detect(telling, **options)["encoding"]:
+    size = len(telling) or 1
+    found = chardet.detect(telling, encoding_era=in_use, prefer_superset=True, max_bytes=size)
+    if encoding := found["encoding"]:
         return encoding
     raise FileError(f"Cannot read '{name}': it is not a text file.")
 

@@ -30,7 +30,11 @@ _READERS = Readers(
     lambda value: isinstance(value, str),
     {str: _text, bool: _flag, float: float, int: lambda value: count(value, "This option")},
 )
-_declaration = cache(Declaration)
+
+
+@cache
+def _declaration(function: str, settings: Any) -> Declaration:
+    return Declaration(function, settings, settings.refused)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -50,7 +54,7 @@ class Settings:
     def of(cls, function: str, pairs: Sequence[Any], keywords: Mapping[str, Any] = {}) -> Self:
         """Read the name-value pairs and the keywords of a call."""
         named = [x for pair in keywords.items() if pair[1] is not None for x in pair]
-        declared = _declaration(function, cls, cls.refused)
+        declared = _declaration(function, cls)  # type: ignore[arg-type]
         return cls(**declared.read([*pairs, *named], {}, _READERS)[1])
 
 

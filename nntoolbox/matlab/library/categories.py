@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from nntoolbox.arrays import shape_text
 from nntoolbox.matlab.library.storable import storable
 from nntoolbox.matlab.runtime.registry import FUNCTIONS, Gives, builtin, method
 from nntoolbox.matlab.values.array import array, cell_of, held
@@ -143,7 +144,9 @@ class Categorical(Opaque):
     __gt__, __ge__ = _comparison(operator.gt), _comparison(operator.ge)
 
     def __repr__(self) -> str:
-        rows = self._strings().reshape(self._size()[0], -1, order="F") if all(self._size()) else []
+        if not all(self._size()):
+            return f"  {shape_text(self._size())} empty categorical array"
+        rows = self._strings().reshape(self._size()[0], -1, order="F")
         return "\n".join("     " + "      ".join(row) for row in rows)
 
 

@@ -56,7 +56,7 @@ def to_stored(value: Any, variable: str, depth: int = 0) -> Any:
         parts = {"source": value._source, "captured": struct_of(value._captured())}
         return StoredObject(HANDLE, {name: inner(part) for name, part in parts.items()})
     if tag := tag_of(value):
-        parts = value._stored()  # type: ignore[attr-defined]
+        parts = value._stored()
         return StoredObject(OURS + tag, {name: inner(part) for name, part in parts.items()})
     if isinstance(value, Foreign):
         # A network's userdata may hold a script's objects.

@@ -123,7 +123,7 @@ class OpenFile:
             changed(self.path)
 
 
-class OpenFiles(dict[int, OpenFile]):
+class OpenFiles(dict[float, OpenFile]):
     """A session's files by their identifiers."""
 
     def add(self, file: OpenFile) -> int:
@@ -139,7 +139,7 @@ class OpenFiles(dict[int, OpenFile]):
 def open_file(identifier: Any) -> OpenFile:
     """Return the file that a script's identifier stands for."""
     files = owned(OpenFiles)
-    file = files.get(identifier if isinstance(identifier, float) else whole(identifier))  # type: ignore[call-overload]
+    file = files.get(identifier if isinstance(identifier, float) else whole(identifier))
     if file is None:
         raise MatlabError(
             "Invalid file identifier: fopen failed, or the file has been closed.",

@@ -146,7 +146,7 @@ def _tokens(template: str) -> list[Conversion | str]:
         if found["letter"] and found["letter"][-1] in "DT":
             raise UnsupportedError(f"The conversion {found[0]} is not supported. Read it with %s.")
         if found["letter"]:
-            precision = found["precision"] and int(found["precision"])
+            precision = int(found["precision"]) if found["precision"] else None
             width = int(found["width"] or 0)
             tokens.append(Conversion(found["letter"], bool(found["skip"]), width, precision))
         elif found["literal"] or "\n" in found[0]:

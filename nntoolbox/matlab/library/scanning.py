@@ -46,7 +46,8 @@ def _scan(source: str, start: int, template: str, repeats: float, dialect: Diale
         template = "%f" * max(_count(first[1] if first else "", dialect), 1)
     repeats = math.inf if repeats < 0 else repeats
     kept, row, steps, rest = compiled(template, dialect)
-    rows, position, short_line = [], start, 0
+    rows: list[tuple[str, ...]] = []
+    position, short_line = start, 0
     while len(rows) < repeats and (found := row.match(source, position)) and found.end() > position:
         rows.append(found.groups())
         position = found.end()
@@ -105,7 +106,7 @@ def _numbers(words: Sequence[str], field: Conversion, dialect: Dialect, empty: f
     if letter not in "du":
         return held(column.astype(np.float32) if bits == "32" else column)
     column = cast(column, np.dtype(f"{'u' * (letter == 'u')}int{bits or 32}"))
-    for k in np.flatnonzero(np.abs(values) > 2**53) if bits == "64" else ():
+    for k in np.flatnonzero(np.abs(values) > 2**53).tolist() if bits == "64" else ():
         if words[k].lstrip("+-").isdigit():  # a double cannot hold all its digits
             column[k] = min(
                 max(int(words[k]), np.iinfo(column.dtype).min), np.iinfo(column.dtype).max

@@ -192,7 +192,7 @@ def dlmwrite(file: Any, x: Any, *options: Any) -> None:
     the options delimiter, roffset, coffset, precision and newline.
     """
     rest = [option for option in options if not (is_text(option) and text(option) == "-append")]
-    appends, named = len(rest) < len(options), []
+    appends, named = len(rest) < len(options), list[Any]()
     for name in ("delimiter", "roffset", "coffset"):  # which may come without their names
         if not rest or (is_text(rest[0]) and (named or text(rest[0]).isalpha())):
             break

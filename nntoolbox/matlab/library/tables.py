@@ -49,6 +49,7 @@ from nntoolbox.matlab.values.joining import joined
 from nntoolbox.options import Text, choose
 
 _TABLE_OPTIONS = ("VariableNames", "RowNames", "DimensionNames", "Size", "VariableTypes")
+_BLANKS: dict[str, np.dtype[Any]] = {"cell": CELL, "string": STRING, "logical": np.dtype(bool)}
 
 
 def checked_table(x: Any) -> Table:
@@ -83,8 +84,8 @@ def _blank_column(height: int, kind: str) -> Any:
         return Categorical(np.full(shape, np.nan), [])
     if kind in ("cellstr", "char"):
         return cell_of([""] * height, shape)
-    if kind in ("cell", "string", "logical"):
-        return blank(shape, {"cell": CELL, "string": STRING, "logical": np.dtype(bool)}[kind])
+    if kind in _BLANKS:
+        return blank(shape, _BLANKS[kind])
     if kind in ("doublenan", "doubleNaN"):
         return np.full(shape, np.nan)
     return FUNCTIONS["zeros"].call(float(height), 1.0, kind)

@@ -236,7 +236,7 @@ def fread(identifier: Any, *arguments: Any) -> tuple[Any, float]:
     The size may be left out. The precision is a class, which gives doubles, or is such as
     'uint8=>single' or '*char'.
     """
-    given = [math.inf, *arguments] if arguments and is_text(arguments[0]) else arguments
+    given = (math.inf, *arguments) if arguments and is_text(arguments[0]) else arguments
     if len(given) > 4:
         raise CallError(f"Too many inputs: fread takes 5, but got {len(given) + 1}.")
     size, precision, skip, machine = *given, *(math.inf, "uint8", 0, "")[len(given) :]

@@ -37,13 +37,6 @@ class Pool(Opaque):
             raise MatlabError("Of a pool's properties, only IdleTimeout can be assigned.")
         self.IdleTimeout = wrap(value)
 
-    def _stored(self) -> dict[str, Any]:
-        return {}
-
-    @classmethod
-    def _restored(cls, fields: object) -> "Pool":
-        return cls()
-
     def __repr__(self) -> str:
         return "  A pool of one worker: parfor runs its turns one after another."
 

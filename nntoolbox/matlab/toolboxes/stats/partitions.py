@@ -21,7 +21,6 @@ from nntoolbox.matlab.values.dtypes import (
     flat,
     is_text,
     kind_of,
-    nd,
     num,
     number,
     shape_of,
@@ -124,21 +123,6 @@ class Partition(Opaque):
             raise AttributeError(name)
         known, name = self._properties(), "NumObservations" if name == "N" else name
         return wrap(known[name]) if name in known else super().__getattr__(name)
-
-    def _stored(self) -> dict[str, Any]:
-        amount, classes, sets = self._amount or 0, self._classes, self._sets
-        return {"kind": self._kind, "amount": amount, "classes": classes, "sets": sets}
-
-    @classmethod
-    def _restored(cls, fields: Mapping[str, Any]) -> "Partition":
-        new = object.__new__(cls)  # which draws no random numbers
-        amount = number(fields["amount"])
-        new._kind, new._amount = text(fields["kind"]), int(amount) if amount % 1 == 0 else amount
-        new._classes, new._sets = (
-            nd(fields[name]).ravel().astype(int) for name in ("classes", "sets")
-        )
-        new._is_used = new._classes != MISSING
-        return new
 
     def _equals(self, other: "Partition") -> bool:
         return self._kind == other._kind and np.array_equal(self._sets, other._sets)
