@@ -1,6 +1,6 @@
 """MATLAB's shallow Neural Network Toolbox in Python, with MATLAB's names and MATLAB's numbers."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from nntoolbox.lazy import exports_on_demand
 
@@ -10,3 +10,10 @@ if TYPE_CHECKING:
     from nntoolbox.exports import *
 else:
     __getattr__, __dir__ = exports_on_demand(__name__)
+
+
+def load_ipython_extension(shell: Any) -> None:
+    """Give a Python notebook the ``%%matlab`` magic. ``%load_ext nntoolbox`` calls this."""
+    from nntoolbox.interactive.magic import MatlabMagics
+
+    shell.register_magics(MatlabMagics(shell))

@@ -21,6 +21,7 @@ class Terminated(BaseException):
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("script", help="the .m file")
+    parser.add_argument("-i", "--interactive", action="store_true", help="then stay at the prompt")
     parser.add_argument("--figures", metavar="DIR", help="save the figures there, as PNG files")
     parser.add_argument("--save", metavar="FILE.mat", help="save the final variables")
     parser.add_argument("--report", metavar="FILE.html", help="save code, output and figures")
@@ -42,8 +43,12 @@ def run(options: argparse.Namespace) -> int:
             session.part(Figures).folder = pictures
         with _profiled(session) if options.profile else contextlib.nullcontext():
             status = _status_of_running(session, script, report)
+        if options.interactive and status != 128 + signal.SIGTERM:
+            from nntoolbox.interactive.prompt import converse
+
+            status = converse(session)
         with contextlib.ExitStack() as keeping:  # each is tried, whatever became of the other
-            if pictures or not (report or status in (130, 143)):
+            if pictures or not (report or options.interactive or status in (130, 143)):
                 keeping.callback(session.finish_figures)
             if saved:
                 keeping.callback(_save_variables, session, saved)

@@ -9,13 +9,15 @@ from nntoolbox.files.source import Source
 
 def encoding_of(data: bytes, name: str) -> str:
     """Return the encoding of the text file called `name`."""
+    # Lines of plain ASCII say nothing of the encoding, and would drown a short label.
+    lines = data.splitlines(keepends=True)
+    telling = b"".join(x for x in lines if not x.isascii() or 0 in x)
+    if not telling:
+        return "utf-8"
     import chardet
 
     in_use = chardet.EncodingEra.MODERN_WEB  # or short GBK files may be taken for EBCDIC
-    # Lines of plain ASCII say nothing of the encoding, and would drown a short label.
-    lines = data.splitlines(keepends=True)
-    telling = b"".join(x for x in lines if not x.isascii() or 0 in x) or data
-    size = len(telling) or 1
+    size = len(telling)
     found = chardet.detect(telling, encoding_era=in_use, prefer_superset=True, max_bytes=size)
     if encoding := found["encoding"]:
         return encoding

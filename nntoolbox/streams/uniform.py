@@ -1,5 +1,6 @@
 """MATLAB's generators of uniform numbers."""
 
+import functools
 from typing import Protocol
 
 import numpy as np
@@ -27,7 +28,11 @@ class Twister:
     """The Mersenne twister: MATLAB's generator since R2007a, and that of `rng`."""
 
     def __init__(self, seed: int) -> None:
-        self._state = np.random.RandomState(seed or 5489)
+        self._seed = seed or 5489
+
+    @functools.cached_property
+    def _state(self) -> "np.random.RandomState":
+        return np.random.RandomState(self._seed)  # made late, as numpy.random is slow to import
 
     @property
     def state(self) -> list[int]:

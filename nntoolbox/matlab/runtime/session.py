@@ -13,6 +13,7 @@ from typing import Any, Self, TextIO
 import numpy as np
 
 from nntoolbox import native, releases
+from nntoolbox.dialect import Dialect
 from nntoolbox.errors import FileError, UnsupportedError
 from nntoolbox.files.source import FileName, OtherFolders, find
 from nntoolbox.matlab.emit.modules import ENTRY, Module, Translation, compiled
@@ -115,6 +116,7 @@ class Session:
     ) -> None:
         self._start(State(), folder, path, encoding)
         name = release or releases.current().name
+        self.state[Dialect].is_matlab = True
         with self.state.active():
             releases.release(name)
 
@@ -143,7 +145,8 @@ class Session:
         return own(self.variables[name])
 
     def __setitem__(self, name: str, value: Any) -> None:
-        set_variable(self.base, name, value)
+        with self.active():
+            set_variable(self.base, name, value.copy() if isinstance(value, np.ndarray) else value)
 
     @property
     def variables(self) -> dict[str, Any]:

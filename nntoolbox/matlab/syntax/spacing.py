@@ -18,9 +18,10 @@ _TEXT = re.compile(r"'(?:[^'\n]|'')*'?")
 _END_OF_OPERAND = re.compile(r"""[\w)\]}'".]""")
 _HOPELESS_DEPTH = 100  # the parser will refuse such nesting, so it is not kept waiting
 
-_HEADS = ("if", "elseif", "while", "for", "switch", "case", "function")
+_HEADS = ("if", "elseif", "while", "for", "parfor", "switch", "case", "function")
 _ALONE = ("end", "break", "continue", "return")
 _BEFORE_A_STATEMENT = ("else", "otherwise", "try")
+_OPENING = ("if", "for", "parfor", "while", "switch", "try", "function", "arguments")
 _CLOSING = ("end", "else", "elseif", "case", "otherwise")
 
 
@@ -32,14 +33,28 @@ def respaced(source: str) -> str:
     >>> print(respaced("if done break end"))
     if done, break, end
     """
+    return _scanned(source)[0]
+
+
+def open_blocks(source: str) -> int:
+    """Count the blocks and brackets that typed source has not closed. If any, more must follow.
+
+    >>> open_blocks("for k = 1:3, if x(end) > k"), open_blocks("x = 1 + ..."), open_blocks("x = 1")
+    (2, 1, 0)
+    """
+    return max(_scanned(source + "\n")[1], 0)
+
+
+def _scanned(source: str) -> tuple[str, int]:
     pieces: list[str] = []
     statement = _Statement()
-    position = 0
+    position = depth = 0
+    kind, is_in_comment = None, False
     while len(statement.brackets) < _HOPELESS_DEPTH and (found := _TOKEN.match(source, position)):
         token, kind, end = found[0], found.lastgroup, found.end()
         if kind == "block":
             end = _end_of_block(source, position)
-            token = source[position:end]
+            token, is_in_comment = source[position:end], end > len(source)
             if pieces and pieces[-1].lstrip().startswith("..."):  # the statement goes on after it
                 token, kind = "...\n" * token.count("\n"), "continuation"
         elif kind == "comment":
@@ -58,13 +73,16 @@ def respaced(source: str) -> str:
         elif statement.ends_before(token):
             pieces.insert(-1, ",")
             statement = _Statement()
+        if not statement.count:
+            depth += (token in _OPENING) - (token == "end")
         if token in (",", ";", "\n") and not statement.brackets:
             statement = _Statement()
         else:
             statement.add(token, kind)
         pieces.append(token)
         position = end
-    return "".join(pieces) + source[position:]
+    goes_on = kind == "continuation" or is_in_comment or statement.brackets[-1:] in (["["], ["{"])
+    return "".join(pieces) + source[position:], depth + goes_on
 
 
 def _end_of_block(source: str, start: int) -> int:
@@ -74,7 +92,7 @@ def _end_of_block(source: str, start: int) -> int:
         depth += 1 if mark[1] == "{" else -1
         if not depth:
             return mark.end() + 1
-    return len(source)
+    return len(source) + 1
 
 
 class _Statement:
