@@ -15,6 +15,7 @@ TASKS = {
     "Configuring and weights": "toolbox.weights toolbox.initialisers",
     "Trainers": "toolbox.trainers training",
     "Transfer functions": "toolbox.transfers functions.transfer",
+    "Derivatives": "toolbox.derivatives",
     "Measuring results": "toolbox.performance toolbox.analysis",
     "Preparing data": "toolbox.processing toolbox.prescaling toolbox.dividing",
     "Matrices and classes": "toolbox.matrices",
@@ -24,6 +25,7 @@ TASKS = {
     "Perceptrons and linear filters": "toolbox.families.linear",
     "Time series": "toolbox.families.dynamic toolbox.families.preparing "
     "toolbox.families.feedback toolbox.families.sequences",
+    "Elements, samples, signals and time steps": "toolbox.families.dimensions",
     "Competitive and Hopfield networks": "toolbox.families.competitive toolbox.families.hopfield",
     "Weight, distance and topology functions": "toolbox.families.geometry",
     "Learning functions": "toolbox.families.learning",

@@ -45,12 +45,16 @@ class JacobianRows:
         """Return the number of rows, and of columns for each sample."""
         return graph.size, graph.outputs
 
-    def products(self, error_weights: Array | None) -> Array:
-        """Return the chunk's share of the sums, after the forward pass has run."""
+    def rows(self, error_weights: Array | None) -> Array:
+        """Return Jᵀ, after the forward pass has run."""
         self._derivatives.run_weighted(error_weights)
         for call in self._tape:
             call()
-        rows = self._rows[self._learnable]
+        return self._rows[self._learnable]
+
+    def products(self, error_weights: Array | None) -> Array:
+        """Return the chunk's share of the sums."""
+        rows = self.rows(error_weights)
         return rows.dot(rows.T)
 
     @staticmethod

@@ -54,7 +54,7 @@ class Objective:
         require_memory(
             numbers_needed(sweep, self._weights),
             f"A Levenberg-Marquardt step with {self._weights:,} weights and {self.count:,} targets",
-            'Use fewer neurons, or a lighter trainer: net.trainFcn = "trainscg".',
+            "Use fewer neurons, or a lighter trainer: net.trainFcn = 'trainscg'.",
         )
         return DualPasses(sweep) if DualPasses.suit(sweep) else None
 

@@ -30,6 +30,15 @@ def _hexagonal(dimensions: Sequence[int]) -> Array:
     return positions
 
 
+def _triangular(dimensions: Sequence[int]) -> Array:
+    """Put a neuron in the middle of each tile of a plane of triangles, so it has 3 neighbours."""
+    positions = _grid(dimensions)
+    if len(dimensions) > 1:
+        x, y = positions[:2]
+        positions[:2] = x * np.sqrt(0.75), 1.5 * y + 0.5 * ((x + y) % 2)
+    return positions
+
+
 def _jittered(dimensions: Sequence[int]) -> Array:
     grid = _hexagonal(dimensions)
     positions = 0.75 * (grid + 0.64 * symmetric(*grid.shape) / len(grid))
@@ -54,7 +63,8 @@ def _metric(name: str) -> Callable[[Array, Array], Array]:
 
 
 TOPOLOGIES: Registry[Callable[[Sequence[int]], Array]] = Registry(
-    "topology function", {"hextop": _hexagonal, "gridtop": _grid, "randtop": _jittered}
+    "topology function",
+    {"hextop": _hexagonal, "gridtop": _grid, "randtop": _jittered, "tritop": _triangular},
 )
 
 DISTANCES: Registry[Callable[[Array, Array], Array]] = Registry(

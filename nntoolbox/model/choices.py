@@ -13,7 +13,7 @@ from nntoolbox.functions.performance import PERFORMANCES
 from nntoolbox.functions.processing import PROCESSORS
 from nntoolbox.functions.registry import Registry
 from nntoolbox.model.data import is_empty
-from nntoolbox.model.param_checks import CHECKS
+from nntoolbox.model.param_ranges import checks_of
 from nntoolbox.releases import Release
 from nntoolbox.training.learners import LEARNERS
 from nntoolbox.training.trainers import TRAINERS
@@ -49,11 +49,11 @@ class Kind:
         return defaults(release) if callable(defaults) else defaults
 
     @cached_property
-    def _names(self) -> list[str]:
+    def names(self) -> list[str]:
         """The parameters that any function of this kind takes."""
         today = releases.named(releases.TODAY)
         names = {name for fcn in self.registry.entries for name in self.defaults(fcn, today)}
-        return sorted(names) + _WITHOUT_EFFECT
+        return sorted(names)
 
     def choose(self, given: Any, release: Release, **param: Any) -> Choice:
         """Return a function with its default parameters, but for those in `param`."""
@@ -70,16 +70,18 @@ class Kind:
         if not isinstance(values, Struct | Mapping):
             raise CallError(f"{self.label} must be {a_struct()}, but got {literal(values)}.")
         taken = self.defaults(choice.fcn, release)
-        users_own = () if isinstance(choice.fcn, str) else choice.fcn.own
+        checks = checks_of(choice.fcn)
         param, assigned = dict(choice.param), set(choice.assigned)
         for given, value in dict(values).items():
             name = OLD_SPELLINGS.get(given.lower(), given)
-            known = name if name in param else spelling(name, [*param, *self._names])
+            known = (
+                name if name in param else spelling(name, [*param, *self.names, *_WITHOUT_EFFECT])
+            )
             if known is None:
-                hint = suggestion(name, taken) or suggestion(name, self._names)
+                hint = proper_place(name) or suggestion(name, taken) or suggestion(name, self.names)
                 warn(f"{self.label}.{name} is not a parameter, and has no effect.{hint}")
             name = known or name
-            check = CHECKS.get(name) if name in taken and name not in users_own else None
+            check = checks.get(name) if name in taken else None
             param[name] = check(value, f"{self.label}.{name}") if check else value
             assigned.add(name)
         return Choice(choice.fcn, param, frozenset(assigned))
@@ -91,6 +93,14 @@ DIVIDE = Kind("divideParam", DIVIDERS)
 ADAPT = Kind("adaptParam", ADAPTERS)
 LEARN = Kind("learnParam", LEARNERS)
 PROCESS = Kind("processParams", PROCESSORS, optional=False)
+
+
+def proper_place(name: str) -> str:
+    """Return a hint that says which of a network's structs has a parameter, or nothing."""
+    for kind in (TRAIN, PERFORM, DIVIDE, ADAPT):
+        if known := spelling(name, kind.names):
+            return f" Did you mean net.{kind.label}.{known}?"
+    return ""
 
 
 class Params(Struct):

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from contextlib import AbstractContextManager
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -10,13 +11,14 @@ import numpy as np
 from nntoolbox.arrays import Array
 from nntoolbox.dialect import literal
 from nntoolbox.engine.chunks import threads
+from nntoolbox.engine.memory import require_memory
 from nntoolbox.errors import CallError, DataError, SettingError, warn
 from nntoolbox.model import setup_warnings
 from nntoolbox.model.choices import PERFORM, Choice
 from nntoolbox.model.data import whole_number
 from nntoolbox.model.division import divide
 from nntoolbox.model.net import Network
-from nntoolbox.model.problem import Data, Given, Problem, read_data
+from nntoolbox.model.problem import EVERYTHING, Data, Given, Problem, read_data
 from nntoolbox.model.record import Record, record_of
 from nntoolbox.model.simulation import remembered_layers
 from nntoolbox.training.loop import Measure, Report, run_training
@@ -24,17 +26,21 @@ from nntoolbox.training.rule import Param, Trainer
 from nntoolbox.training.sample_order import Adaptation
 from nntoolbox.training.trainers import TRAINERS
 
-_EVERYTHING = np.ones((1, 1), bool)
+_VECTORS = 12  # as long as the weights, which the lightest trainers and the loop hold at once
 
 Reporter = Callable[[Network, Trainer], AbstractContextManager[Report]]
 
 
 class Fit(NamedTuple):
-    """A trained network, its record, and the data as they were understood."""
+    """A trained network, its record, and the data as they were understood.
+
+    `held_out` are the validation and test sets, if they were given apart.
+    """
 
     net: Network
     record: Record
     data: Data
+    held_out: tuple[Data | None, ...]
 
 
 def _with_squares(net: Network, trainer: Trainer) -> Network:
@@ -65,14 +71,15 @@ def _parameters(net: Network, trainer: Trainer) -> Param:
     values = trainer.defaults(net.release) | dict(net.setup.train.param)
     for unused in {"goal", "min_grad", "max_fail"} - set(trainer.limits):
         values.pop(unused, None)
-    orders = net.design.vector_order
-    order = np.searchsorted(orders[True], orders[net.release.bias_first])
-    return Param(**values | {"release": net.release, "getwb_order": order})
+    return Param(**values | {"release": net.release, "getwb_order": net.getwb_order()})
 
 
-def _held_out(net: Network, given: Given | None, name: str) -> Measure:
+def _held_out(net: Network, given: Given | None, name: str) -> tuple[Data | None, Measure]:
+    if given is None:
+        return None, None
     try:
-        return Problem(net, read_data(net, given)[1]).measure(_EVERYTHING) if given else None
+        data = read_data(net, given)[1]
+        return data, Problem(net, data).measure(EVERYTHING)
     except DataError as error:
         raise DataError(f"In {name}: {error}") from None
 
@@ -91,6 +98,8 @@ def train_network(
         raise SettingError(
             f"No weight of the network may learn: each has learn = {literal(False)}."
         )
+    size = net.design.size
+    require_memory(_VECTORS * size, f"Training {size:,} weights", "Use fewer neurons.")
     setup_warnings.check_setup(net)
     if data.T:
         setup_warnings.check_targets(net, data.T)
@@ -101,9 +110,8 @@ def train_network(
     training, validation, test = division.masks
     if not problem.has_samples(training):
         raise DataError("The division leaves no sample for training. See net.divideParam.")
-    if any(held_out):
-        measures = _held_out(net, held_out[0], "VV"), _held_out(net, held_out[1], "TV")
-    else:
+    apart, measures = zip(*map(partial(_held_out, net), held_out, ("VV", "TV")))
+    if not any(held_out):
         measures = problem.measure(validation), problem.measure(test)
 
     subject = (
@@ -125,7 +133,7 @@ def train_network(
     record = record_of(net, X.steps, division, outcome)
     if data.T:
         setup_warnings.check_units(record, outcome.reason, data.T)
-    return Fit(net.with_weights(flat), record, data)
+    return Fit(net.with_weights(flat), record, data, apart)
 
 
 def adapt_network(net: Network, given: Given) -> tuple[Network, Data, Array]:
@@ -134,7 +142,7 @@ def adapt_network(net: Network, given: Given) -> tuple[Network, Data, Array]:
         raise SettingError("The network has no adapt function. Set net.adaptFcn = 'adaptwb'.")
     net, data = read_data(net, given)
     problem = Problem(net, data)
-    learning = problem.for_learning(_EVERYTHING, whole=True)
+    learning = problem.for_learning(EVERYTHING, whole=True)
     adaptation = Adaptation(learning, remembered_layers(net.design))
     passes = whole_number(net.setup.adapt.param.get("passes", 1), "adaptParam.passes")
     if passes != 1 and not net.release.repeats_adapt:

@@ -12,13 +12,15 @@ from nntoolbox.dialect import a_struct, literal
 from nntoolbox.errors import CallError, warn
 from nntoolbox.fields import Struct, native
 from nntoolbox.model import display, simulation
+from nntoolbox.model.call_forms import ending_in_pairs
 from nntoolbox.model.choices import ADAPT, DIVIDE, PERFORM, TRAIN
-from nntoolbox.model.data import whole_number
+from nntoolbox.model.data import is_empty, whole_number
 from nntoolbox.model.network_data import NetworkData, Setup
 from nntoolbox.model.param_checks import one_of, positive, text
 from nntoolbox.model.parts import Absent, InputView, OutputView
 from nntoolbox.model.views import LiveList, View, as_list, chosen, stored
 from nntoolbox.model.wiring import Wiring
+from nntoolbox.options import COMPUTING
 
 _DERIVATIVES = "defaultderiv", "staticderiv", "bttderiv", "fpderiv", "num2deriv", "num5deriv"
 
@@ -61,7 +63,7 @@ class Network(View, Wiring, NetworkData):
         The release that the network was made under, and follows.
     """
 
-    __call__ = simulation.sim
+    __call__ = ending_in_pairs(COMPUTING)(simulation.sim)
 
     def __repr__(self) -> str:
         return display.describe(self)
@@ -105,6 +107,15 @@ class Network(View, Wiring, NetworkData):
                 "Assign trainFcn first."
             )
         self._change(train=new)
+
+    @property
+    def initParam(self) -> Struct:
+        return Struct()
+
+    @initParam.setter
+    def initParam(self, values: Any) -> None:
+        if not is_empty(values):
+            warn("initlay has no parameters, so initParam has no effect.")
 
     @property
     def plotFcns(self) -> list[str]:
@@ -164,6 +175,7 @@ class Network(View, Wiring, NetworkData):
         self.redesign(self.design.resized(self.numInputs, whole_number(value, "numLayers")))
 
     numOutputs = property(lambda net: len(net.design.outputs))
+    numTargets = numOutputs
     numInputDelays = property(lambda net: net.design.memory[0])
     numLayerDelays = property(lambda net: net.design.memory[1])
     numWeightElements = property(lambda net: len(net.design.vector_order[True]))

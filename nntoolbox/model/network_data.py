@@ -7,7 +7,7 @@ from typing import Any, Self
 import numpy as np
 
 from nntoolbox import releases
-from nntoolbox.arrays import Array
+from nntoolbox.arrays import Array, Indices
 from nntoolbox.model.choices import Choice
 from nntoolbox.model.design import Design
 from nntoolbox.model.ports import Shared
@@ -65,6 +65,11 @@ class NetworkData:
         """Take the parts' userdata out of the design that copies share, before the user sees it."""
         if not self.shows_userdata:
             self.__dict__.update(design=self.design.with_userdata_copied(), shows_userdata=True)
+
+    def getwb_order(self) -> Indices:
+        """Return where each element of `getwb` is in the engine's vector of learnable weights."""
+        orders = self.design.vector_order
+        return np.searchsorted(orders[True], orders[self.release.bias_first])
 
     def starting_weights(self) -> Array:
         """Return what `initial` holds, laid out for the present design; without it, zeros."""

@@ -1,4 +1,4 @@
-"""The values that each parameter may take."""
+"""Checks on the value of one parameter or field."""
 
 import math
 from collections.abc import Callable
@@ -10,8 +10,7 @@ import numpy as np
 from nntoolbox.arrays import Indices
 from nntoolbox.dialect import literal, position, worded
 from nntoolbox.errors import DataError, SettingError
-from nntoolbox.model.data import as_array, whole_number, whole_numbers
-from nntoolbox.training.line_search import SEARCHES
+from nntoolbox.model.data import as_array, whole_numbers
 
 Check = Callable[[Any, str], Any]
 """``check(value, name)`` returns the value as it is stored, or raises."""
@@ -19,23 +18,23 @@ Check = Callable[[Any, str], Any]
 
 def _number(wanted: str, allows: Callable[[float], bool], value: Any, name: str) -> float:
     try:
-        number = as_array(value, name).item()
+        found = as_array(value, name).item()
     except (DataError, ValueError):
-        number = None
-    if number is None or not allows(number):
+        found = None
+    if found is None or not allows(found):
         raise SettingError(f"{name} must be {wanted}, but got {literal(value)}.")
-    return float(number)
+    return float(found)
 
 
-def _count(value: Any, name: str) -> float:
-    number = _number("a whole number from 0 up", lambda x: x >= 0 and not x % 1 > 0, value, name)
-    return int(number) if number < math.inf else number
+def count(value: Any, name: str) -> float:
+    """Accept a whole number from 0 up, or Inf."""
+    found = _number("a whole number from 0 up", lambda x: x >= 0 and not x % 1 > 0, value, name)
+    return int(found) if found < math.inf else found
 
 
-def _interval(value: Any, name: str) -> float:
+def interval(value: Any, name: str) -> float:
     """NaN, like Inf, means never."""
-    number = _number("a number", lambda x: True, value, name)
-    return number if math.isnan(number) else _count(value, name)
+    return math.nan if math.isnan(number(value, name)) else count(value, name)
 
 
 def flag(value: Any, name: str) -> bool:
@@ -81,31 +80,11 @@ def positions(value: Any, name: str) -> Indices:
 
 
 layer_initialiser = one_of("initnw", "initwb", "")
+number = partial(_number, "a number", lambda x: True)
 finite = partial(_number, "a finite number", math.isfinite)
 positive = partial(_number, "a positive number", lambda x: 0 < x < math.inf)
-_size = partial(_number, "a finite number from 0 up", lambda x: 0 <= x < math.inf)
-_bound = partial(_number, "a number from 0 up", lambda x: x >= 0)
+non_negative = partial(_number, "a finite number from 0 up", lambda x: 0 <= x < math.inf)
+limit = partial(_number, "a number from 0 up", lambda x: x >= 0)
 fraction = partial(_number, "a number from 0 to 1", lambda x: 0 <= x <= 1)
-_growth = partial(_number, "a number from 1 up", lambda x: x >= 1)
-_strict_growth = partial(_number, "a number above 1", lambda x: x > 1)
-
-_NAMES_BY_CHECK: dict[Check, str] = {
-    _count: "epochs max_fail order_steps",
-    whole_number: "passes",
-    _interval: "show",
-    flag: "showWindow showCommandLine",
-    _bound: "goal time min_grad mu_max deltamax max_step bmax",
-    _size: "lr lambda min_step trainRatio valRatio testRatio max_range order_lr tune_lr tune_nd "
-    "init_neighborhood",
-    positive: "mu delta0 sigma delta scale_tol steps ystd",
-    fraction: "mc lr_dec mu_dec delt_dec alpha beta gama low_lim up_lim regularization ratio "
-    "maxfrac window",
-    _growth: "lr_inc max_perf_inc delt_inc",
-    _strict_growth: "mu_inc",
-    finite: "ymin ymax ymean",
-    positions: "trainInd valInd testInd ind",
-    one_of("none", "standard", "percent"): "normalization",
-    lambda value, name: SEARCHES.choose(value): "searchFcn",
-}
-
-CHECKS = {name: check for check, names in _NAMES_BY_CHECK.items() for name in names.split()}
+growth = partial(_number, "a number from 1 up", lambda x: x >= 1)
+strict_growth = partial(_number, "a number above 1", lambda x: x > 1)

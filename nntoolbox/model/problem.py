@@ -9,6 +9,8 @@ from numpy.typing import NDArray
 
 from nntoolbox.arrays import Array, shape_text
 from nntoolbox.dialect import element, try_transposing, worded
+from nntoolbox.engine.jacobian import JacobianRows
+from nntoolbox.engine.memory import require_memory
 from nntoolbox.engine.objective import Objective
 from nntoolbox.engine.recurrent import RecurrentSweep, Replay
 from nntoolbox.engine.sweep import Samples, StaticSweep
@@ -26,6 +28,7 @@ from nntoolbox.training.learners import LEARNERS
 from nntoolbox.training.loop import Measure
 
 Mask = NDArray[np.bool_]  # over the target elements, or one row for whole columns
+EVERYTHING: Mask = np.ones((1, 1), bool)
 
 
 class Given(NamedTuple):
@@ -165,6 +168,28 @@ class Problem:
             StaticSweep(self._graph, self._net.flat, samples), self._performance, count
         )
 
+    def error_scales(self) -> Array:
+        """Return the root of each target element's error weight, or 0 where it is missing."""
+        weights = self._samples(self._known, whole=True)[0].error_weights
+        return np.ones(self._targets.shape) if weights is None else np.sqrt(weights)
+
+    def output_derivatives(self) -> Array:
+        """Return the derivatives of the outputs, by weight, output row and column."""
+        graph, shape = self._graph, self._targets.shape
+        require_memory(3 * graph.size * self._targets.size, "This Jacobian", "Use fewer samples.")
+        seeds, w = np.zeros(shape), self._net.flat[graph.learnable]
+        samples = Samples(self._feeds, self._targets, seeds)
+        if not self._recurrent:
+            static = StaticSweep(graph, self._net.flat, samples)
+            static.run_whole(w)
+            return JacobianRows(static.whole.forward).rows(None).reshape(-1, *shape)
+        sweep, derivatives = RecurrentSweep(self._replay, samples), np.empty((len(w), *shape))
+        for row, column in np.ndindex(shape):  # one pass back through time for each
+            seeds[row, column] = 1
+            derivatives[:, row, column] = sweep.descent(w, _seeded)[1]
+            seeds[row, column] = 0
+        return derivatives
+
     def for_learning(self, mask: Mask, whole: bool = False) -> LearningProblem:
         """Return a subset for learning functions, with every column if it is to be `whole`."""
         learning_blocks = _learning_blocks(self._net.design)
@@ -186,6 +211,12 @@ class Problem:
             performance,
             objective,
         )
+
+
+def _seeded(t: Array, y: Array, weights: Array | None, descent: Array) -> float:
+    """The loss that passes its error weights back as they are."""
+    descent[...] = weights
+    return 0.0
 
 
 def _learning_blocks(design: Design) -> list[LearningBlock]:

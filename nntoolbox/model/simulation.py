@@ -13,34 +13,32 @@ from nntoolbox.model.inputs import InputsAndStates, read_inputs, read_inputs_and
 from nntoolbox.model.network_data import NetworkData
 from nntoolbox.model.performance import measure, read_pair
 from nntoolbox.model.signals import Signals
-from nntoolbox.options import COMPUTING, split_pairs
 
 
-def sim(net: NetworkData, *arguments: Any, nargout: int = 1, **keywords: Any) -> Any:
+def sim(
+    net: NetworkData,
+    P: Any = None,
+    Pi: Any = None,
+    Ai: Any = None,
+    T: Any = None,
+    *,
+    nargout: int = 1,
+) -> Any:
     """Simulate a network: ``net(P, Pi, Ai, T)``. See `nntoolbox.sim`."""
     design = net.design
     rows = design.plain_rows
-    if (
-        rows
-        and len(arguments) == nargout == 1
-        and not keywords
-        and type(arguments[0]) is np.ndarray
-    ):
+    if rows and type(P) is np.ndarray and nargout == 1 and Pi is Ai is None:
         # The short way, since swarm and genetic scripts make this call thousands of times.
-        x, form = as_matrix(arguments[0], "P", rows)
+        x, form = as_matrix(P, "P", rows)
         if len(x) == rows:
             return in_form(outputs(design.graph, net.flat, [x], design.preparers, x.shape[1]), form)
 
-    call = split_pairs("sim", arguments, keywords, ["P", "Pi", "Ai", "T"], COMPUTING)
-    presented = read_inputs_and_states(
-        design, read_inputs(design, call["P"], call["Ai"]), call["Pi"], call["Ai"]
-    )
+    presented = read_inputs_and_states(design, read_inputs(design, P, Ai), Pi, Ai)
     values = run(net, presented, with_layers=nargout > 1)
     Y = presented.X.written(values[: design.graph.outputs], design.output_sizes)
     results = [Y, *final_states(design, presented, values)] if nargout > 1 else [Y]
     if nargout > 3:
-        targets = np.zeros(np.shape(np.asarray(Y))) if call["T"] is None else call["T"]
-        T, y = read_pair(targets, Y, design)
+        T, y = read_pair(np.zeros(np.shape(np.asarray(Y))) if T is None else T, Y, design)
         T = T.matched_to(presented.X, "T", "P")
         results.append(presented.X.written(T.stacked - y, design.output_sizes))
         if nargout > 4:
@@ -68,6 +66,11 @@ def run(net: NetworkData, presented: InputsAndStates, with_layers: bool = False)
     feeds = presented.feeds(design, presented.inputs())
     graph = graph.exposing(layers) if layers else graph
     return outputs(graph, net.flat, feeds, design.preparers, X.steps * X.width)
+
+
+def outputs_for(net: NetworkData, presented: InputsAndStates) -> Array:
+    """Return the stacked outputs alone."""
+    return run(net, presented)[: net.design.graph.outputs]
 
 
 def final_states(design: Design, presented: InputsAndStates, values: Array) -> tuple[Any, Any]:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from itertools import product
 from numbers import Real
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Generic, TypeVar
 
 import numpy as np
 
@@ -14,10 +14,12 @@ from nntoolbox.dialect import element, literal, worded
 from nntoolbox.errors import FieldError, PositionError, SettingError, suggestion
 from nntoolbox.fields import listing, summary
 from nntoolbox.functions.registry import Registry
-from nntoolbox.model.choices import Kind, Params
+from nntoolbox.model.choices import Kind, Params, proper_place
 from nntoolbox.model.data import is_empty
 from nntoolbox.model.param_checks import Check
 from nntoolbox.releases import Release
+
+Item = TypeVar("Item")
 
 
 class View:
@@ -44,7 +46,8 @@ class View:
 
     def _field(self, name: str) -> property:
         if name.lower() not in self._spellings:
-            raise FieldError(f"There is no field {name!r}.{suggestion(name, self._fields)}")
+            hint = proper_place(name) if "trainParam" in self._fields else ""
+            raise FieldError(f"There is no field {name!r}.{hint or suggestion(name, self._fields)}")
         return self._fields[self._spellings[name.lower()]]
 
     def __getattr__(self, name: str) -> Any:
@@ -96,7 +99,14 @@ def chosen(name: str, kind: Kind) -> tuple[Any, Any]:
         view._change(**{name: choice})
 
     function = property(lambda view: getattr(view._part, name).fcn, choose)
-    return function, property(parameters, assign)
+    names = ("lambda_" if x == "lambda" else x for x in kind.names)
+    return function, completed_as(type(kind.label, (), dict.fromkeys(names)), parameters, assign)
+
+
+def completed_as(kind: type, get: Callable[..., Any], set: Callable[..., None]) -> property:
+    """Return a field whose members IPython can offer. It runs no getter, but reads its type."""
+    get.__annotations__["return"] = kind
+    return property(get, set)
 
 
 def read_only(array: Array) -> Array:
@@ -138,7 +148,7 @@ for _name in _CHANGERS.split():
     setattr(LiveList, _name, _writing(getattr(list, _name)))
 
 
-class Table:
+class Table(Generic[Item]):
     """Something for each layer, or each pair such as a layer and an input, counted from 1.
 
     A single subscript runs down the columns, as in MATLAB, and −1 is MATLAB's ``end``.
@@ -176,7 +186,7 @@ class Table:
     def _cells(self) -> list[tuple[int, int]]:
         return [(i, j) for j, i in product(range(self.shape[1]), range(self.shape[0]))]
 
-    def __getitem__(self, key: Any) -> Any:
+    def __getitem__(self, key: Any) -> Item:
         return self._get(*self._cell(key))
 
     def __setitem__(self, key: Any, value: Any) -> None:

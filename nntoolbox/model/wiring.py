@@ -14,24 +14,37 @@ from nntoolbox.model.network_data import NetworkData
 from nntoolbox.model.param_checks import flag
 from nntoolbox.model.parts import Absent, BiasView, InputView, LayerView, OutputView, WeightView
 from nntoolbox.model.ports import Port, unbounded
-from nntoolbox.model.views import Table
+from nntoolbox.model.views import Table, completed_as
 
 Access = Callable[..., Any]
 
 
-def _table(name: str, kind: str, get: Access, set: Access | None = None) -> Any:
-    """Return a field whose elements are read by ``get(net, kind, i, j)``, and assigned alike."""
+def _table_of(part: type) -> type[Table[Any]]:
+    """Return a class of table whose elements IPython can complete, from an annotation."""
 
-    def read(net: NetworkData) -> Table:
+    def element(table: Table[Any], key: Any) -> Any:
+        return Table.__getitem__(table, key)
+
+    element.__annotations__["return"] = part
+    return type("Table", (Table,), {"__getitem__": element, "__slots__": ()})
+
+
+def _table(
+    name: str, kind: str, get: Access, set: Access | None = None, part: type | None = None
+) -> Any:
+    """Return a field whose elements are read by ``get(net, kind, i, j)``, and assigned alike."""
+    table = _table_of(part) if part else Table
+
+    def read(net: NetworkData) -> Any:
         shape = net.design.table_shapes[kind]
-        return Table(name, shape, partial(get, net, kind), set and partial(set, net, kind))
+        return table(name, shape, partial(get, net, kind), set and partial(set, net, kind))
 
     def assign_all(net: NetworkData, values: Any) -> None:
         draft = net.copy()  # so that a refusal changes nothing
         read(draft).fill(values)
         vars(net).update(design=draft.design, flat=draft.flat)
 
-    return property(read, assign_all)
+    return completed_as(table, read, assign_all)
 
 
 def _is_connected(net: NetworkData, kind: str, i: int, j: int) -> bool:
@@ -111,13 +124,18 @@ class Wiring:
     )
     targetConnect = outputConnect  # separate up to R2007a, though targets needed an output
 
-    inputs = _table("inputs", "inputs", lambda net, _, j, __: InputView(net, j))
-    layers = _table("layers", BIAS, lambda net, _, i, __: LayerView(net, i))
-    outputs = _table("outputs", "outputs", _output)
-    biases = _table("biases", BIAS, _weight)
-    inputWeights = _table("inputWeights", INPUT, _weight)
-    layerWeights = _table("layerWeights", LAYER, _weight)
+    inputs: Table[InputView] = _table(
+        "inputs", "inputs", lambda net, _, j, __: InputView(net, j), part=InputView
+    )
+    layers: Table[LayerView] = _table(
+        "layers", BIAS, lambda net, _, i, __: LayerView(net, i), part=LayerView
+    )
+    outputs: Table[OutputView] = _table("outputs", "outputs", _output, part=OutputView)
+    targets = outputs  # as `targetConnect`
+    biases: Table[BiasView] = _table("biases", BIAS, _weight, part=BiasView)
+    inputWeights: Table[WeightView] = _table("inputWeights", INPUT, _weight, part=WeightView)
+    layerWeights: Table[WeightView] = _table("layerWeights", LAYER, _weight, part=WeightView)
 
-    IW = _table("IW", INPUT, _matrix, _set_matrix)
-    LW = _table("LW", LAYER, _matrix, _set_matrix)
-    b = _table("b", BIAS, _matrix, _set_matrix)
+    IW: Table[Array] = _table("IW", INPUT, _matrix, _set_matrix)
+    LW: Table[Array] = _table("LW", LAYER, _matrix, _set_matrix)
+    b: Table[Array] = _table("b", BIAS, _matrix, _set_matrix)

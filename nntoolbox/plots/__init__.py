@@ -16,13 +16,14 @@ from nntoolbox.plots.maps import (
 from nntoolbox.plots.progress import plotperf, plotperform, plottrainstate
 from nntoolbox.plots.series import ploterrcorr, plotinerrcorr, plotresponse
 from nntoolbox.plots.surface import plotep, plotes
-from nntoolbox.plots.vectors import plotchar, plotpc, plotpv, plotvec
+from nntoolbox.plots.vectors import plotchar, plotpc, plotpv, plotv, plotvec
+from nntoolbox.plots.window import nntraintool
 
 __all__ = [
-    *("plotperform", "plotperf", "plottrainstate"),
+    *("nntraintool", "plotperform", "plotperf", "plottrainstate"),
     *("plotregression", "postreg", "plotfit", "ploterrhist", "plotconfusion", "plotroc"),
     *("view", "plotwb", "hintonw", "hintonwb"),
-    *("plotpv", "plotpc", "plotvec", "plotchar", "plotes", "plotep"),
+    *("plotpv", "plotpc", "plotv", "plotvec", "plotchar", "plotes", "plotep"),
     *("plotresponse", "ploterrcorr", "plotinerrcorr"),
     *("plotsom", "plotsomtop", "plotsomnc", "plotsomnd", "plotsomhits", "plotsompos"),
     "plotsomplanes",

@@ -49,7 +49,7 @@ def read_groups(function: str, arguments: Sequence[Any], *slots: str) -> list[Gr
             form = ", ".join(slots)
             got = ", ".join(repr(x) if isinstance(x, str) else "data" for x in arguments)
             raise CallError(
-                f'{function} takes {form}, or several groups of {form}, "name", '
+                f"{function} takes {form}, or several groups of {form}, 'name', "
                 f"but got: {got or 'nothing'}."
             )
         groups.append(Group(data, rest.pop(0) if rest and isinstance(rest[0], str) else ""))

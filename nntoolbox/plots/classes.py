@@ -10,10 +10,12 @@ import numpy as np
 from nntoolbox import releases
 from nntoolbox.arrays import Array
 from nntoolbox.cells import Cell
+from nntoolbox.errors import DataError
+from nntoolbox.model.data import is_empty
 from nntoolbox.model.performance import read_pair
 from nntoolbox.model.signals import read_signals
 from nntoolbox.plots import canvas
-from nntoolbox.plots.arguments import read_groups
+from nntoolbox.plots.arguments import read_groups, without_options
 from nntoolbox.toolbox import confusion, roc
 
 if TYPE_CHECKING:
@@ -26,7 +28,9 @@ _MOST_WITH_SHARES, _MOST_WITH_COUNTS = 15, 50  # classes
 _MOST_IN_LEGEND = 20  # there are no more colours
 
 
-def plotconfusion(*arguments: Any, ax: Axes | None = None, fig: Figure | None = None) -> Figure:
+def plotconfusion(
+    *arguments: Any, classes: Any = None, ax: Axes | None = None, fig: Figure | None = None
+) -> Figure:
     """Plot the confusion matrix, with one row for each output class and a column for each target.
 
     The last column is the precision, the last row the recall, and the corner the accuracy, each
@@ -38,6 +42,9 @@ def plotconfusion(*arguments: Any, ax: Axes | None = None, fig: Figure | None = 
     *arguments
         ``T, Y``, or ``T1, Y1, "name1", T2, Y2, "name2", ...`` for one panel each. T has one row
         for each class, or one row of 0 and 1. Samples with NaN are left out.
+    classes : list of str, optional
+        The names of the classes. By default they are those of a DataFrame's rows, or numbers.
+        They may also end `arguments` as a pair.
     ax : matplotlib.axes.Axes, optional
         Where to draw a single group.
     fig : matplotlib.figure.Figure, optional
@@ -47,11 +54,12 @@ def plotconfusion(*arguments: Any, ax: Axes | None = None, fig: Figure | None = 
     --------
     confusion : The numbers alone, with the targets in rows.
     """
-    groups = read_groups("plotconfusion", arguments, "T", "Y")
+    given, (classes,) = without_options("plotconfusion", arguments, classes=classes)
+    groups = read_groups("plotconfusion", given, "T", "Y")
     matrices = [confusion(*group.data, nargout=2)[1].T for group in groups]
     side = np.clip(1.5 + 0.55 * max(map(len, matrices)), 4.2, 10 if len(groups) == 1 else 8)
     for k, panel in enumerate(canvas.panels(len(groups), ax, fig, (side, side))):
-        _draw_matrix(panel, matrices[k], _class_names(groups[k].data[0], len(matrices[k])))
+        _draw_matrix(panel, matrices[k], _tick_names(groups[k].data[0], classes))
         title = groups[k].titled("Confusion Matrix")
         if len(matrices[k]) > _MOST_WITH_COUNTS and matrices[k].any():
             title += f", {matrices[k].trace() / matrices[k].sum():.1%} Correct"
@@ -59,7 +67,9 @@ def plotconfusion(*arguments: Any, ax: Axes | None = None, fig: Figure | None = 
     return canvas.finished(panel)
 
 
-def plotroc(*arguments: Any, ax: Axes | None = None, fig: Figure | None = None) -> Figure:
+def plotroc(
+    *arguments: Any, classes: Any = None, ax: Axes | None = None, fig: Figure | None = None
+) -> Figure:
     """Plot the receiver operating characteristic of each class. The nearer top left, the better.
 
     Parameters
@@ -67,6 +77,9 @@ def plotroc(*arguments: Any, ax: Axes | None = None, fig: Figure | None = None) 
     *arguments
         ``T, Y``, or ``T1, Y1, "name1", T2, Y2, "name2", ...`` for one panel each. Samples with
         NaN are left out. A class with no samples, or with all of them, has no curve.
+    classes : list of str, optional
+        The names of the classes. By default they are those of a DataFrame's rows, or numbers.
+        They may also end `arguments` as a pair.
     ax : matplotlib.axes.Axes, optional
         Where to draw a single group.
     fig : matplotlib.figure.Figure, optional
@@ -76,18 +89,21 @@ def plotroc(*arguments: Any, ax: Axes | None = None, fig: Figure | None = None) 
     --------
     roc : The numbers alone.
     """
-    groups = read_groups("plotroc", arguments, "T", "Y")
+    given, (classes,) = without_options("plotroc", arguments, classes=classes)
+    groups = read_groups("plotroc", given, "T", "Y")
     curves = [_curves(*group.data) for group in groups]
-    for group, classes, panel in zip(
+    for group, by_class, panel in zip(
         groups, curves, canvas.panels(len(groups), ax, fig, (4.6, 4.6))
     ):
         panel.plot([0, 1], [0, 1], color="0.75")
-        for k, rates in classes.items():
-            panel.plot(*rates, color=canvas.class_colour(k), linewidth=2, label=f"Class {k + 1}")
+        names = _given_names(group.data[0], classes)
+        for k, rates in by_class.items():
+            name = names[k] if names else f"Class {k + 1}"
+            panel.plot(*rates, color=canvas.class_colour(k), linewidth=2, label=name)
         panel.set(xlim=(-0.02, 1.02), ylim=(-0.02, 1.02), box_aspect=1)
         canvas.label(panel, group.titled("ROC"), "False Positive Rate", "True Positive Rate")
-        if 0 < max(classes, default=0) < _MOST_IN_LEGEND:
-            canvas.legend(panel, "lower right", ncols=math.ceil(len(classes) / 10))
+        if 0 < max(by_class, default=0) < _MOST_IN_LEGEND:
+            canvas.legend(panel, "lower right", ncols=math.ceil(len(by_class) / 10))
     return canvas.finished(panel)
 
 
@@ -103,11 +119,26 @@ def _curves(T: Any, Y: Any) -> dict[int, Array]:
     }
 
 
-def _class_names(T: Any, count: int) -> list[str]:
-    targets = read_signals(T, "T").stacked
+def _given_names(T: Any, classes: Any) -> list[str]:
+    """Return the names of the classes, if they have any. One row holds two: 0, and then 1."""
+    targets = read_signals(T, "T")
+    count = len(targets.stacked)
+    if is_empty(classes):
+        names = sum(targets.names, ()) if count > 1 else ()
+        names = () if names == tuple(map(str, range(count))) else names
+    else:
+        listed = classes if isinstance(classes, Cell) else np.ravel(classes)
+        names = tuple(f"{x:g}" if isinstance(x, float) else str(x).strip() for x in listed)
+        if len(names) != max(count, 2):
+            raise DataError(f"T has {max(count, 2)} classes, but there are {len(names)} names.")
+    return [name.replace("$", r"\$") for name in names]  # or Matplotlib would read a formula
+
+
+def _tick_names(T: Any, classes: Any) -> list[str]:
+    targets, names = read_signals(T, "T").stacked, _given_names(T, classes)
     if len(targets) > 1:
-        return [str(k + 1) for k in range(count)]
-    names = ["-1" if (targets < 0).any() else "0", "1"]
+        return names or [str(k + 1) for k in range(len(targets))]
+    names = names or ["-1" if (targets < 0).any() else "0", "1"]
     return names if releases.current().confusion_zero_first else names[::-1]
 
 
@@ -121,7 +152,8 @@ def _draw_matrix(ax: Axes, counts: Array, names: list[str]) -> None:
         colours[:n, :n] = 1 - (1 - colours[:n, :n]) * depth[..., np.newaxis]
     ax.imshow(colours, interpolation="nearest")
     step = math.ceil(n / 30)
-    ax.set_xticks(range(0, n, step), names[::step])
+    slant: dict[str, Any] = {"rotation": 45, "ha": "right", "rotation_mode": "anchor"}
+    ax.set_xticks(range(0, n, step), names[::step], **(slant if max(map(len, names)) > 4 else {}))
     ax.set_yticks(range(0, n, step), names[::step])
     cell = 0.95 * canvas.room(ax).min() / (n + 1)
     ax.tick_params(length=0, labelsize=min(10, 0.6 * cell * step))

@@ -14,20 +14,13 @@ from nntoolbox.fields import Struct, native
 from nntoolbox.model.data import as_array, is_empty, whole_number
 from nntoolbox.plots import canvas
 from nntoolbox.plots.arguments import one_number
+from nntoolbox.toolbox.queries import title_of
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
 _CURVES = {"perf": "Train", "vperf": "Validation", "tperf": "Test"}
-_MEASURES = {
-    "mse": "Mean Squared Error",
-    "sse": "Sum Squared Error",
-    "mae": "Mean Absolute Error",
-    "sae": "Sum Absolute Error",
-    "msereg": "Mean Squared Error with Regularization",
-    "crossentropy": "Cross-Entropy",
-}
 _STATES = {
     "gradient": "Gradient",
     "mu": "Mu",
@@ -188,7 +181,7 @@ def _curves(tr: Struct) -> dict[str, Array]:
 def _measure(tr: Struct) -> str:
     function = tr.performFcn if "performFcn" in tr else ""
     name = getattr(function, "__name__", str(function))
-    return f"{_MEASURES[name]} ({name})" if name in _MEASURES else name or "Performance"
+    return f"{title_of(name)} ({name})" if title_of(name) != name else name or "Performance"
 
 
 def _draw_curves(ax: Axes, epochs: Array, curves: dict[str, Array], goal: float) -> None:

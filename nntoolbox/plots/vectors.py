@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from nntoolbox.arrays import Array, shape_text
-from nntoolbox.dialect import try_transposing
-from nntoolbox.errors import DataError
+from nntoolbox.dialect import literal, try_transposing
+from nntoolbox.errors import CallError, DataError
 from nntoolbox.model.data import (
     as_array,
     as_matrix,
@@ -17,6 +17,7 @@ from nntoolbox.model.data import (
     refuse_infinity,
     whole_numbers,
 )
+from nntoolbox.model.param_checks import text
 from nntoolbox.plots import canvas
 
 if TYPE_CHECKING:
@@ -130,6 +131,30 @@ def plotvec(X: Any, C: Any = None, M: str = "+", *, ax: Axes | None = None) -> F
     for k in np.unique(numbers).astype(int):
         members = padded(points)[:2, numbers[0] == k]
         ax.plot(*members, marker=M, color=canvas.class_colour(k - 1), **style)
+    return canvas.figure_of(ax)
+
+
+def plotv(M: Any, T: str = "-", *, ax: Axes | None = None) -> Figure:
+    """Add vectors to the current axes, as lines from the origin.
+
+    Parameters
+    ----------
+    M : array_like
+        One column for each vector. The first two rows are drawn.
+    T : str, optional
+        The style of the lines, such as ``"r--"``.
+    ax : matplotlib.axes.Axes, optional
+        Where to draw.
+    """
+    vectors = as_matrix(M, "M", rows=2)[0]
+    if len(vectors) < 2:
+        raise DataError(f"M needs at least two rows, but is {shape_text(vectors.shape)}.")
+    refuse_infinity(vectors, "M")
+    ax = canvas.current_panel(ax)
+    try:
+        ax.plot(*(np.outer([0, 1], row) for row in vectors[:2]), text(T, "T"))
+    except ValueError:
+        raise CallError(f"T must be a line style such as 'r--', but got {literal(T)}.") from None
     return canvas.figure_of(ax)
 
 

@@ -8,6 +8,7 @@ from nntoolbox.releases import release
 from nntoolbox.streams import rand, randi, randn, randperm, rng, setdemorandstream
 from nntoolbox.toolbox import (
     analysis,
+    derivatives,
     dividing,
     families,
     feedforward,
@@ -23,6 +24,7 @@ from nntoolbox.toolbox import (
     weights,
 )
 from nntoolbox.toolbox.analysis import *
+from nntoolbox.toolbox.derivatives import *
 from nntoolbox.toolbox.dividing import *
 from nntoolbox.toolbox.families import *
 from nntoolbox.toolbox.feedforward import *
@@ -47,6 +49,7 @@ __all__ = [
     *weights.__all__,
     *trainers.__all__,
     *transfers.__all__,
+    *derivatives.__all__,
     *performance.__all__,
     *processing.__all__,
     *prescaling.__all__,

@@ -1,4 +1,4 @@
-"""Judging outputs against targets: regression, confusion and operating curves."""
+"""Judging outputs against targets: regression, confusion, operating curves and correlation."""
 
 from typing import Any
 
@@ -9,10 +9,13 @@ from nntoolbox.arrays import Array
 from nntoolbox.cells import Cell
 from nntoolbox.dialect import literal, try_transposing
 from nntoolbox.errors import CallError, DataError
-from nntoolbox.model.data import first_outputs
+from nntoolbox.model.data import first_outputs, is_empty, whole_number
+from nntoolbox.model.param_checks import text
 from nntoolbox.model.performance import read_pair
+from nntoolbox.model.signals import read_signals
+from nntoolbox.options import choose
 
-__all__ = ["regression", "confusion", "roc"]
+__all__ = ["regression", "confusion", "roc", "nncorr"]
 
 
 def _line(t: Array, y: Array) -> tuple[float, float, float]:
@@ -130,3 +133,59 @@ def roc(T: Any, Y: Any, *, nargout: int = 3) -> Any:
     curves = [_curve(*rows) for rows in zip(t, y)]
     results = curves[0] if len(curves) == 1 else [Cell(parts) for parts in zip(*curves)]
     return first_outputs(results, nargout, "roc")
+
+
+def _series(data: Any, name: str) -> Array:
+    """Return data by row, sample and time step. The columns of a matrix are its time steps."""
+    signals = read_signals(data, name)
+    if signals.form != "cell":
+        return signals.stacked[:, np.newaxis]
+    return signals.stacked.reshape(-1, signals.steps, signals.width).swapaxes(1, 2)
+
+
+def _correlation(a: Array, b: Array, most: int, scaling: str) -> Array:
+    def lagged_sums(x: Array, y: Array) -> Array:
+        padded = np.pad(x, [(0, 0), (most, most)])
+        return np.sum([np.correlate(*pair) for pair in zip(padded, y)], axis=0)
+
+    known_a, known_b = 1.0 * ~np.isnan(a), 1.0 * ~np.isnan(b)
+    a, b = np.where(known_a, a, 0), np.where(known_b, b, 0)
+    pairs = lagged_sums(known_a, known_b)
+    energy = np.sqrt(np.vdot(a, a) * np.vdot(b, b))
+    divisor = {"none": 1, "biased": pairs[most], "unbiased": pairs, "coeff": energy}[scaling]
+    with np.errstate(all="ignore"):
+        return lagged_sums(a, b) / divisor
+
+
+def nncorr(a: Any, b: Any, maxlag: Any = None, flag: str = "none") -> Any:
+    """Return the sums of a(t + k)·b(t), for the lags k from −`maxlag` to `maxlag`.
+
+    For two series of numbers the result is a vector. Otherwise it is a `Cell`, with one vector
+    for each row of `a` and each row of `b`. NaN is left out, and samples are pooled.
+
+    Parameters
+    ----------
+    a, b
+        Each is a `Cell` of time steps, or a matrix whose columns are time steps.
+    maxlag
+        By default, one less than the number of time steps.
+    flag
+        What the sums are divided by: nothing (``"none"``), the number of steps (``"biased"``),
+        the number of products in each (``"unbiased"``), or the norms of the series (``"coeff"``).
+    """
+    if isinstance(maxlag, str):
+        maxlag, flag = None, maxlag
+    scaling = choose("nncorr", text(flag, "flag"), ["none", "biased", "unbiased", "coeff"])
+    first, second = _series(a, "a"), _series(b, "b")
+    samples, steps = first.shape[1:]
+    if second.shape[1:] != (samples, steps) or not (first.size and second.size):
+        raise DataError(
+            f"a has {steps} time steps of {samples} series, and b has {second.shape[2]} of "
+            f"{second.shape[1]}. nncorr needs equally many, and at least one."
+        )
+    if steps == 1 < len(first):
+        raise DataError(f"a has only one time step. {try_transposing('a', 'b')}")
+    most = steps - 1 if is_empty(maxlag) else whole_number(maxlag, "maxlag")
+    table = Cell([[_correlation(x, y, most, scaling) for y in second] for x in first])
+    is_plain = len(table) == 1 and not (isinstance(a, Cell) or isinstance(b, Cell))
+    return table[0] if is_plain else table

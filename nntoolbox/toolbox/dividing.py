@@ -18,6 +18,7 @@ from nntoolbox.model.signals import Signals, read_signals
 from nntoolbox.options import split_pairs
 from nntoolbox.streams import randperm
 from nntoolbox.toolbox.calls import published
+from nntoolbox.toolbox.queries import answer
 
 __all__ = ["dividerand", "divideblock", "divideint", "divideind", "dividetrain", "dividevec"]
 
@@ -33,6 +34,8 @@ def _public(name: str, doc: str, example: str = "") -> Callable[..., Any]:
     divider = DIVIDERS[name]
 
     def function(Q: Any, *arguments: Any, nargout: int | None = None, **keywords: Any) -> Any:
+        if isinstance(Q, str) and not arguments:
+            return answer(name, Q, DIVIDE)
         if len(arguments) == 1 and isinstance(arguments[0], Struct | Mapping):
             keywords = dict(arguments[0]) | keywords
             arguments = ()

@@ -19,11 +19,12 @@ from nntoolbox.model.data import (
     refuse_infinity,
     whole_number,
 )
+from nntoolbox.model.param_checks import positive
 from nntoolbox.model.signals import read_signals
 from nntoolbox.toolbox.calls import as_samples, each_element, published
 
 __all__ = [
-    *("minmax", "ind2vec", "vec2ind", "normr", "normc", "combvec", "concur"),
+    *("minmax", "ind2vec", "vec2ind", "normr", "normc", "combvec", "concur", "quant"),
     *("sumsqr", "sumabs", "meansqr", "meanabs", "gadd", "gsubtract", "gmultiply", "gdivide"),
 ]
 
@@ -134,6 +135,14 @@ def concur(B: Any, Q: Any) -> Any:
     if isinstance(B, Cell):
         return each_element(partial(concur, Q=Q), B)
     return np.tile(as_samples(B, "B"), whole_number(Q, "Q"))
+
+
+def quant(X: Any, Q: Any) -> Any:
+    """Round to the nearest multiple of `Q`. Halves go away from 0."""
+    if isinstance(X, Cell):
+        return each_element(partial(quant, Q=Q), X)
+    x, step = as_array(X, "X"), positive(Q, "Q")
+    return np.copysign(np.floor(np.abs(x / step) + 0.5), x) * step
 
 
 def _total(

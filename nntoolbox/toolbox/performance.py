@@ -18,6 +18,7 @@ from nntoolbox.model.performance import measure, read_pair
 from nntoolbox.model.signals import Signals
 from nntoolbox.options import split_pairs
 from nntoolbox.toolbox.calls import published
+from nntoolbox.toolbox.queries import answer
 
 __all__ = ["perform", "mse", "sse", "mae", "sae", "msereg", "crossentropy"]
 
@@ -105,6 +106,8 @@ def _public(name: str, doc: str, example: str = "") -> Callable[..., float]:
             value = _of_errors(performance, as_array(arguments[0], "E"))
             if not math.isnan(value):
                 return value
+        if len(arguments) == 1 and isinstance(arguments[0], str):
+            return answer(name, arguments[0], PERFORM)
         return _in_any_form(name, arguments, keywords)
 
     short = _SHORT_FORMS.get(name, f"``{name}(E)`` on errors or ``{name}(T, Y)``")

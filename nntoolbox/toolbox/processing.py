@@ -16,6 +16,7 @@ from nntoolbox.model.signals import read_signals
 from nntoolbox.model.views import as_list
 from nntoolbox.options import split_pairs
 from nntoolbox.toolbox.calls import published
+from nntoolbox.toolbox.queries import answer
 
 __all__ = ["mapminmax", "mapstd", "removeconstantrows", "removerows", "fixunknowns", "processpca"]
 
@@ -65,6 +66,8 @@ def _public(name: str, doc: str, example: str = "") -> Callable[..., Any]:
 
     def function(X: Any, *arguments: Any, nargout: int | None = None, **keywords: Any) -> Any:
         if isinstance(X, str):
+            if not arguments and X.lower() not in ("apply", "reverse"):
+                return answer(name, X, PROCESS)
             if X.lower() not in ("apply", "reverse") or len(arguments) != 2 or keywords:
                 raise CallError(f"Expected {name}('apply', X, PS) or {name}('reverse', Y, PS).")
             return first_outputs([mapped(name, X.lower(), *arguments)], nargout or 1, name)

@@ -1,10 +1,10 @@
-"""Showing how training goes: MATLAB's lines of text, and a bar in place of its window."""
+"""Showing how training goes: MATLAB's lines of text, and a bar and a summary for its window."""
 
 import math
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, TextIO
 
 from nntoolbox.model.net import Network
 from nntoolbox.model.record import Record
@@ -20,12 +20,15 @@ def has_audience() -> bool:
     return "ipykernel" in sys.modules or bool(sys.stderr and sys.stderr.isatty())
 
 
+def _screen() -> TextIO:
+    return sys.stdout if "ipykernel" in sys.modules else sys.stderr  # a notebook makes stderr red
+
+
 def progress_bar(description: str, total: float, unit: str, **options: Any) -> Any:
     """Return a tqdm bar that shows only to a person, and leaves nothing behind."""
     from tqdm import tqdm
 
-    notebook = sys.stdout if "ipykernel" in sys.modules else None  # which shows stderr in red
-    options = {"file": notebook, "leave": False, "disable": not has_audience()} | options
+    options = {"file": _screen(), "leave": False, "disable": not has_audience()} | options
     return tqdm(desc=description, total=total if total < math.inf else None, unit=unit, **options)
 
 
@@ -33,6 +36,20 @@ def _num2str(x: float) -> str:
     """Write a number as MATLAB's ``num2str`` does: four decimals, and at least five digits."""
     whole_digits = math.floor(math.log10(abs(x))) + 1 if 1 <= abs(x) < math.inf else 1
     return f"{x:.{min(whole_digits + 4, 16)}g}".replace("inf", "Inf").replace("nan", "NaN")
+
+
+def summary_line(record: Record) -> str:
+    """Say what MATLAB's window would: the trainer, the epochs, why it stopped, and the errors."""
+    epochs = f"{record.num_epochs} epoch{'' if record.num_epochs == 1 else 's'}"
+    sets = {
+        "training": record.best_perf,
+        "validation": record.best_vperf,
+        "test": record.best_tperf,
+    }
+    errors = ", ".join(f"{name} {x:.3g}" for name, x in sets.items() if not math.isnan(x))
+    result = f" {record.performFcn} at epoch {record.best_epoch}: {errors}." if errors else ""
+    reason = record.stop.removeprefix("Training finished: ").rstrip(".")
+    return f"{record.trainFcn}, {epochs}: {reason}.{result}"
 
 
 class Progress:
@@ -112,6 +129,8 @@ class Progress:
 
     def finish(self, record: Record) -> None:
         """Print the last epoch, and why training stopped."""
+        if self._shows_bar and not self._old:
+            print(summary_line(record), file=_screen())
         if not self._prints:
             return
         if self._last[0] % self._param["show"]:

@@ -1,16 +1,20 @@
 """`train`, `sim` and `adapt`."""
 
 from collections.abc import Mapping
-from typing import Any
+from os import PathLike
+from typing import Any, Literal, overload
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from nntoolbox.arrays import Array
+from nntoolbox.cells import Cell
 from nntoolbox.dialect import a_struct
-from nntoolbox.errors import CallError
+from nntoolbox.errors import CallError, UnsupportedError, warn
 from nntoolbox.fields import Struct
 from nntoolbox.model import simulation
-from nntoolbox.model.data import first_outputs, is_empty
+from nntoolbox.model.call_forms import ending_in_pairs
+from nntoolbox.model.data import Outputs, first_outputs, is_empty
 from nntoolbox.model.fitting import adapt_network, train_network
 from nntoolbox.model.net import Network, Trained, require_network
 from nntoolbox.model.performance import measure
@@ -18,10 +22,14 @@ from nntoolbox.model.problem import Given
 from nntoolbox.model.record import Record
 from nntoolbox.model.signals import Signals
 from nntoolbox.model.simulation import final_states, run
-from nntoolbox.options import COMPUTING, split_pairs
+from nntoolbox.options import COMPUTING
+from nntoolbox.state import owned
+from nntoolbox.toolbox.last_run import LastRun
 from nntoolbox.toolbox.progress import Progress
 
-__all__ = ["train", "sim", "adapt", "nntwarn", "nntraintool"]
+__all__ = ["train", "sim", "adapt", "nntwarn", "gensim"]
+
+Data = ArrayLike | Cell
 
 
 def read_held_out(struct: Any, name: str) -> Given | None:
@@ -47,7 +55,36 @@ def _performance_by_step(net: Network, T: Signals, Y: Array) -> list[float]:
     return [measure(net.setup.perform, net.release, t, y, None, net) for t, y in pairs]
 
 
-def train(net: Network, *arguments: Any, nargout: int = 1, **keywords: Any) -> Any:
+@overload
+def train(
+    net: Network,
+    P: Data,
+    T: Data | None = None,
+    Pi: Data | None = None,
+    Ai: Data | None = None,
+    EW: Any = None,
+    TV: Any = None,
+    *pairs: Any,
+    nargout: Literal[0, 1] = 1,
+    **options: Any,
+) -> Trained: ...
+@overload
+def train(net: Network, *arguments: Any, nargout: int, **options: Any) -> Outputs: ...
+@ending_in_pairs(COMPUTING)
+def train(
+    net: Network,
+    P: Data,
+    T: Data | None = None,
+    Pi: Data | None = None,
+    Ai: Data | None = None,
+    EW: Any = None,
+    TV: Any = None,
+    *,
+    VV: Any = None,
+    CheckpointFile: str | PathLike[str] | None = None,
+    CheckpointDelay: float = 60,
+    nargout: int = 1,
+) -> Trained | Outputs:
     """Train a copy of a network: ``net = train(net, P, T)`` or ``net, tr = train(net, P, T)``.
 
     The full forms are ``train(net, P, T, Pi, Ai, EW)`` and ``train(net, P, T, Pi, Ai, VV, TV)``.
@@ -67,6 +104,9 @@ def train(net: Network, *arguments: Any, nargout: int = 1, **keywords: Any) -> A
         The weight of each error: one value, or one for each sample, output or both.
     VV, TV
         Validation and test sets, as structs with the fields P and T. They replace `divideFcn`.
+    CheckpointFile, CheckpointDelay
+        A MAT-file to save progress in: at the start, at the end, and every so many seconds.
+        Its variable `checkpoint` has the fields `file`, `time`, `number`, `net` and `tr`.
     nargout
         How many of ``net, tr, Y, E, Pf, Af`` to return.
 
@@ -89,25 +129,22 @@ def train(net: Network, *arguments: Any, nargout: int = 1, **keywords: Any) -> A
     >>> tr.best_epoch
     13
     """
-    options = COMPUTING | {"VV": None}
-    slots, refused = ["P", "T", "Pi", "Ai", "EW", "TV"], ["CheckpointFile", "CheckpointDelay"]
-    call = split_pairs("train", arguments, keywords, slots, options, refused)
-    if isinstance(call["EW"], Struct | Mapping):
-        call["VV"], call["EW"] = call["EW"], None
-    given = Given(*(call[name] for name in ("P", "T", "Pi", "Ai", "EW")))
-    held_out = read_held_out(call["VV"], "VV"), read_held_out(call["TV"], "TV")
-
+    if CheckpointFile is not None:
+        raise UnsupportedError("train: the option 'CheckpointFile' is not supported.")
+    if isinstance(EW, Struct | Mapping):
+        VV, EW = EW, None
+    given, held_out = Given(P, T, Pi, Ai, EW), (read_held_out(VV, "VV"), read_held_out(TV, "TV"))
     progress = Progress()
-    net, record, (presented, T, _) = train_network(
-        require_network(net, "train"), given, held_out, progress
-    )
-    progress.finish(record)
+    fit = train_network(require_network(net, "train"), given, held_out, progress)
+    progress.finish(fit.record)
+    owned(LastRun).keep(fit)
+    net, record, (presented, targets, _), _ = fit
     if nargout <= 1:
         return Trained(net, record)
-    results = [net, record]
+    results: list[Any] = [net, record]
     if nargout > 2:
         values = run(net, presented, with_layers=True)
-        Y, E = _outputs_and_errors(net, values, T)
+        Y, E = _outputs_and_errors(net, values, targets)
         if not net.release.train_outputs_all and presented.X.form != "cell":
             Y, E = Y[:, record.trainInd], E[:, record.trainInd]
         results += [presented.X.written(x, net.design.output_sizes) for x in (Y, E)]
@@ -115,7 +152,24 @@ def train(net: Network, *arguments: Any, nargout: int = 1, **keywords: Any) -> A
     return first_outputs(results, nargout, "train")
 
 
-def sim(net: Network, *arguments: Any, nargout: int = 1, **keywords: Any) -> Any:
+@overload
+def sim(net: Network, P: Cell, Pi: Data | None = None, Ai: Data | None = None) -> Cell: ...  # type: ignore[overload-overlap]
+@overload
+def sim(net: Network, P: float) -> float | Array: ...
+@overload
+def sim(net: Network, P: ArrayLike, Pi: Data | None = None, Ai: Data | None = None) -> Array: ...
+@overload
+def sim(net: Network, *arguments: Any, nargout: int = 1, **options: Any) -> Any: ...
+@ending_in_pairs(COMPUTING)
+def sim(
+    net: Network,
+    P: Data | None = None,
+    Pi: Data | None = None,
+    Ai: Data | None = None,
+    T: Data | None = None,
+    *,
+    nargout: int = 1,
+) -> Array | Cell | float | Outputs:
     """Return a network's outputs: ``sim(net, P, Pi, Ai, T)``, or just ``net(P)``.
 
     Parameters
@@ -140,10 +194,31 @@ def sim(net: Network, *arguments: Any, nargout: int = 1, **keywords: Any) -> Any
     >>> sim(net, [1, 2, 3])
     array([12., 14., 16.])
     """
-    return simulation.sim(require_network(net, "sim"), *arguments, nargout=nargout, **keywords)
+    return simulation.sim(require_network(net, "sim"), P, Pi, Ai, T, nargout=nargout)
 
 
-def adapt(net: Network, *arguments: Any, nargout: int = 3, **keywords: Any) -> Any:
+@overload
+def adapt(
+    net: Network,
+    P: Data,
+    T: Data | None = None,
+    Pi: Data | None = None,
+    Ai: Data | None = None,
+    EW: Any = None,
+) -> tuple[Network, Any, Any]: ...
+@overload
+def adapt(net: Network, *arguments: Any, nargout: int = 3, **options: Any) -> Any: ...
+@ending_in_pairs()
+def adapt(
+    net: Network,
+    P: Data,
+    T: Data | None = None,
+    Pi: Data | None = None,
+    Ai: Data | None = None,
+    EW: Any = None,
+    *,
+    nargout: int = 3,
+) -> Network | tuple[Any, ...]:
     """Let each weight's `learnFcn` change a copy of a network: ``adapt(net, P, T, Pi, Ai)``.
 
     There is one update for each time step, so a matrix gives one update from all its samples,
@@ -164,16 +239,14 @@ def adapt(net: Network, *arguments: Any, nargout: int = 3, **keywords: Any) -> A
     >>> net.IW[1, 1]
     array([[0.16]])
     """
-    call = split_pairs("adapt", arguments, keywords, ["P", "T", "Pi", "Ai", "EW"])
-    net, (presented, T, _), values = adapt_network(
-        require_network(net, "adapt"), Given(*call.values())
-    )
-    Y, E = _outputs_and_errors(net, values, T)
+    given = Given(P, T, Pi, Ai, EW)
+    net, (presented, targets, _), values = adapt_network(require_network(net, "adapt"), given)
+    Y, E = _outputs_and_errors(net, values, targets)
     results = [net, *(presented.X.written(x, net.design.output_sizes) for x in (Y, E))]
     if nargout > 3:
         results += final_states(net.design, presented, values)
     if nargout > 5:
-        perf = _performance_by_step(net, T, Y) if T else []
+        perf = _performance_by_step(net, targets, Y) if targets else []
         results.append(Record(timesteps=np.arange(1, presented.X.steps + 1), perf=np.array(perf)))
     return first_outputs(results, nargout, "adapt")
 
@@ -182,5 +255,7 @@ def nntwarn(state: str = "on") -> None:
     """Do nothing: old scripts call this to silence MATLAB's warnings of obsolete functions."""
 
 
-def nntraintool(*arguments: Any) -> None:
-    """Do nothing: there is no training window, only the progress bar."""
+def gensim(net: Network, *settings: Any) -> None:
+    """Warn that there is no Simulink, and go on. `genFunction` writes a network as code."""
+    require_network(net, "gensim")
+    warn("gensim makes no model, since there is no Simulink here. Use genFunction to export.")

@@ -14,11 +14,13 @@ from nntoolbox.fields import Struct
 from nntoolbox.functions.transfer import TRANSFERS, Transfer
 from nntoolbox.model.data import as_array, is_empty
 from nntoolbox.toolbox.calls import each_element, published
+from nntoolbox.toolbox.queries import answer
 
 __all__ = [
     *("tansig", "logsig", "purelin", "poslin", "satlin", "satlins", "hardlim", "hardlims"),
     *("tribas", "radbas", "radbasn", "softmax", "compet", "netinv", "elliotsig", "elliot2sig"),
-    *("dtansig", "dlogsig", "dpurelin"),
+    *("dtansig", "dlogsig", "dpurelin", "dposlin", "dsatlin", "dsatlins", "dhardlim", "dhardlms"),
+    *("dradbas", "dtribas"),
 ]
 
 
@@ -67,50 +69,67 @@ def _slopes(transfer: Transfer, N: Any, A: Any = None) -> Any:
     return slopes if a.ndim else slopes.item()
 
 
-def _public(name: str, doc: str) -> Callable[..., Any]:
+def _query(transfer: Transfer, query: str) -> Any:
+    name = transfer.name
+    more: dict[str, Any] = {
+        **dict.fromkeys(["output", "outputRange"], np.array(transfer.output_range, float)),
+        **dict.fromkeys(["active", "activeInputRange"], np.array(transfer.active_range, float)),
+        "fullderiv": transfer.normalised,
+        "deriv": {"hardlims": "dhardlms"}.get(name, f"d{name}" if f"d{name}" in __all__ else ""),
+    }
+    return answer(name, query, None, more)
+
+
+def _public(name: str, doc: str, values: str) -> Callable[..., Any]:
     transfer = TRANSFERS[name]
-    ranges = {"output": transfer.output_range, "active": transfer.active_range}
 
     def function(N: Any, *more: Any) -> Any:
         if not isinstance(N, str):
             return _apply(transfer, _with_bias(name, N, *more) if more else N)
-        if N in ranges:
-            return np.array(ranges[N], float)
-        if N in ("dn", "da_dn", "apply") and more:
+        if not more:
+            return _query(transfer, N)
+        if N in ("dn", "da_dn", "apply"):
             return _apply(transfer, more[0]) if N == "apply" else _slopes(transfer, *more[:2])
         raise CallError(f"Expected {name}(N) or {name}('dn', N, A), but got {N!r}.")
 
-    return published(function, name, f'{doc}\n\n``{name}("dn", N, A)`` gives the derivative.')
+    forms = f'``{name}("dn", N, A)`` gives the derivative, and ``{name}("output")`` the range.'
+    example = f"\n>>> {name}([-2, 0.5, 1]).round(2)\narray({values})\n"
+    return published(function, name, f"{doc}\n\n{forms}\n", example)
 
 
-tansig = _public("tansig", "The hyperbolic tangent, from −1 to 1.")
-logsig = _public("logsig", "The logistic function 1/(1 + e⁻ⁿ), from 0 to 1.")
-purelin = _public("purelin", "The identity.")
-poslin = _public("poslin", "max(0, n).")
-satlin = _public("satlin", "n, limited to between 0 and 1.")
-satlins = _public("satlins", "n, limited to between −1 and 1.")
-hardlim = _public("hardlim", "1 where n ≥ 0, and else 0.")
-hardlims = _public("hardlims", "1 where n ≥ 0, and else −1.")
-tribas = _public("tribas", "The triangle max(0, 1 − |n|).")
-radbas = _public("radbas", "The bell exp(−n²).")
-radbasn = _public("radbasn", "`radbas`, divided by the sum of each column.")
-softmax = _public("softmax", "eⁿ, divided by the sum of each column.")
-compet = _public("compet", "1 at the first maximum of each column, and else 0.")
-netinv = _public("netinv", "1/n.")
-elliotsig = _public("elliotsig", "The sigmoid n/(1 + |n|).")
-elliot2sig = _public("elliot2sig", "The sigmoid sign(n)·n²/(1 + n²).")
+tansig = _public("tansig", "The hyperbolic tangent, from −1 to 1.", "[-0.96,  0.46,  0.76]")
+logsig = _public("logsig", "The logistic function 1/(1 + e⁻ⁿ), from 0 to 1.", "[0.12, 0.62, 0.73]")
+purelin = _public("purelin", "The identity.", "[-2. ,  0.5,  1. ]")
+poslin = _public("poslin", "max(0, n).", "[0. , 0.5, 1. ]")
+satlin = _public("satlin", "n, limited to between 0 and 1.", "[0. , 0.5, 1. ]")
+satlins = _public("satlins", "n, limited to between −1 and 1.", "[-1. ,  0.5,  1. ]")
+hardlim = _public("hardlim", "1 where n ≥ 0, and else 0.", "[0., 1., 1.]")
+hardlims = _public("hardlims", "1 where n ≥ 0, and else −1.", "[-1.,  1.,  1.]")
+tribas = _public("tribas", "The triangle max(0, 1 − |n|).", "[0. , 0.5, 0. ]")
+radbas = _public("radbas", "The bell exp(−n²).", "[0.02, 0.78, 0.37]")
+radbasn = _public("radbasn", "`radbas`, divided by the sum of each column.", "[0.02, 0.67, 0.32]")
+softmax = _public("softmax", "eⁿ, divided by the sum of each column.", "[0.03, 0.37, 0.6 ]")
+compet = _public("compet", "1 at the first maximum of each column, and else 0.", "[0., 0., 1.]")
+netinv = _public("netinv", "1/n.", "[-0.5,  2. ,  1. ]")
+elliotsig = _public("elliotsig", "The sigmoid n/(1 + |n|).", "[-0.67,  0.33,  0.5 ]")
+elliot2sig = _public("elliot2sig", "The sigmoid sign(n)·n²/(1 + n²).", "[-0.8,  0.2,  0.5]")
 
 
-def dtansig(N: Any, A: Any = None) -> Any:
-    """The old name of ``tansig("dn", N, A)``."""
-    return tansig("dn", N, A)
+def _old_derivative(name: str, of: str, slopes: str) -> Callable[..., Any]:
+    def function(N: Any, A: Any = None) -> Any:
+        return _slopes(TRANSFERS[of], N, A)
+
+    example = f"\n>>> {name}([-2, 0.5]).round(3)\narray({slopes})\n"
+    return published(function, name, f'The old name of ``{of}("dn", N, A)``.\n', example)
 
 
-def dlogsig(N: Any, A: Any = None) -> Any:
-    """The old name of ``logsig("dn", N, A)``."""
-    return logsig("dn", N, A)
-
-
-def dpurelin(N: Any, A: Any = None) -> Any:
-    """The old name of ``purelin("dn", N, A)``."""
-    return purelin("dn", N, A)
+dtansig = _old_derivative("dtansig", "tansig", "[0.071, 0.786]")
+dlogsig = _old_derivative("dlogsig", "logsig", "[0.105, 0.235]")
+dpurelin = _old_derivative("dpurelin", "purelin", "[1., 1.]")
+dposlin = _old_derivative("dposlin", "poslin", "[0., 1.]")
+dsatlin = _old_derivative("dsatlin", "satlin", "[0., 1.]")
+dsatlins = _old_derivative("dsatlins", "satlins", "[0., 1.]")
+dhardlim = _old_derivative("dhardlim", "hardlim", "[0., 0.]")
+dradbas = _old_derivative("dradbas", "radbas", "[ 0.073, -0.779]")
+dtribas = _old_derivative("dtribas", "tribas", "[ 0., -1.]")
+dhardlms = _old_derivative("dhardlms", "hardlims", "[0., 0.]")

@@ -7,15 +7,29 @@ from nntoolbox.dialect import literal
 from nntoolbox.errors import CallError, DataError, SettingError
 from nntoolbox.model.configuration import configured, initialised, named_after
 from nntoolbox.model.data import first_outputs, is_empty, whole_number, whole_numbers
+from nntoolbox.model.design import Design
 from nntoolbox.model.net import Network, require_network
+from nntoolbox.model.param_checks import text
 from nntoolbox.model.problem import paired
 from nntoolbox.model.signals import read_signals
 from nntoolbox.model.wiring import as_weights, misfit
 
 __all__ = [
-    *("configure", "isconfigured", "init", "initlay", "initnw", "initwb", "revert"),
+    *("configure", "unconfigure", "isconfigured", "init", "initlay", "initnw", "initwb", "revert"),
     *("getwb", "setwb", "getx", "setx", "separatewb", "formwb"),
 ]
+
+
+def _one_side(design: Design, word: str, which: Any) -> tuple[list[int], list[int]]:
+    """Return the inputs and the output layers that a word and some numbers stand for."""
+    side = text(word, "The side").lower().removesuffix("s")
+    if side not in ("input", "output", "target"):
+        raise CallError(f"Expected 'inputs' or 'outputs', but got {word!r}.")
+    ports = list(range(len(design.inputs)) if side == "input" else design.output_ports)
+    chosen = ports if which is None else [k - 1 for k in whole_numbers(which, side, 1)]
+    if not set(chosen) <= set(ports):
+        raise SettingError(f"The network has no {side} {literal(which)}.")
+    return (chosen, []) if side == "input" else ([], chosen)
 
 
 def configure(net: Network, X: Any, T: Any = None, which: Any = None) -> Network:
@@ -34,14 +48,8 @@ def configure(net: Network, X: Any, T: Any = None, which: Any = None) -> Network
     design = require_network(net, "configure").design
     inputs, outputs = list(range(len(design.inputs))), list(design.output_ports)
     if isinstance(X, str):
-        side = X.lower().removesuffix("s")
-        if side not in ("input", "output", "target"):
-            raise CallError(f"Expected 'inputs' or 'outputs', but got {X!r}.")
-        X, T, ports = (T, None, inputs) if side == "input" else (None, T, outputs)
-        chosen = [k - 1 for k in whole_numbers(which, side, 1)] if which is not None else ports
-        if not set(chosen) <= set(ports):
-            raise SettingError(f"The network has no {side} {literal(which)}.")
-        inputs = outputs = chosen
+        inputs, outputs = _one_side(design, X, which)
+        X, T = (T, None) if inputs else (None, T)
     x = None if is_empty(X) or not inputs else read_signals(X, "P", [0] * len(inputs))
     t = None if is_empty(T) else read_signals(T, "T", [0] * len(outputs))
     if not (x or t):
@@ -51,6 +59,23 @@ def configure(net: Network, X: Any, T: Any = None, which: Any = None) -> Network
     by_input, by_layer = zip(inputs, x.matrices if x else ()), zip(outputs, t.matrices if t else ())
     net = initialised(configured(net, dict(by_input), dict(by_layer)))
     return named_after(net, x, t) if which is None else net
+
+
+def unconfigure(net: Network, side: str | None = None, which: Any = None) -> Network:
+    """Make a network forget its data, so that `train` configures it anew.
+
+    `side` and `which` may pick some ``"inputs"`` or ``"outputs"``, as for `configure`.
+    """
+    result = require_network(net, "unconfigure").copy()
+    design = result.design
+    everything = range(len(design.inputs)), design.outputs
+    inputs, outputs = everything if side is None else _one_side(design, side, which)
+    for port in [
+        *(result.inputs[j + 1] for j in inputs),
+        *(result.outputs[i + 1] for i in outputs),
+    ]:
+        port.size = 0
+    return result
 
 
 def isconfigured(net: Network) -> bool:

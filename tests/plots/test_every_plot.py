@@ -46,6 +46,7 @@ ARGUMENTS = {
     hintonwb: lambda: [CLASSES, X[:3]],
     plotpv: lambda: [X, X > 0.5],
     plotpc: lambda: [[1, 1], 0],
+    plotv: lambda: [[X, X]],
     plotvec: lambda: [[X, X]],
     plotchar: lambda: [np.ones(35)],
     plotes: lambda: [X, X, np.outer(X, X)],
@@ -60,7 +61,11 @@ every_plot = pytest.mark.parametrize("plot", ARGUMENTS, ids=lambda plot: plot.__
 
 
 def test_no_plot_is_left_out_here():
-    assert set(plots.__all__) - {plot.__name__ for plot in ARGUMENTS} == {"postreg", "plotep"}
+    assert set(plots.__all__) - {plot.__name__ for plot in ARGUMENTS} == {
+        "postreg",
+        "plotep",
+        "nntraintool",
+    }
 
 
 @every_plot

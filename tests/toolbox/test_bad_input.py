@@ -154,13 +154,17 @@ def test_a_constant_input_row(make, curve):
 
 def test_a_constant_target_row(make, curve):
     P, T = curve[0], np.vstack([curve[1], np.full(40, 5.0)])
-    assert_allclose(train(make(P, T), P, T)(P)[2], 5, atol=0.5)
+    net = make(P, T)
+    net.trainParam.epochs = 30
+    is_learnt = "removeconstantrows" not in net.output.processFcns  # or else given back exactly
+    assert_allclose(train(net, P, T)(P)[2], 5, atol=0.02 if is_learnt else 0)
 
 
 def test_only_constant_inputs(make, curve):
     P, T = np.ones((2, 40)), curve[1]
-    net, tr = train(make(P, T), P, T)
-    assert_allclose(net(P[:, 0]), T[:, tr.trainInd].mean(axis=1), atol=0.5)
+    net = make(P, T)
+    net.divideFcn, net.trainParam.epochs = "", 20  # validation would stop short of the mean
+    assert_allclose(train(net, P, T)(P[:, 0]), T.mean(axis=1), atol=1e-6)
 
 
 def test_unequal_sample_counts(make, curve):

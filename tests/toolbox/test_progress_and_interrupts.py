@@ -131,7 +131,10 @@ for seconds, window in (0.05, True), (0.7, False), (0.7, True):
     train(net, x, t)
 """)
     _, brief, hidden, lasting = shown.split("start\r\n")
-    assert brief == hidden == ""
+    assert hidden == ""
+    assert re.fullmatch(
+        rf"traingd, \d+ epochs: .*time.* mse at epoch \d+: training {NUMBER}\r\n", brief
+    )
     assert re.search(rf"traingd: .*\d+/1000000000 .*mse {NUMBER}", lasting)
 
 

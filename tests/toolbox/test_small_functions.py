@@ -227,7 +227,7 @@ def test_general_arithmetic(function, operation):
 @pytest.mark.parametrize(
     ("call", "cause"),
     [
-        (lambda: tansig("abc"), "Expected tansig"),
+        (lambda: tansig("abc"), "tansig has no option 'abc'"),
         (lambda: tansig("dn", np.ones((2, 2)), np.ones((3, 3))), "N is 2×2, but A is 3×3"),
         (lambda: mse(), "Expected mse"),
         (lambda: msereg([1, 2]), "needs the network"),

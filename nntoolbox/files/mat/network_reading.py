@@ -32,7 +32,7 @@ from nntoolbox.model.data import is_empty, whole_number, whole_numbers
 from nntoolbox.model.design import Design, Layer, Place, Weight
 from nntoolbox.model.net import Network
 from nntoolbox.model.network_data import Setup
-from nntoolbox.model.param_checks import CHECKS
+from nntoolbox.model.param_ranges import checks_of
 from nntoolbox.model.ports import Port, unbounded
 from nntoolbox.releases import Release
 
@@ -89,14 +89,14 @@ def _items(cell: Any) -> list[Any]:
 
 def _choice(kind: Kind, function: str, stored: Any, release: Release) -> Choice:
     """A parameter that the file lacks takes its default. One that differs was the user's choice."""
-    defaults = kind.defaults(function, release)
-    values = {OLD_SPELLINGS.get(name, name): x for name, x in parameters(stored).items()}
+    defaults, checks = kind.defaults(function, release), checks_of(function)
+    values = {OLD_SPELLINGS.get(name, name): x for name, x in parameters(stored, function).items()}
     assigned = {
         x for x in values if x not in defaults or not np.array_equal(values[x], defaults[x])
     }
-    for name in assigned & defaults.keys() & CHECKS.keys():
+    for name in assigned & defaults.keys() & checks.keys():
         try:
-            CHECKS[name](values[name], f"{kind.label}.{name}")
+            checks[name](values[name], f"{kind.label}.{name}")
         except ToolboxError as error:
             warn(f"A loaded network will not train properly: {error}")
     return Choice(function, {**defaults, **values}, frozenset(assigned))

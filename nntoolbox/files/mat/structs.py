@@ -14,7 +14,7 @@ from nntoolbox.errors import ToolboxError, warn
 from nntoolbox.fields import Struct
 from nntoolbox.functions.division import POSITIONS
 from nntoolbox.functions.processing import gain_and_offset
-from nntoolbox.model.param_checks import CHECKS
+from nntoolbox.model.param_ranges import checks_of
 from nntoolbox.model.record import Record
 
 # A field that only one processing function's settings have. Few of them hold their own name.
@@ -62,14 +62,15 @@ def as_stored(fields: Fields) -> Fields:
     return fields
 
 
-def parameters(stored: Any) -> dict[str, Any]:
-    """Return stored parameters, in the types that assigning them gives. None may be ``[]``."""
+def parameters(stored: Any, function: str) -> dict[str, Any]:
+    """Return a function's parameters, typed as assigning them would. None may be ``[]``."""
     values = dict(stored) if isinstance(stored, Struct) else {}
+    checks = checks_of(function)
     for name, value in values.items():
         if name in _POSITIONS:
             value = _positions(value)
         with suppress(ToolboxError):
-            values[name] = CHECKS[name](value, name) if name in CHECKS else value
+            values[name] = checks[name](value, name) if name in checks else value
     return values
 
 
@@ -122,7 +123,7 @@ def _processor(fields: Fields) -> str | None:
     return next((name for mark, name in _MARKS.items() if mark in fields), None)
 
 
-def _field(name: str, value: Any) -> Any:
+def _field(name: str, value: Any, owner: Fields) -> Any:
     """Undo what storing does: all numbers become doubles, and a 1×1 matrix a number."""
     if name in _POSITIONS:
         return _positions(value)
@@ -135,14 +136,14 @@ def _field(name: str, value: Any) -> Any:
     if name in ("transform", "inverseTransform"):
         return np.atleast_2d(value)
     if name in _PARAMETERS:
-        return Struct(parameters(value))
+        return Struct(parameters(value, str(owner.get(name.replace("Param", "Fcn")))))
     if name.endswith("Mask") and isinstance(value, Cell):
         return Cell(np.frompyfunc(np.atleast_2d, 1, 1)(value.elements))
     return list(value) if name == "states" else value
 
 
 def _record(stored: Fields) -> Record:
-    fields = {name: _field(name, value) for name, value in stored.items()}
+    fields = {name: _field(name, value, stored) for name, value in stored.items()}
     series = fields.get("states") or [x for x in fields if isinstance(fields[x], np.ndarray)]
     series = [x for x in (*series, "perf", "vperf", "tperf") if x in fields]
     return Record(fields | {name: np.ravel(fields[name]) for name in series})
@@ -150,7 +151,9 @@ def _record(stored: Fields) -> Record:
 
 def _settings(name: str, stored: Fields) -> Struct:
     """Older releases store fewer fields, from which the others follow."""
-    ps: dict[str, Any] = {"name": name} | {x: _field(x, value) for x, value in stored.items()}
+    ps: dict[str, Any] = {"name": name} | {
+        x: _field(x, value, stored) for x, value in stored.items()
+    }
     if name in ("mapminmax", "mapstd") and "gain" not in ps:
         if name == "mapminmax":
             wanted, found = ps["ymax"] - ps["ymin"], ps["xmax"] - ps["xmin"]

@@ -2,6 +2,7 @@
 
 from nntoolbox.toolbox.families import (
     competitive,
+    dimensions,
     dynamic,
     feedback,
     geometry,
@@ -13,6 +14,7 @@ from nntoolbox.toolbox.families import (
     sequences,
 )
 from nntoolbox.toolbox.families.competitive import *
+from nntoolbox.toolbox.families.dimensions import *
 from nntoolbox.toolbox.families.dynamic import *
 from nntoolbox.toolbox.families.feedback import *
 from nntoolbox.toolbox.families.geometry import *
@@ -30,6 +32,7 @@ __all__ = [
     *preparing.__all__,
     *feedback.__all__,
     *sequences.__all__,
+    *dimensions.__all__,
     *competitive.__all__,
     *hopfield.__all__,
     *geometry.__all__,

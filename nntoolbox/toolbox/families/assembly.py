@@ -1,9 +1,9 @@
 """What the constructors of several families share."""
 
 import inspect
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import wraps
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
@@ -12,6 +12,7 @@ from nntoolbox.arrays import Array, row_ranges
 from nntoolbox.dialect import try_transposing
 from nntoolbox.errors import DataError, warn
 from nntoolbox.fields import spelling
+from nntoolbox.model.call_forms import F
 from nntoolbox.model.choices import ADAPT, LEARN, PERFORM, TRAIN, Choice
 from nntoolbox.model.configuration import named_after
 from nntoolbox.model.data import as_ranges, refuse_infinity
@@ -30,7 +31,7 @@ IW, LW, B1, B2 = Place(0, INPUT), Place(1, LAYER), Place(0, BIAS), Place(1, BIAS
 UNKNOWN = unbounded(0)  # the ranges of an input that awaits `configure`
 
 
-def with_pairs(constructor: Callable[..., Network]) -> Callable[..., Network]:
+def with_pairs(constructor: F) -> F:
     """Let a constructor's last arguments be pairs, as in ``"topologyFcn", "gridtop"``."""
     names = list(inspect.signature(constructor).parameters)
 
@@ -41,7 +42,7 @@ def with_pairs(constructor: Callable[..., Network]) -> Callable[..., Network]:
         pairs = split_pairs(constructor.__name__, arguments[first:], keywords, names)
         return constructor(*arguments[:first], **{k: x for k, x in pairs.items() if x is not None})
 
-    return construct
+    return cast(F, construct)
 
 
 def assemble(

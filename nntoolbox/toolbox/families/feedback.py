@@ -15,7 +15,7 @@ from nntoolbox.model.net import Network, require_network
 from nntoolbox.model.ports import Port
 from nntoolbox.model.signals import read_signals, read_states, to_cell
 
-__all__ = ["closeloop", "openloop", "removedelay", "adddelay"]
+__all__ = ["closeloop", "openloop", "noloop", "removedelay", "adddelay"]
 
 
 def _later(weight: Weight, steps: int) -> Weight:
@@ -149,6 +149,18 @@ def openloop(net: Network, Xi: Any = None, Ai: Any = None, *, nargout: int = 1) 
     Xio = _latest(inputs, opened.numInputDelays, width)
     Aio = _latest(layers, opened.numLayerDelays, width)
     return first_outputs([opened, Xio, Aio], nargout, "openloop")
+
+
+def noloop(net: Network) -> Network:
+    """Stop treating any output as feedback, and remove the inputs that took past targets."""
+    design = require_network(net, "noloop").design
+    kept = [j for j, port in enumerate(design.inputs) if port.feedback_layer is None]
+    weights = {x: w for x, w in design.weights.items() if x.kind != INPUT or x.source in kept}
+    pruned = net.copy()
+    pruned.redesign(replace(design, weights=weights))
+    moves = {x: (x._replace(source=kept.index(x.source)), 0) for x in weights if x.kind == INPUT}
+    outputs = {i: replace(port, feedback_mode="none") for i, port in design.outputs.items()}
+    return _rewired(pruned, [design.inputs[j] for j in kept], outputs, moves)
 
 
 def _delayed(net: Network, steps: int) -> Network:

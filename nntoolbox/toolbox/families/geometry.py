@@ -25,7 +25,7 @@ from nntoolbox.toolbox.families.assembly import input_ranges
 
 __all__ = [
     *("dotprod", "normprod", "negdist", "dist", "mandist", "boxdist", "linkdist"),
-    *("netsum", "netprod", "hextop", "gridtop", "randtop", "initcon", "initsompc"),
+    *("netsum", "netprod", "hextop", "gridtop", "randtop", "tritop", "initcon", "initsompc"),
 ]
 
 
@@ -144,6 +144,11 @@ def hextop(*dimensions: Any) -> Array:
 def randtop(*dimensions: Any) -> Array:
     """As `hextop`, but closer together, and each neuron is moved a little at random."""
     return _layout("randtop", dimensions)
+
+
+def tritop(*dimensions: Any) -> Array:
+    """As `gridtop`, but each neuron has three neighbours. MATLAB's positions may differ."""
+    return _layout("tritop", dimensions)
 
 
 def initcon(S: Any, PR: Any = None) -> Array:

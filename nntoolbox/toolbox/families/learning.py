@@ -13,6 +13,7 @@ from nntoolbox.fields import Struct
 from nntoolbox.model.choices import LEARN
 from nntoolbox.model.data import as_matrix, first_outputs, is_empty, require_rows
 from nntoolbox.toolbox.calls import given_or, published
+from nntoolbox.toolbox.queries import answer
 from nntoolbox.training.learners import LEARNERS, Block
 
 __all__ = [
@@ -95,6 +96,8 @@ def _public(name: str, uses: str, summary: str) -> Callable[..., Any]:
         *,
         nargout: int = 1,
     ) -> Any:
+        if isinstance(W, str):
+            return answer(name, W, LEARN)
         given = {"P": P, "N": N, "A": A, "E": E, "gW": gW, "gA": gA, "D": D}
         given = {x: given[x] for x in uses.split()}
         W = _stand_in(name, given) if is_empty(W) else W

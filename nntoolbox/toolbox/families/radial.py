@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable
 from itertools import islice
-from typing import Any
+from typing import Any, overload
 
 import numpy as np
 
@@ -17,7 +17,7 @@ from nntoolbox.functions.weighting import euclidean
 from nntoolbox.model.data import first_outputs
 from nntoolbox.model.design import Layer, Weight
 from nntoolbox.model.net import Network, Trained
-from nntoolbox.model.param_checks import CHECKS, positive
+from nntoolbox.model.param_checks import count, interval, limit, positive
 from nntoolbox.model.record import Record
 from nntoolbox.toolbox.calls import given_or
 from nntoolbox.toolbox.families.assembly import (
@@ -108,6 +108,17 @@ def _grow(
     return x[:, chosen], W, b, perf
 
 
+@overload
+def newrb(
+    P: Any,
+    T: Any,
+    goal: float = 0.0,
+    spread: float = 1.0,
+    MN: float | None = None,
+    DF: float | None = None,
+) -> Trained: ...
+@overload
+def newrb(*arguments: Any, nargout: int = 1, **keywords: Any) -> Any: ...
 def newrb(
     P: Any,
     T: Any,
@@ -148,9 +159,9 @@ def newrb(
     """
     release = releases.current()
     x, t = complete_samples(P, T)
-    goal, sharpness = CHECKS["goal"](given_or(goal, 0), "goal"), _sharpness(given_or(spread, 1))
-    most = int(min(CHECKS["epochs"](given_or(MN, math.inf), "MN"), x.shape[1]))
-    interval = CHECKS["show"](given_or(DF, release.newrb_display), "DF")
+    goal, sharpness = limit(given_or(goal, 0), "goal"), _sharpness(given_or(spread, 1))
+    most = int(min(count(given_or(MN, math.inf), "MN"), x.shape[1]))
+    period = interval(given_or(DF, release.newrb_display), "DF")
     if not most:
         raise DataError("MN, the greatest number of neurons, must be at least 1.")
     _require_room("newrb", x.shape[1], 1 + 3 * most // x.shape[1])
@@ -160,7 +171,7 @@ def newrb(
         if k < 2 and k != release.newrb_first_line:
             return
         shown = k if k > 1 else 0
-        if 0 < interval < math.inf and not shown % interval:
+        if 0 < period < math.inf and not shown % period:
             print(f"NEWRB, neurons = {shown}, {release.newrb_performance.upper()} = {perf:g}")
 
     with threads.managed():

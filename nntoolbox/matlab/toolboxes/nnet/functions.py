@@ -14,6 +14,7 @@ from nntoolbox.matlab.toolboxes.nnet import networks, plotting  # noqa: F401 - t
 from nntoolbox.matlab.toolboxes.nnet.positions import moved, to_toolbox
 from nntoolbox.matlab.values.handles import Function
 from nntoolbox.model.net import Network
+from nntoolbox.toolbox.families.dimensions import Positions
 
 _GIVES = {Network: Gives.NETWORK, None: Gives.NOTHING}
 _ALSO_GIVE_NETWORKS = ("train", "adapt", "newrb", "closeloop", "openloop")
@@ -33,6 +34,8 @@ def called(name: str, arguments: Sequence[Any], nargout: int) -> tuple[Any, ...]
 
 def _divide(name: str, arguments: list[Any], nargout: int) -> tuple[Any, ...]:
     """Given a count, these give three sets of positions. Given data, three parts come first."""
+    if arguments and isinstance(arguments[0], str):  # a query
+        return called(name, arguments, nargout)
     if name == "divideind":
         arguments[1:] = [moved(positions, -1) for positions in arguments[1:]]
     outputs = called(name, arguments, nargout)
@@ -45,8 +48,17 @@ def _confusion(name: str, arguments: list[Any], nargout: int) -> tuple[Any, ...]
     return tuple(moved(x, 1) if k == 2 else x for k, x in enumerate(outputs))
 
 
+def _with_positions(name: str, arguments: list[Any], nargout: int) -> tuple[Any, ...]:
+    """Count from 0 in the arguments that a function declares as positions."""
+    for k, parameter in enumerate([*signature(name).parameters.values()][: len(arguments)]):
+        if parameter.annotation is Positions:
+            arguments[k] = moved(arguments[k], -1)
+    return called(name, arguments, nargout)
+
+
 def _column(name: str, arguments: list[Any], nargout: int) -> tuple[Any, ...]:
-    return (called(name, arguments, nargout)[0].reshape(-1, 1),)
+    [result] = called(name, arguments, nargout)
+    return (result.reshape(-1, 1) if result.ndim == 1 else result,)
 
 
 def _removerows(name: str, arguments: list[Any], nargout: int) -> tuple[Any, ...]:
@@ -70,10 +82,13 @@ _SPECIAL: dict[str, Function] = {
     "removerows": _removerows,
 }
 _SPECIAL |= dict.fromkeys(["getwb", "getx", "formwb"], _column)
+_SPECIAL |= dict.fromkeys([x for x in nntoolbox.__all__ if x.endswith("deriv")], _column)
 
 
 def _enter(name: str) -> None:
-    call = _divide if name.startswith("divide") else _SPECIAL.get(name, called)
+    has_positions = any(x.annotation is Positions for x in signature(name).parameters.values())
+    usual = _divide if name.startswith("divide") else _with_positions if has_positions else called
+    call = _SPECIAL.get(name, usual)
 
     def body(*arguments: Any, nargout: int = 1) -> tuple[Any, ...]:
         outputs = call(name, [*map(to_toolbox, arguments)], nargout)[: max(nargout, 1)]

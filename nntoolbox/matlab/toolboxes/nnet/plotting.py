@@ -27,6 +27,7 @@ from nntoolbox.matlab.toolboxes.nnet.networks import ScriptNetwork
 from nntoolbox.matlab.toolboxes.nnet.positions import to_toolbox
 from nntoolbox.matlab.values.array import cell_of
 from nntoolbox.matlab.values.dtypes import MatlabError, flat, nd, texts
+from nntoolbox.plots.window import window_plots
 
 Plot = Callable[..., Any]
 
@@ -34,7 +35,7 @@ _PLOTS: dict[str, Plot] = {name: getattr(plots, name) for name in plots.__all__}
 _FIRST_DIAGRAM = 101  # clear of the numbers that a script gives its own figures
 
 
-def _for_toolbox(arguments: Sequence[Any]) -> list[Any]:
+def _for_toolbox(plot: str, arguments: Sequence[Any]) -> list[Any]:
     """Convert the arguments. Categorical labels become targets, with a row for each category."""
     labelled = [x for x in arguments if isinstance(x, Categorical)]
     names = np.array([*dict.fromkeys(name for x in labelled for name in x._categories)])
@@ -42,7 +43,8 @@ def _for_toolbox(arguments: Sequence[Any]) -> list[Any]:
         1.0 * (names[:, np.newaxis] == texts(x._labels())) if isinstance(x, Categorical) else x
         for x in arguments
     ]
-    return [*map(to_toolbox, numbers)]
+    has_classes = labelled and "classes" in inspect.signature(_PLOTS[plot]).parameters
+    return [*map(to_toolbox, numbers), *(("classes", names) if has_classes else ())]
 
 
 def _place(name: str) -> str:
@@ -63,7 +65,7 @@ class _Undrawable:
 
 def _check(name: str, arguments: Sequence[Any]) -> None:
     """Raise now what drawing would raise later. Every plot reads all its data before it draws."""
-    plot, given = _PLOTS[name], _for_toolbox(arguments)
+    plot, given = _PLOTS[name], _for_toolbox(name, arguments)
     try:
         inspect.signature(plot).bind(*given)
     except TypeError as error:
@@ -78,7 +80,7 @@ def _check(name: str, arguments: Sequence[Any]) -> None:
 def toolbox(where: Any, graphic: Graphic) -> None:
     """Draw on Matplotlib's axes, or on its figure if the plot fills one."""
     name, before = graphic.word("plot"), list(getattr(where, "lines", []))
-    given = _for_toolbox(flat(nd(graphic.get("arguments"))).tolist())
+    given = _for_toolbox(name, flat(nd(graphic.get("arguments"))).tolist())
     _PLOTS[name](*given, **{"fig" if graphic.has("fills") else "ax": where})
     for line in where.lines if not graphic.has("fills") else ():
         if line not in before:
@@ -120,16 +122,31 @@ def _record(name: str, arguments: Sequence[Any]) -> float:
 def view(net: Any) -> float:
     """Draw a diagram of a network, in a window of its own."""
     _check("view", [net])
+    return _in_window_apart("view", [net])
+
+
+@builtin(Gives.NOTHING)
+def nntraintool(*names: Any) -> None:
+    """Draw the plots of the training window for the last call of train, each in a new window."""
+    for plot, arguments in window_plots(*map(to_toolbox, names)):
+        _in_window_apart(plot.__name__, [*map(from_python, arguments)])
+
+
+def _in_window_apart(name: str, arguments: Sequence[Any]) -> float:
+    """Record a plot in a window that the script's own plots keep out of."""
     number = next(n for n in itertools.count(_FIRST_DIAGRAM) if n not in root().by_handle)
     window = root().add("figure", float(number)).set(diagram=True)
-    _layer(window.add("axes"), "view", [net])
+    if _place(name) == "fig":
+        _layer(window.add("axes").set(filler=True), name, arguments, fills=True)
+    else:
+        _layer(window.add("axes"), name, arguments)
     return window.handle
 
 
 @builtin()
 def postreg(outputs: Any, targets: Any, hide: Literal["hide"] | None = None) -> tuple[Any, ...]:
     """Fit outputs to targets, plot the fit, and return its slope, intercept and correlation."""
-    fit = plots.postreg(*_for_toolbox([outputs, targets]), "hide")
+    fit = plots.postreg(*_for_toolbox("postreg", [outputs, targets]), "hide")
     if not hide:
         if np.size(fit[0]) > 1:
             _record("postreg", [outputs, targets])
@@ -146,5 +163,5 @@ def _enter(name: str) -> None:
     builtin(Gives.NOTHING)(command)
 
 
-for _name in sorted(_PLOTS.keys() - {"view", "postreg"}):
+for _name in sorted(_PLOTS.keys() - {"view", "postreg", "nntraintool"}):
     _enter(_name)

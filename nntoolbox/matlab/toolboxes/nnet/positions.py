@@ -28,6 +28,8 @@ def moved(value: Any, by: int) -> Any:
     if isinstance(value, Cell):
         items = np.fromiter((moved(item, by) for item in value.elements.flat), object)
         return Cell(items.reshape(value.shape))
+    if isinstance(value, str) or np.asarray(value).dtype == bool:  # no position, or a mask
+        return value
     return np.ravel(value) + by
 
 
