@@ -29,6 +29,8 @@ c = categorical({'hi', 'lo', '', 'hi'});
         ("t.Properties.RowNames = {}; x = t;", "table(e, kind)"),
         ("u = [t; table(9, {'q'}, 'VariableNames', {'e', 'kind'})]; x = u.Row{4};", "'Row4'"),
         ("t.('e (m)') = -e; t.(1)(2) = 0; x = [t.(1), t.('e (m)')];", "[[3; 0; 2], -e]"),
+        ("u = [table(); table(1, {'a'}); {2, 'b'}]; x = u.Var2;", "{'a'; 'b'}"),
+        ("t.e(1) = NaN; x = [isequal(t, t(:, :)), isequaln(t, t(:, :))];", "[0 1]"),
         ("u = t; u.e(1) = 0; x = t.e;", "e"),
         (
             "u = array2table(eye(2), 'RowNames', {'a', 'b'}); u{:, :} = [1 2; 3 4]; x = u{'b', 2};",

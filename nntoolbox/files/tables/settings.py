@@ -63,12 +63,13 @@ class Reading(Settings):
     """Those of ``readmatrix`` and ``readcell``."""
 
     refused = (
-        "OutputType ExpectedNumVariables Whitespace LineEnding DateLocale ThousandsSeparator "
+        "ExpectedNumVariables Whitespace LineEnding DateLocale ThousandsSeparator "
         "TrimNonNumeric ConsecutiveDelimitersRule LeadingDelimitersRule TrailingDelimitersRule "
         "WebOptions DatetimeType DurationType Format MultipleDelimsAsOne EmptyValue "
         "VariableNamesLine VariableNamesRange HexType BinaryType ExponentCharacter Basic"
     )
 
+    OutputType: Literal["double"] = "double"
     NumHeaderLines: int | None = None
     HeaderLines: int | None = None  # the older name
     DecimalSeparator: str | None = None

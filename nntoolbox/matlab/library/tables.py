@@ -285,6 +285,13 @@ def unique(x: Table, *words: Any) -> tuple[Table, Any, Any]:
 
 
 @method(Table)
+def isequaln(*values: Any) -> bool:
+    if not all(isinstance(x, Table) for x in values):
+        return False
+    return bool(FUNCTIONS["isequaln"].call(*(struct_of(x._stored()) for x in values)))
+
+
+@method(Table)
 def flipud(x: Table) -> Table:
     return x[held(np.arange(x._size()[0], 0, -1.0)[:, np.newaxis]), :]
 

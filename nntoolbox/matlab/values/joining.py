@@ -51,7 +51,7 @@ def joined(values: Sequence[Any], axis: int) -> Any:
             pass  # an empty part, or an error
     values = spread(values)
     kinds = [kind_of(value) for value in values]
-    if "O" in kinds:
+    if "O" in kinds and not any(hasattr(type(value), "_joined") for value in values):
         parts = [
             nd(value) if kind == "O" else objects([own(value)])
             for value, kind in zip(values, kinds)
