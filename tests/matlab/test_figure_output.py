@@ -84,7 +84,8 @@ def test_a_fig_file_gives_the_figure_back(run, tmp_path):
     found = run("""
         subplot(121); h = plot([1 2; 4 3]); legend(h(2), 'b'); title('T'); yyaxis right
         subplot(122); plotpv([0 1; 0 1], [0 1]);
-        before = getframe(gcf); saveas(gcf, 'a'); savefig('b.fig'); close
+        before = getframe(gcf); saveas(gcf, 'a'); savefig('b.fig')
+        hgsave b; close(hgload('b')); close
         same = isequal(frame2im(getframe(openfig('a.fig'))), before.cdata); close
     """)
     assert found["same"]

@@ -113,6 +113,7 @@ def test_properties_can_be_read_and_assigned(run):
         "plotyy(v, v, v, -v)",
         "semilogx(v); hold on; loglog(v); comet(v); patch(v, Z(1, :), 2); image(rand(2, 2, 3))",
         "surfc(Z); hold on; meshc(Z); waterfall(Z); contour3(Z); stem3(Z); hidden off; alpha(0.5)",
+        "surfl(Z); hold on; meshz(Z); shading interp; suptitle all",
         "h = animatedline; addpoints(h, 1, 2); clearpoints(h); newplot; plot(v)",
     ],
 )
@@ -185,6 +186,9 @@ def test_plotconfusion_takes_categories(drawn):
         ("histogram(1:3, 'Normalization', 'odd')", "must be one of"),
         ("subplot(2, 2, 5)", "from 1 to rows times columns"),
         ("tiledlayout(1, 1); nexttile; nexttile", "no room"),
+        ("bar(1:2); view(3)", "only be seen from above"),
+        ("polarplot(1:2); xlim([0 1])", "Use rlim"),
+        ("hist('error')", "got the text 'error'"),
         ("zoom(2)", "not supported"),
         ("plotpv([1 2], [1 0 1])", "equally many columns"),
         ("plotconfusion([1 0 1; 0 1 0], [1 0; 0 1])", "2×3"),
@@ -209,7 +213,11 @@ def test_a_wrong_command_is_an_error_on_its_line(run, monkeypatch, source, messa
         "plot(1:2); axis manual; hold on; plot(1:9); assert(isequal(axis, [1 2 1 2]) && ishold)",
         "plot3(1:2, 1:2, 1:2); zlim([0 5]); zticks(1:2); zticklabels({'a', 'b'}); zlabel z; "
         "ztickangle(5); ztickformat('%d'); assert(numel(axis) == 6 && isequal(zticks, 1:2))",
-        "yticks(1:2); xtickangle(30); ytickangle(10); assert(get(gca, 'XTickLabelRotation') == 30)",
+        "yticks(1:2); xtickangle(30); ytickangle(10); ytickformat degrees; "
+        "assert(get(gca, 'XTickLabelRotation') == 30)",
+        "polarplot(1:2); rlim([0 5]); orient tall; h = legend('a', 'Location', 'NWO'); "
+        "assert(strcmp(h.Location, 'northwestoutside'))",
+        "hist(1:3); assert(numel(findobj(gca, 'Type', 'patch')) == 1)",
         "daspect([1 2 1]); pbaspect([2 1 1]); box off; assert(isequal(daspect, [1 2 1]))",
         "b = bar([1 2; 3 4], 'stacked'); assert(isequal(b(2).YEndPoints, [3 7]))",
         "b = bar([1 2; 3 4]); assert(norm(b(1).XEndPoints - [6 13] / 7) < 1e-12)",
@@ -232,12 +240,14 @@ def test_a_wrong_command_is_an_error_on_its_line(run, monkeypatch, source, messa
         "plot(1); title a; set(findall(gcf, '-property', 'FontSize'), 'FontSize', 7); "
         "assert(get(get(gca, 'Title'), 'FontSize') == 7)",
         "h = gobjects(1, 2); h(1) = plot(1); assert(isequal(isgraphics(h, 'line'), [true false])); "
-        "cla; assert(~ishandle(h(1))); clf; assert(isempty(get(gcf, 'Children')))",
+        "cla; assert(~ishandle(h(1)) && ~isvalid(h(1)) && ~ishghandle(h(1))); clf; "
+        "assert(isempty(get(gcf, 'Children')))",
         "h = plot(eye(2)); uistack(h(1), 'top'); c = get(gca, 'Children'); assert(c(1) == h(1)); "
         "figure; n = copyobj(h, axes); assert(isequal(get(n(2), 'YData'), [0 1]))",
         "c = confusionchart([1 2 2], [1 2 2]); sortClasses(c, 'descending-diagonal'); "
         "assert(isequal(c.NormalizedValues, [2 0; 0 1]) && isequal(c.ClassLabels, [2; 1]))",
-        "zoom on; pan on; rotate3d on; datacursormode on; movegui center; shg; movie(1); light; "
+        "zoom on; pan on; rotate3d on; datacursormode on; movegui center; shg; "
+        "movie(struct('cdata', 1)); light; "
         "lighting phong; material dull; camlight left; drawnow limitrate; refresh; pause(0); "
         "waitforbuttonpress; w = waitbar(0, 'Wait'); waitbar(1, w); close(w); "
         "assert(isempty(get(groot, 'Children')))",
@@ -343,6 +353,20 @@ def test_labels_and_a_legend_after_a_toolbox_plot(drawn):
     assert labels_of(ax.get_legend().texts) == ["points", "fit", "mine"]
 
 
+def test_the_lines_of_a_toolbox_plot_can_be_found_and_restyled(drawn):
+    [[ax]] = drawn("plotpv([0 1], [0 1]); set(findobj(gca, 'type', 'line'), 'Color', 'red')")
+    assert [line.get_color() for line in ax.lines] == [(1, 0, 0)] * 2
+
+
+def test_a_plot_can_be_kept_out_of_the_legend(drawn):
+    [[ax]] = drawn("""
+        h = plot(eye(2)); h(1).Annotation.LegendInformation.IconDisplayStyle = 'off'; legend('b')
+    """)
+    assert [line.get_color() for line in ax.get_legend().legend_handles] == [
+        ax.lines[1].get_color()
+    ]
+
+
 def test_a_label_stays_with_its_line(drawn):
     [[ax]] = drawn("h = plot(eye(3)); legend('a', 'b', 'c'); delete(h(1)); sgtitle('all')")
     assert labels_of(ax.get_legend().texts) == ["b", "c"]
@@ -367,3 +391,24 @@ def test_an_object_with_date_numbers_gets_date_ticks():
 
     ruler = Root().add("figure").add("axes").ruler("x")
     assert (coordinates(ruler, Day()), ruler.word("dates")) == (737791, "auto")
+
+
+EVERY_TOOLBOX_PLOT = """
+    x = sin(1:9); t = cos(1:9); c = double(x > 0); X = con2seq(x); T = con2seq(t);
+    net = fitnet(2); net.trainParam.epochs = 2; [net, tr] = train(net, x, t);
+    som = configure(selforgmap([2 2]), [x; t]); W = som.IW{1};
+    figure; hintonw(W); figure; hintonwb(W, W(:, 1)); figure; plotwb(net); figure; plotvec([x; t])
+    figure; ploterrcorr(T); figure; plotinerrcorr(X, T); figure; plotresponse(T, X)
+    figure; plotfit(net, x, t); figure; plotroc(c, x); figure; postreg([x; t], [t; x]);
+    figure; plotperf(tr); figure; plotperform(tr); figure; plottrainstate(tr)
+    figure; plotsom(W, som.layers{1}.distances); figure; plotsomhits(som, [x; t])
+    figure; plotsomnc(som); figure; plotsomnd(som); figure; plotsomplanes(som)
+    figure; plotsompos(som); figure; plotsomtop(som); figure; plotchar(ones(35, 1))
+    figure; plotes(1:2, 1:2, eye(2)); plotep(1, 1, 1); view(net)
+"""
+
+
+def test_every_toolbox_plot_can_be_called_from_a_script(drawn, capsys):
+    figures = drawn(EVERY_TOOLBOX_PLOT)
+    assert (len(figures), capsys.readouterr().out) == (23, "")
+    assert all(axes[0].has_data() or axes[0].texts for axes in figures)

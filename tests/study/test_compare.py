@@ -1,5 +1,6 @@
 import csv
 import io
+import itertools
 
 import numpy as np
 import pytest
@@ -207,6 +208,16 @@ def test_the_plot_shows_each_run_and_the_paper(study):
     np.testing.assert_array_equal(epochs.lines[1].get_xdata(), study.values("trainlm", "epochs"))
     assert epochs.lines[2].get_xydata().tolist() == [[4, 1]]
     assert errors.lines[2].get_xydata().tolist() == [[3.67935e-08, 1]]
+
+
+def test_the_ticks_of_the_plot_do_not_overlap(study):
+    figure = study.plot()
+    figure.canvas.draw()
+    for ax in figure.axes:
+        low, high = ax.get_xlim()
+        shown = [text for text in ax.get_xticklabels() if low <= text.get_position()[0] <= high]
+        boxes = [text.get_window_extent() for text in shown if not text.get_rotation()]
+        assert all(left.x1 < right.x0 for left, right in itertools.pairwise(boxes))
 
 
 def test_names_stay_text_in_the_plot(guide, guide_net):

@@ -56,6 +56,8 @@ def _owner(graphic: Graphic, given: str) -> tuple[Graphic, str]:
     """Return the object that really holds a property, and the property's name there."""
     name = schema.property_name(graphic.kind, given)
     if graphic.kind == "axes" and name[0] in "XYZ" and name[1:] in schema.OF_RULER:
+        if graphic.has("is_polar"):
+            raise MatlabError(f"Polar axes have no {name}. Use rlim for their limits.")
         letter, name = name[0].lower(), schema.OF_RULER[name[1:]]
         # Scripts hide the x ticks of plotyy's second axes, which are not drawn here at all.
         is_spare = graphic is not graphic.main and letter == "x" and name.startswith("Tick")

@@ -12,6 +12,7 @@ from nntoolbox.matlab.graphics.objects import Graphic, lines_of
 from nntoolbox.matlab.graphics.recording import (
     add_plot,
     as_pairs,
+    not_text,
     numbers_of,
     prepared_solid,
     read_call,
@@ -27,6 +28,7 @@ from nntoolbox.matlab.values.dtypes import (
     floats,
     is_vector,
     kind_of,
+    nd,
     number,
     shape_of,
 )
@@ -120,7 +122,7 @@ def bar3(axes: Graphic, *arguments: Any) -> list[Graphic]:
 @axes_command()
 def pareto(axes: Graphic, y: Any, names: Any = None, threshold: float = 0.95) -> list[Graphic]:
     """Plot the largest values as bars in falling order, with a line of their running total."""
-    values = vector(y)
+    values = vector(not_text(y))
     if names is not None and _size(names) == 1 < len(values) and kind_of(names) == "f":
         names, threshold = None, number(names)
     labels = lines_of(np.arange(len(values)) + 1.0 if names is None else names)
@@ -143,12 +145,16 @@ def pie(axes: Graphic, x: Any, explode: Any = None, labels: Any = None) -> Any:
     """Plot shares as slices: pie(x, explode, labels). The labels may be a format."""
     if labels is None and explode is not None and kind_of(explode) in "UOT":
         explode, labels = None, explode
-    values = vector(x)
+    values = vector(not_text(x))
     if not (is_vector(floats(x)) and np.isfinite(values).all() and (values >= 0).all()):
         raise MatlabError("A pie needs a vector of finite values that are not negative.")
     shares = values / max(values.sum(), 1)  # a sum below 1 leaves a gap
-    if labels is None or kind_of(labels) == "U":
+    if labels is None or (kind_of(labels) == "U" and len(nd(labels)) == 1):
         form = "%.0f%%" if labels is None else lines_of(labels)[0]
+        if "%" not in form:
+            raise MatlabError(
+                "The labels of a pie are a cell of text, or a format such as '%.1f%%'."
+            )
         names = [formatted(form, 100 * share) for share in shares]
     else:
         names = lines_of(labels)

@@ -14,6 +14,7 @@ from nntoolbox.matlab.graphics.recording import (
     add_plot,
     as_pairs,
     equally_long,
+    not_text,
     numbers_of,
     prepared,
     prepared_solid,
@@ -123,7 +124,7 @@ def gscatter(
 def spy(axes: Graphic, matrix: Any, *look: Any) -> None:
     """Mark the elements of a matrix that are not zero: spy(A, 'ro', size)."""
     sizes, _, style, pairs = read_call(look, 0, 1)
-    rows, columns = np.add(np.nonzero(nd(matrix)), 1)
+    rows, columns = np.add(np.nonzero(nd(not_text(matrix))), 1)
     height, width = nd(matrix).shape
     side = prepared(axes, "YDir", "reverse", "XLim", [0, width + 1], "YLim", [0, height + 1])
     configured(side, ["DataAspectRatio", [1, 1, 1], "XLabel", f"nz = {len(rows)}"])
@@ -172,6 +173,8 @@ def _polygons(axes: Graphic, arguments: Sequence[Any]) -> list[Graphic]:
     data, _, style, pairs = read_call(arguments, 0, 4)
     if style.keys() - {"color"}:
         raise MatlabError("A polygon takes a colour, but no line style.")
+    if len(data) == 1 or (style and len(data) == 4):
+        raise MatlabError("A polygon takes x and y, perhaps z, and a colour.")
     if not data:
         return [add_plot(axes, "patch", pairs, xdata=[], ydata=[], facecolor=[0, 0, 0])]
     shades = None if style or len(data) == 2 else floats(data.pop())

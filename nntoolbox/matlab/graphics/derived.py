@@ -57,7 +57,7 @@ def _current(members: Sequence[Graphic]) -> Any:
 
 # By the name of the property, after the kind of object unless it is the same for all kinds.
 DERIVED: dict[str, Callable[[Graphic], Any]] = {
-    "type": lambda graphic: graphic.kind,
+    "type": lambda graphic: graphic.type,
     "parent": lambda graphic: graphic.parent.handle if graphic.parent else EMPTY,
     "children": lambda graphic: handles_of(graphic.side.children[::-1]),
     "colormap": styles.colour_table,

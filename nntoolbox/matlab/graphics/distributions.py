@@ -10,7 +10,13 @@ from nntoolbox.matlab.graphics.bars import add_series
 from nntoolbox.matlab.graphics.charts import choices_of, groups_of
 from nntoolbox.matlab.graphics.current import axes_command, current_axes, lookup, made_ready
 from nntoolbox.matlab.graphics.objects import Graphic, lines_of
-from nntoolbox.matlab.graphics.recording import add_plot, as_pairs, equally_long, read_call
+from nntoolbox.matlab.graphics.recording import (
+    add_plot,
+    as_pairs,
+    equally_long,
+    not_text,
+    read_call,
+)
 from nntoolbox.matlab.graphics.styles import line_specification
 from nntoolbox.matlab.library.categories import Categorical
 from nntoolbox.matlab.library.numerics import vector
@@ -31,7 +37,8 @@ _NOTCH = 1.57  # times the box's height over the root of the count: a 5% test of
 
 
 def _columns(x: Any) -> Data:
-    return vector(x)[:, np.newaxis] if is_vector(nd(x)) else floats(x).reshape(len(nd(x)), -1)
+    data = floats(not_text(x))
+    return data.reshape(-1, 1) if is_vector(data) else data.reshape(len(data), -1)
 
 
 def _binned(x: Any, bins: Any) -> tuple[Data, Data]:
@@ -61,9 +68,9 @@ def hist(x: Any, bins: Any = None, last: Any = None, *, nargout: int) -> tuple[D
         raise MatlabError("Too many inputs: hist takes the data and the bins.")
     counts, centres = _binned(x, 10 if bins is None else bins)
     if not nargout:
-        add_series(
-            made_ready(axes or current_axes()), "bar", [nd(centres), counts], ["BarWidth", 1]
-        )
+        side = made_ready(axes or current_axes())
+        for bars in add_series(side, "bar", [nd(centres), counts], ["BarWidth", 1]):
+            bars.set(type="patch")
     return (counts.T, centres) if counts.shape[1] == 1 else (counts, centres[:, np.newaxis])
 
 
@@ -92,7 +99,7 @@ def histfit(
     axes: Graphic, x: Any, bins: Any = None, distribution: Literal["normal"] = "normal"
 ) -> list[Graphic]:
     """Plot a histogram with the normal curve that fits it."""
-    values = vector(x)[~np.isnan(vector(x))]
+    values = vector(not_text(x))[~np.isnan(vector(x))]
     is_given = bins is not None and nd(bins).size
     counts, centres = _binned(values, whole(bins) if is_given else np.ceil(len(values) ** 0.5))
     side, mean, spread = made_ready(axes), values.mean(), values.std(ddof=1)

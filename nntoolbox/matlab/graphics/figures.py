@@ -13,6 +13,7 @@ from nntoolbox.matlab.graphics.pictures import picture, save_picture
 from nntoolbox.matlab.values.dtypes import MatlabError
 
 _SECONDS_BETWEEN_FRAMES = 0.25
+_SECONDS_BETWEEN_EVENTS = 0.01
 _NOTEBOOK_DPI = 110
 
 
@@ -67,12 +68,13 @@ class Figures:
 
     def process_events(self, seconds: float) -> None:
         """Wait, while the windows answer the mouse."""
-        self._notice_closed()
-        if self._on_screen and seconds > 0:  # Matplotlib takes 0 as for ever
-            next(iter(self._on_screen.values())).canvas.start_event_loop(seconds)
-            self._notice_closed()
-        else:
-            time.sleep(max(seconds, 0))
+        # Not Matplotlib's event loop, which under Tk never ends if its window is closed.
+        end = time.monotonic() + seconds
+        while True:
+            self._answer_events()
+            if (left := end - time.monotonic()) <= 0:
+                return
+            time.sleep(min(left, _SECONDS_BETWEEN_EVENTS) if self._on_screen else left)
 
     def changed_pictures(self) -> list[bytes]:
         """Return a PNG of each figure that has changed since the last call."""
@@ -129,8 +131,13 @@ class Figures:
         self._notice_closed()
         self._close_deleted()
         self._for_each(self._take_changed(), self._show)
+        self._answer_events()
+
+    def _answer_events(self) -> None:
         for figure in self._on_screen.values():
-            figure.canvas.flush_events()
+            if _is_open(figure):
+                figure.canvas.flush_events()
+        self._notice_closed()
 
     def _show(self, window: Graphic) -> None:
         from matplotlib import pyplot
@@ -138,8 +145,10 @@ class Figures:
         with rendering.drawing(window):
             if is_new := window not in self._on_screen:
                 number = int(window.handle)  # unless another session or the host has that one
+                chosen = geometry.chosen_inches(window, on_paper=False)
+                inches = None if chosen is None else tuple(chosen)
                 free = None if pyplot.fignum_exists(number) else number
-                self._on_screen[window] = pyplot.figure(free, dpi=geometry.PIXELS_PER_INCH)
+                self._on_screen[window] = pyplot.figure(free, inches, geometry.PIXELS_PER_INCH)
             figure = self._on_screen[window]
             figure.clear()
             name = "".join(f": {name}" for name in window.lines("name") if name)

@@ -5,11 +5,12 @@ from typing import Any
 from nntoolbox.matlab.graphics.access import configured
 from nntoolbox.matlab.graphics.current import graphic_of, lookup, root
 from nntoolbox.matlab.runtime.registry import Gives, builtin
-from nntoolbox.matlab.values.dtypes import MatlabError, is_text, text
+from nntoolbox.matlab.values.dtypes import MatlabError, is_text, kind_of, text
 from nntoolbox.options import choose
 
 NO_EFFECT = (
-    "camlight datacursormode light lighting material movegui movie pan rotate3d shg waitbar zoom"
+    "camlight datacursormode light lighting material movegui movie orient pan rotate3d shg "
+    "waitbar zoom"
 )
 
 
@@ -62,6 +63,12 @@ def movegui(*arguments: Any) -> None:
 
 
 @builtin(Gives.NOTHING)
+def orient(*arguments: Any) -> None:
+    """Has no effect: a page has the size of its figure."""
+    _check("orient", arguments, "portrait landscape tall")
+
+
+@builtin(Gives.NOTHING)
 def shg() -> None:
     """Has no effect: the figures are shown at drawnow, and when the script ends."""
 
@@ -69,6 +76,8 @@ def shg() -> None:
 @builtin(Gives.NOTHING)
 def movie(frames: Any, times: float = 1, rate: float = 12) -> None:
     """Has no effect: frames are not played again."""
+    if kind_of(frames) != "V":
+        raise MatlabError("movie needs frames from getframe.")
 
 
 @builtin(Gives.NOTHING)

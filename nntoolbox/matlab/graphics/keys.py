@@ -35,8 +35,11 @@ class Entry(NamedTuple):
 
 def is_listed(plot: Graphic) -> bool:
     """Whether a legend lists a plot without being told to."""
-    is_wanted = plot.word("handlevisibility") == "on" and not plot.has("is_unlisted")
-    return is_wanted and has_property(plot.kind, "DisplayName")
+    if plot.word("handlevisibility") != "on" or plot.has("is_unlisted"):
+        return False
+    if "annotation" in plot.parts:
+        return plot.part("annotation").part("legendinformation").is_on("icondisplaystyle")
+    return has_property(plot.kind, "DisplayName")
 
 
 def _listed(key: Graphic, entries: list[Entry]) -> list[tuple[Any, str]]:

@@ -14,6 +14,7 @@ from nntoolbox.matlab.graphics.recording import (
     as_pairs,
     equally_long,
     line_pairs,
+    not_text,
     numbers_of,
     prepared,
     prepared_solid,
@@ -215,7 +216,7 @@ def _rules(axes: Graphic, letter: str, values: Any, rest: tuple[Any, ...]) -> li
     pairs, labels = rest[style is not None :], []
     if style is not None and len(pairs) % 2:
         labels, pairs = lines_of(pairs[0]), pairs[1:]
-    places = vector(coordinates(axes.ruler(letter), values))
+    places = vector(coordinates(axes.ruler(letter), not_text(values)))
     each = labels if len(labels) == len(places) else ["\n".join(labels) or None] * len(places)
     pairs = (*as_pairs(style or {}), *pairs)
     return [

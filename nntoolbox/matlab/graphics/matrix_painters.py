@@ -75,7 +75,8 @@ def contour(ax: Any, graphic: Graphic) -> Any:
     if low == high or not len(levels):
         return None
     on_floor = ax.name == "3d" and not graphic.has("is_raised")
-    height = {"offset": graphic.number("floor", 0)} if on_floor else {}
+    is_log = graphic.parent.ruler("z").word("scale") == "log"  # which has no 0
+    height = {"offset": low if is_log else graphic.number("floor", 0)} if on_floor else {}
     if graphic.is_on("fill"):
         starts = levels if graphic.has("levellist") and not graphic.has("is_spread") else None
         starts = np.unique([low, *levels]) if starts is None else starts

@@ -36,6 +36,11 @@ class Graphic:
             found = ancestor.defaults.get(self.kind, {}) | found
         return found
 
+    @property
+    def type(self) -> str:
+        """What a script knows the object as, which is not always the kind that draws it."""
+        return self.word("type") or self.kind
+
     # Properties
 
     def set(self, **named: Any) -> "Graphic":
@@ -44,7 +49,7 @@ class Graphic:
             if value is None:
                 self.properties.pop(name, None)
             else:
-                self.properties[name] = value if type(value) is str else own(value)
+                self.properties[name] = value if isinstance(value, str) else own(value)
         self.window.revision += 1
         return self
 

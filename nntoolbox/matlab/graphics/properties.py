@@ -75,7 +75,7 @@ def _matches(graphic: Graphic, name: str, value: Any) -> bool:
         return False
     found = access.value_of(graphic, name)
     if name.lower() == "type":
-        return bool(text(value).lower() == graphic.kind)
+        return bool(text(value).lower() == graphic.type)
     declared = schema.settable(graphic.kind).get(name.lower())
     wanted = declared.read(value) if declared else value
     return wanted is not None and equal(array(found), array(wanted))
@@ -159,7 +159,7 @@ def isgraphics(x: Any, kind: Literal[tuple(schema.KINDS)] | None = None) -> Any:
     """Tell which numbers are the handles of graphics objects, or of those of one type."""
     if kind_of(x) != "f":
         return False
-    found = [(g := lookup(handle)) is not None and kind in (None, g.kind) for handle in nd(x).flat]
+    found = [(g := lookup(handle)) is not None and kind in (None, g.type) for handle in nd(x).flat]
     return np.reshape(np.array(found, bool), nd(x).shape)
 
 

@@ -39,6 +39,20 @@ def words(choices: str) -> Property:
     return Property(f"one of: {', '.join(known)}", lambda value: _word(value, known), known[0])
 
 
+def location(choices: str) -> Property:
+    """As `words`, and initials such as 'NW' or 'SEO' will do too."""
+    spelt_out = words(choices)
+    parts = "(north|south|east|west|best|outside)"
+    by_initials = {re.sub(parts, lambda part: part[0][0], word): word for word in choices.split()}
+
+    def read(value: Any) -> Any:
+        return spelt_out.read(
+            by_initials.get(text(value).lower(), value) if is_text(value) else value
+        )
+
+    return spelt_out._replace(read=read)
+
+
 def _switch(value: Any) -> str | None:
     if is_numeric(value) and nd(value).size == 1:
         return "on" if nd(value).item() else "off"

@@ -100,6 +100,13 @@ def prepared_solid(axes: Graphic, grid: str = "on") -> Graphic:
     return prepared(axes, "View", OBLIQUE, "XGrid", grid, "YGrid", grid, "ZGrid", grid)
 
 
+def not_text(value: Any) -> Any:
+    """Refuse text as data, which would otherwise be plotted as the codes of its letters."""
+    if is_text(value):
+        raise MatlabError(f"Expected numbers to plot, but got the text '{text(value)}'.")
+    return value
+
+
 def numbers_of(axes: Graphic, data: Sequence[Any], letters: str = "xyz") -> list[Data]:
     """Return x, y and z as numbers. One array alone is y."""
     letters = letters[1:] if len(data) == 1 else letters

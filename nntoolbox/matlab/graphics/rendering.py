@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from nntoolbox.errors import ToolboxWarning, warn
+from nntoolbox.errors import ToolboxWarning, UnsupportedError, warn
 from nntoolbox.matlab.graphics import (
     geometry,
     keys,
@@ -117,13 +117,15 @@ def is_solid(axes: Graphic) -> bool:
     return not is_overhead and {child.kind for child in axes.children} != {"toolbox"}
 
 
+def require_depth(axes: Graphic) -> None:
+    if flat := [child.kind for child in axes.children if child.kind not in SOLID_KINDS]:
+        raise UnsupportedError(f"A plot of type {flat[0]} can only be seen from above.")
+
+
 def _placed(axes: Graphic, figure: Any, by_hand: bool) -> Any:
     style: dict[str, Any] = {"projection": "polar"} if axes.has("is_polar") else {}
     if is_solid(axes):
-        if flat := [child.kind for child in axes.children if child.kind not in SOLID_KINDS]:
-            raise MatlabError(
-                f"A plot of type {flat[0]} can only be seen from above, with view(2)."
-            )
+        require_depth(axes)
         style = {"projection": "3d", "proj_type": "ortho"}
     if by_hand:
         usual = geometry.usual_position(axes)
@@ -148,7 +150,7 @@ def _paint(axes: Graphic, ax: Any) -> tuple[Any, list[keys.Entry]]:
     for child in axes.children:
         if not child.is_on("visible"):
             continue
-        before = [] if child.has("fills") else list(ax.lines)
+        before = set(ax.lines) if child.kind == "toolbox" and not child.has("fills") else ()
         artist = None if child.has("fills") else PAINTERS[child.kind](ax, child)
         ax = ax if ax in figure.axes else figure.axes[-1]
         if child.kind == "toolbox" and (own := ax.get_legend()) and not child.has("is_added"):
@@ -214,6 +216,8 @@ def _draw_rulers(axes: Graphic, ax: Any, is_own: bool) -> None:
             getattr(ax, f"set_{letter}scale")(ruler.word("scale"))
     if ax.name == "polar":
         ax.locator_params("y", nbins=4)
+        if (radius := axes.part("yaxis")).has("limits"):
+            ax.set_ylim(radius.vector("limits"))
         return
     if is_own and (ax.has_data() or ax.get_shared_x_axes().get_siblings(ax)[1:]):
         ax.margins(**dict.fromkeys(letters, 0))
@@ -252,6 +256,8 @@ def _draw_frame(axes: Graphic, ax: Any, is_own: bool) -> None:
             ax.view_init(elevation, azimuth - 90)
         zoom = 0.9 if np.diff(geometry.corners_of(axes), axis=0).min() == 1 else 0.8
         ax.set_box_aspect(box, zoom=zoom)
+        if axes.has("zgrid"):
+            ax.grid(axes.is_on("zgrid"))
         if is_own:
             ax.tick_params(pad=2)
             ax.xaxis.labelpad = ax.yaxis.labelpad = ax.zaxis.labelpad = 0

@@ -20,6 +20,7 @@ from nntoolbox.matlab.graphics.property_types import (
     TEXT,
     Property,
     colour,
+    location,
     number,
     numbers,
     positive,
@@ -44,6 +45,7 @@ _BOX = numbers("[left bottom width height]", lambda x: x.size == 4 and x[2:].min
 _FONT = {
     "FontSize": positive(10), "FontName": TEXT._replace(default="Helvetica"),
     "FontWeight": words("normal bold light demi"), "FontAngle": words("normal italic oblique"),
+    "FontUnits": words("points"),
 }  # fmt: skip
 _PLACED = {"Position": _BOX, "Units": words(f"normalized pixels {_LENGTHS}")}
 _STROKE = {"LineStyle": _DASHES, "LineWidth": positive(0.5)}
@@ -115,12 +117,12 @@ KINDS: dict[str, dict[str, Property]] = {
     },
     "legend": _FONT | _PLACED | {
         "String": LINES, "Interpreter": _INTERPRETER, "TextColor": colour(BLACK), "Box": ON,
-        "Location": words(f"{_COMPASS} {_COMPASS.replace(' ', 'outside ')}outside none"),
+        "Location": location(f"{_COMPASS} {_COMPASS.replace(' ', 'outside ')}outside none"),
         "Orientation": words("vertical horizontal"), "NumColumns": positive(1), "AutoUpdate": ON,
         "Color": colour(WHITE), "EdgeColor": colour(DARK),
     },
     "colorbar": _FONT | _PLACED | {
-        "Location": words(f"{_SIDES.replace(' ', 'outside ')}outside {_SIDES}"),
+        "Location": location(f"{_SIDES.replace(' ', 'outside ')}outside {_SIDES}"),
         "Limits": LIMITS, "Ticks": INCREASING, "TickLabels": LINES,
         "TickLabelInterpreter": _INTERPRETER, "Direction": words("normal reverse"),
     },
@@ -197,7 +199,9 @@ KINDS: dict[str, dict[str, Property]] = {
     "boxshape": _STROKE | _PLACED | {
         "Color": colour(BLACK), "FaceColor": colour("none"), "FaceAlpha": share(),
     },
-    "toolbox": _STROKE | {"Color": colour(), "DisplayName": LINES},
+    "toolbox": _STROKE | _MARKED | {"Color": colour(), "DisplayName": LINES},
+    "annotation": {},
+    "legendentry": {"IconDisplayStyle": ON},
     "undrawn": {"Name": TEXT},
 }  # fmt: skip
 _COMMON = {"Visible": ON, "HandleVisibility": words("on off callback"), "Tag": TEXT}
@@ -260,6 +264,8 @@ PARTS = {
     "legend": {"Title": "text"},
     "colorbar": _LABELS | {"Label": "text"},
     "ruler": {"Label": "text"},
+    "annotation": {"LegendInformation": "legendentry"},
+    **{kind: {"Annotation": "annotation"} for kind in KINDS if "DisplayName" in KINDS[kind]},
 }  # fmt: skip
 READ_ONLY = {
     "root": "ScreenSize MonitorPositions ScreenPixelsPerInch",

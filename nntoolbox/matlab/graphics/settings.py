@@ -9,7 +9,7 @@ from nntoolbox.matlab.graphics.access import assign, configured, value_of
 from nntoolbox.matlab.graphics.current import axes_command, graphics_of
 from nntoolbox.matlab.graphics.objects import Graphic
 from nntoolbox.matlab.graphics.recording import OBLIQUE
-from nntoolbox.matlab.graphics.rendering import is_solid
+from nntoolbox.matlab.graphics.rendering import is_solid, require_depth
 from nntoolbox.matlab.library.numerics import vector
 from nntoolbox.matlab.runtime.registry import FUNCTIONS, Gives, builtin
 from nntoolbox.matlab.values.dtypes import Data, MatlabError, is_text, kind_of, text
@@ -78,6 +78,14 @@ def ylim(axes: Graphic, limits: Any = None) -> Any:
 def zlim(axes: Graphic, limits: Any = None) -> Any:
     """Set or return the limits of the z axis: zlim([low high]), zlim auto, zlim tight."""
     return setting(axes, "ZLim", limits, methods=True)
+
+
+@axes_command()
+def rlim(axes: Graphic, limits: Any) -> None:
+    """Set the limits of the radius in polar axes."""
+    if not axes.has("is_polar"):
+        raise MatlabError("rlim needs polar axes. Call polarplot first.")
+    assign(axes.part("yaxis"), "Limits", limits)
 
 
 @axes_command()
@@ -253,7 +261,10 @@ def view(axes: Graphic, first: Any = None, elevation: float | None = None) -> tu
         if len(given) == 3:
             x, y, z = given
             given = np.degrees([np.arctan2(x, -y + 0.0), np.arctan2(z, np.hypot(x, y))]).tolist()
-        axes.main.set(view=given if len(given) == 2 else (0, 90) if given == [2] else OBLIQUE)
+        angles = tuple(given) if len(given) == 2 else (0, 90) if given == [2] else OBLIQUE
+        if angles != (0, 90):
+            require_depth(axes.main)
+        axes.main.set(view=angles)
     return tuple(axes.main.vector("view"))
 
 

@@ -112,8 +112,8 @@ def colour_data(graphic: Graphic) -> Data | None:
     if values is None or values.ndim > 2 or graphic.word("cdatamapping") == "direct":
         return None
     if graphic.kind in ("scatter", "bar"):
-        is_one_each = values.size == graphic.table("xdata").size and values.shape != (1, 3)
-        return values if is_one_each else None
+        is_one_colour = values.shape == (1, 3) and 0 <= values.min() <= values.max() <= 1
+        return values if values.size == graphic.table("xdata").size and not is_one_colour else None
     return values
 
 

@@ -79,25 +79,27 @@ def _check(name: str, arguments: Sequence[Any]) -> None:
 @painter
 def toolbox(where: Any, graphic: Graphic) -> None:
     """Draw on Matplotlib's axes, or on its figure if the plot fills one."""
-    name, before = graphic.word("plot"), list(getattr(where, "lines", []))
-    given = _for_toolbox(name, flat(nd(graphic.get("arguments"))).tolist())
-    _PLOTS[name](*given, **{"fig" if graphic.has("fills") else "ax": where})
-    for line in where.lines if not graphic.has("fills") else ():
-        if line not in before:
-            _restyle(line, graphic)
+
+    def lines() -> set[Any]:
+        return {line for ax in (where.axes if fills else [where]) for line in ax.lines}
+
+    fills, given = graphic.has("fills"), flat(nd(graphic.get("arguments"))).tolist()
+    name, before = graphic.word("plot"), lines()
+    _PLOTS[name](*_for_toolbox(name, given), **{"fig" if fills else "ax": where})
+    for line in lines() - before:
+        _restyle(line, graphic)
 
 
 def _restyle(line: Any, graphic: Graphic) -> None:
-    if graphic.has("color"):
-        line.set(color=styles.colour(graphic, "color"), markeredgecolor="auto")
-    if graphic.has("linestyle"):
-        line.set_linestyle(graphic.word("linestyle"))
-    if graphic.has("linewidth"):
-        line.set_linewidth(graphic.number("linewidth"))
+    """Apply what the script set on a plot's handle to one of its lines."""
+    style = {name: value for name, value in styles.line_style(graphic).items() if graphic.has(name)}
+    if "color" in style:
+        style.setdefault("markeredgecolor", "auto")
+    line.set(**{name: "auto" if value is None else value for name, value in style.items()})
 
 
 def _layer(axes: Graphic, name: str, arguments: Sequence[Any], **values: Any) -> Graphic:
-    return axes.add("toolbox").set(plot=name, arguments=cell_of(arguments), **values)
+    return axes.add("toolbox").set(type="line", plot=name, arguments=cell_of(arguments), **values)
 
 
 def _record(name: str, arguments: Sequence[Any]) -> float:
@@ -119,10 +121,11 @@ def _record(name: str, arguments: Sequence[Any]) -> float:
 
 
 @method(ScriptNetwork)
-def view(net: Any) -> float:
+def view(net: Any, *, nargout: int = 1) -> float | None:
     """Draw a diagram of a network, in a window of its own."""
     _check("view", [net])
-    return _in_window_apart("view", [net])
+    handle = _in_window_apart("view", [net])
+    return handle if nargout else None
 
 
 @builtin(Gives.NOTHING)
