@@ -4,7 +4,10 @@ import argparse
 import sys
 from typing import Any
 
+from joblib import parallel_config
+
 from nntoolbox.cli.run import writable_folder
+from nntoolbox.errors import SettingError
 from nntoolbox.reports.fitting import Request, fit
 
 
@@ -25,14 +28,18 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--trainer", choices=["trainlm", "trainbr", "trainscg"], help="default: by the data")
     add("--restarts", type=int, default=10, metavar="N", help="runs of each size (default: 10)")
     add("--seed", type=int, default=0, help="of the division and the weights (default: 0)")
+    add("--jobs", type=int, default=1, metavar="N", help="workers, or -1 for every core")
     add("--force", action="store_true", help="replace files that exist")
 
 
 def run(options: argparse.Namespace) -> None:
     writable_folder(options.output)
+    if not options.jobs:
+        raise SettingError("--jobs is a number of workers, or -1 for every core, but got 0.")
     names = "target", "inputs", "classes", "sheet", "hidden", "trainer", "restarts", "seed"
     request = Request(options.data, **{name: getattr(options, name) for name in names})
-    result, paths = fit(request, options.output, options.force)
+    with parallel_config(n_jobs=options.jobs):
+        result, paths = fit(request, options.output, options.force)
     for note in result.cautions:
         print(f"Warning: {note}", file=sys.stderr)
     print(result.summary, result.against_linear, sep="\n\n", end="\n\n")

@@ -66,8 +66,8 @@ class Request:
     @property
     def reading(self) -> dict[str, Any]:
         """The options of `readdataset` that were given."""
-        options = {"inputs": self.inputs, "classes": self.classes, "sheet": self.sheet}
-        return {name: value for name, value in options.items() if value}
+        options = {"inputs": self.inputs, "classes": self.classes or None, "sheet": self.sheet}
+        return {name: value for name, value in options.items() if value is not None}
 
 
 def _weights(data: Dataset, size: int) -> int:

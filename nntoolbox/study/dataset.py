@@ -118,8 +118,8 @@ def readdataset(
 ) -> Dataset:
     """Read a spreadsheet or a text file with a sample in each row, as inputs and targets.
 
-    A target of text holds classes. An input of text gets a row of 0 and 1 for each category but
-    the commonest. Rows with a missing value are left out, and so are columns that are constant,
+    A target of text, or of 0 and 1, holds classes. An input of text gets a row for each category
+    but the commonest. Rows with a missing value are left out, and so are columns that are constant,
     mostly empty, free text or the rows' numbers. There is a warning for each.
 
     Parameters
@@ -156,6 +156,7 @@ def readdataset(
         raise DataError(f"Name a target among the columns: {', '.join(table):.600}.")
     chosen = _inputs(table, inputs, targets, notes)
     table = _complete_rows({name: table[name] for name in chosen + targets}, notes)
+    classes = classes or (len(targets) == 1 and set(table[targets[0]]) == {0, 1})
     sides = (
         [input_variable(name, table[name], notes) for name in chosen],
         [target_variable(name, table[name], classes, notes) for name in targets],

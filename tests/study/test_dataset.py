@@ -56,6 +56,7 @@ def test_numbers_are_classes_only_if_asked(read):
     rows = with_column("grade", [2, 10] * 12)
     assert "use the option 'classes'" in read(rows, "grade").notes[0]
     assert read(rows, "grade", classes=True).outputNames == ["2", "10"]
+    assert read(with_column("fails", [1, 0] * 12), "fails").outputNames == ["0", "1"]
 
 
 @pytest.mark.parametrize("target", [["sand", "strength (MPa)"], "sand, strength (MPa)", [1, 3]])
