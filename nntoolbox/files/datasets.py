@@ -189,7 +189,9 @@ def _from_matlabs_file(subject: str, outputs: int = 2) -> Callable[..., Any]:
         return _inputs_and_targets(subject, nargout)
 
     name, what = f"{subject}_dataset", "``x, t``" if outputs == 2 else "the series"
-    return published(function, name, f"Return {what} from MATLAB's {name}.mat, which you supply.")
+    doc = f"Return {what} from MATLAB's {name}.mat, which you supply.\n"
+    example = f"\n>>> {'x, t' if outputs == 2 else 't'} = {name}()  # doctest: +SKIP\n"
+    return published(function, name, doc, example)
 
 
 bodyfat_dataset = _from_matlabs_file("bodyfat")

@@ -113,6 +113,14 @@ def load(filename: FileName, *names: str, release: str | None = None) -> Any:
     See Also
     --------
     save, readmatrix, xlsread
+
+    Examples
+    --------
+    >>> import tempfile
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     save(f"{folder}/run", rate=0.1)
+    ...     load(f"{folder}/run").rate
+    0.1
     """
     source, contents, missing = select(filename, [*map(str, names)], with_pandas=True)
     if contents is None:
@@ -237,6 +245,15 @@ def importdata(filename: FileName, delimiter: str = "", headerlines: int | None 
         with ``data``, ``textdata`` and, where the text labels the numbers, ``colheaders`` or
         ``rowheaders``. If several sheets hold data, each of these has a field for each sheet.
         A MAT-file gives its only variable, or else its workspace.
+
+    Examples
+    --------
+    >>> from nntoolbox import writematrix
+    >>> import tempfile
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     writematrix([[1, 2]], f"{folder}/data.txt")
+    ...     importdata(f"{folder}/data.txt")
+    array([[1., 2.]])
     """
     source = Source.open(filename, (".mat", *TEXT_EXTENSIONS, *EXTENSIONS))
     if not holds_variables(source):

@@ -163,7 +163,8 @@ class Design(Shared):
 
     def with_userdata_copied(self) -> "Design":
         """Return the design with a copy of each part's userdata, which alone can be changed."""
-        parts = (*self.inputs, *self.layers, *self.weights.values(), *self.outputs.values())
+        parts: list[Port | Layer | Weight] = [*self.inputs, *self.outputs.values()]
+        parts += [*self.layers, *self.weights.values()]
         if all(part.userdata is None for part in parts):
             return self
         return replace(

@@ -61,6 +61,15 @@ class Network(View, Wiring, NetworkData):
         How `adapt` learns.
     release
         The release that the network was made under, and follows.
+
+    Examples
+    --------
+    >>> from nntoolbox import feedforwardnet
+    >>> net = feedforwardnet(3)
+    >>> net.layers[1].transferFcn = "logsig"
+    >>> net.trainParam.epochs = 50
+    >>> net.numLayers
+    2
     """
 
     __call__ = ending_in_pairs(COMPUTING)(simulation.sim)

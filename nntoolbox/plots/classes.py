@@ -53,6 +53,10 @@ def plotconfusion(
     See Also
     --------
     confusion : The numbers alone, with the targets in rows.
+
+    Examples
+    --------
+    >>> figure = plotconfusion([0, 1, 1], [0.2, 0.4, 0.9], classes=["healthy", "ill"])
     """
     given, (classes,) = without_options("plotconfusion", arguments, classes=classes)
     groups = read_groups("plotconfusion", given, "T", "Y")
@@ -88,6 +92,10 @@ def plotroc(
     See Also
     --------
     roc : The numbers alone.
+
+    Examples
+    --------
+    >>> figure = plotroc([0, 1, 1], [0.2, 0.4, 0.9])
     """
     given, (classes,) = without_options("plotroc", arguments, classes=classes)
     groups = read_groups("plotroc", given, "T", "Y")

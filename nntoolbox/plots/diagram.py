@@ -36,6 +36,11 @@ def view(net: Network, *, ax: Axes | None = None) -> Figure:
         Any network, trained or not.
     ax : matplotlib.axes.Axes, optional
         Where to draw.
+
+    Examples
+    --------
+    >>> from nntoolbox import narxnet
+    >>> figure = view(narxnet())
     """
     design = require_network(net, "view").design
     schematic = lay_out(design)

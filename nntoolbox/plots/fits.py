@@ -43,6 +43,10 @@ def plotregression(*arguments: Any, ax: Axes | None = None, fig: Figure | None =
     See Also
     --------
     regression : The numbers alone.
+
+    Examples
+    --------
+    >>> figure = plotregression([1, 2, 3], [1.1, 1.8, 3.2], "Test")
     """
     groups = read_groups("plotregression", arguments, "T", "Y")
     pairs = [_finite_pair(*group.data) for group in groups]
@@ -125,6 +129,13 @@ def plotfit(
         Which row of the targets, counting from 1. It may also end `arguments` as a pair.
     fig : matplotlib.figure.Figure, optional
         A figure to clear and draw on.
+
+    Examples
+    --------
+    >>> from nntoolbox import fitnet, simplefit_dataset, train
+    >>> x, t = simplefit_dataset()
+    >>> net, tr = train(fitnet(3), x, t)
+    >>> figure = plotfit(net, x, t)
     """
     design = require_network(net, "plotfit").design
     given, (number,) = without_options("plotfit", arguments, outputIndex=outputIndex)
@@ -152,6 +163,10 @@ def ploterrhist(*arguments: Any, bins: int = 20, ax: Axes | None = None) -> Figu
         The number of bars. It may also end `arguments` as ``"bins", 30``.
     ax : matplotlib.axes.Axes, optional
         Where to draw.
+
+    Examples
+    --------
+    >>> figure = ploterrhist([0.1, -0.2, 0.2, 0], bins=4)
     """
     given, (bins,) = without_options("ploterrhist", arguments, bins=bins)
     groups = read_groups("ploterrhist", given, "E")

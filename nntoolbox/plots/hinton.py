@@ -39,6 +39,12 @@ def plotwb(net: Network, *pairs: Any, ax: Axes | None = None, **options: Any) ->
         area stands for the weight.
     ax : matplotlib.axes.Axes, optional
         Where to draw.
+
+    Examples
+    --------
+    >>> from nntoolbox import newff
+    >>> net = newff([[0, 1]], [2, 1], ["tansig", "purelin"])
+    >>> figure = plotwb(net)
     """
     design = require_network(net, "plotwb").design
     design.require_complete()
@@ -95,6 +101,10 @@ def hintonw(W: Any, maxw: Any = None, minw: Any = None, *, ax: Axes | None = Non
         The least magnitude to show. The default is ``maxw / 100``.
     ax : matplotlib.axes.Axes, optional
         Where to draw.
+
+    Examples
+    --------
+    >>> figure = hintonw([[1, -2], [0.5, 3]])
     """
     return _hinton(as_matrix(W, "W")[0], 1, maxw, minw, ax)
 
@@ -102,7 +112,12 @@ def hintonw(W: Any, maxw: Any = None, minw: Any = None, *, ax: Axes | None = Non
 def hintonwb(
     W: Any, b: Any, maxw: Any = None, minw: Any = None, *, ax: Axes | None = None
 ) -> Figure:
-    """Plot weights as `hintonw` does, with the biases `b` before them as input 0."""
+    """Plot weights as `hintonw` does, with the biases `b` before them as input 0.
+
+    Examples
+    --------
+    >>> figure = hintonwb([[1, -2], [0.5, 3]], [[1], [-1]])
+    """
     biases = as_array(b, "b").ravel()
     weights = as_matrix(W, "W", len(biases))[0]
     if len(weights) != len(biases):

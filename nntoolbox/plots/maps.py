@@ -59,6 +59,11 @@ def plotsom(W: Any, D: Any = None, ND: Any = 1, *, ax: Axes | None = None) -> Fi
         The greatest distance between neighbours.
     ax : matplotlib.axes.Axes, optional
         Where to draw.
+
+    Examples
+    --------
+    >>> from nntoolbox import hextop
+    >>> figure = plotsom(hextop(3, 2))
     """
     if isinstance(W, Network):
         weights, layer = element("IW", 1, 1), element("layers", 1)
@@ -94,6 +99,12 @@ def plotsomtop(net: Network, *, ax: Axes | None = None) -> Figure:
         A self-organising map of one or two dimensions.
     ax : matplotlib.axes.Axes, optional
         Where to draw.
+
+    Examples
+    --------
+    >>> from nntoolbox import configure, selforgmap
+    >>> net = configure(selforgmap([3, 2]), [[0, 1, 2, 4], [1, 0, 3, 2]])
+    >>> figure = plotsomtop(net)
     """
     grid = _map_of(net, "plotsomtop")
     ax = canvas.one_panel(ax)
@@ -110,6 +121,12 @@ def plotsomnc(net: Network, *, ax: Axes | None = None) -> Figure:
         A self-organising map of one or two dimensions.
     ax : matplotlib.axes.Axes, optional
         Where to draw.
+
+    Examples
+    --------
+    >>> from nntoolbox import configure, selforgmap
+    >>> net = configure(selforgmap([3, 2]), [[0, 1, 2, 4], [1, 0, 3, 2]])
+    >>> figure = plotsomnc(net)
     """
     grid = _map_of(net, "plotsomnc")
     ax = canvas.one_panel(ax)
@@ -127,6 +144,12 @@ def plotsomnd(net: Network, *, ax: Axes | None = None) -> Figure:
         A self-organising map of one or two dimensions.
     ax : matplotlib.axes.Axes, optional
         Where to draw.
+
+    Examples
+    --------
+    >>> from nntoolbox import configure, selforgmap
+    >>> net = configure(selforgmap([3, 2]), [[0, 1, 2, 4], [1, 0, 3, 2]])
+    >>> figure = plotsomnd(net)
     """
     grid, weights = _map_of(net, "plotsomnd"), _weights(net)
     pairs = _neighbours(euclidean(grid.centres, grid.centres.T))
@@ -156,6 +179,12 @@ def plotsomhits(net: Network, X: Any, *, ax: Axes | None = None) -> Figure:
         One column for each sample. Those with NaN are not counted.
     ax : matplotlib.axes.Axes, optional
         Where to draw.
+
+    Examples
+    --------
+    >>> from nntoolbox import configure, selforgmap
+    >>> net = configure(selforgmap([3, 2]), [[0, 1, 2, 4], [1, 0, 3, 2]])
+    >>> figure = plotsomhits(net, [[0, 1, 4], [1, 0, 2]])
     """
     grid = _map_of(net, "plotsomhits")
     wins = read_signals(net(X), "The output", [len(grid.centres)]).stacked
@@ -184,6 +213,12 @@ def plotsompos(net: Network, X: Any = None, *, ax: Axes | None = None) -> Figure
         One column for each sample.
     ax : matplotlib.axes.Axes, optional
         Where to draw.
+
+    Examples
+    --------
+    >>> from nntoolbox import configure, selforgmap
+    >>> net = configure(selforgmap([3, 2]), [[0, 1, 2, 4], [1, 0, 3, 2]])
+    >>> figure = plotsompos(net)
     """
     weights = _weights(require_network(net, "plotsompos"))
     samples = None if is_empty(X) else read_signals(X, "X", [len(weights)]).stacked
@@ -206,6 +241,12 @@ def plotsomplanes(net: Network, *, ax: Axes | None = None) -> Figure:
         A self-organising map of one or two dimensions.
     ax : matplotlib.axes.Axes, optional
         Where to draw.
+
+    Examples
+    --------
+    >>> from nntoolbox import configure, selforgmap
+    >>> net = configure(selforgmap([3, 2]), [[0, 1, 2, 4], [1, 0, 3, 2]])
+    >>> figure = plotsomplanes(net)
     """
     grid, weights = _map_of(net, "plotsomplanes"), _weights(net)
     low, high = weights.min(axis=1, keepdims=True), weights.max(axis=1, keepdims=True)

@@ -48,6 +48,13 @@ def plotperform(tr: Any, *, ax: Axes | None = None) -> Figure:
     -------
     matplotlib.figure.Figure
         Show it with ``plt.show()``, or save it with its ``savefig``.
+
+    Examples
+    --------
+    >>> from nntoolbox import fitnet, simplefit_dataset, train
+    >>> x, t = simplefit_dataset()
+    >>> net, tr = train(fitnet(3), x, t)
+    >>> figure = plotperform(tr)
     """
     tr = _record(tr, "plotperform")
     epochs, curves = _epochs(tr), _curves(tr)
@@ -93,6 +100,13 @@ def plotperf(
         The last epoch to show.
     ax : matplotlib.axes.Axes, optional
         Where to draw.
+
+    Examples
+    --------
+    >>> from nntoolbox import fitnet, simplefit_dataset, train
+    >>> x, t = simplefit_dataset()
+    >>> net, tr = train(fitnet(3), x, t)
+    >>> figure = plotperf(tr, 0.01)
     """
     tr = _record(tr, "plotperf")
     shown = slice(None if is_empty(epoch) else whole_number(epoch, "epoch") + 1)
@@ -121,6 +135,13 @@ def plottrainstate(tr: Any, *, fig: Figure | None = None) -> Figure:
         The record from ``net, tr = train(...)``.
     fig : matplotlib.figure.Figure, optional
         A figure to clear and draw on.
+
+    Examples
+    --------
+    >>> from nntoolbox import fitnet, simplefit_dataset, train
+    >>> x, t = simplefit_dataset()
+    >>> net, tr = train(fitnet(3), x, t)
+    >>> figure = plottrainstate(tr)
     """
     tr = _record(tr, "plottrainstate")
     epochs = _epochs(tr)

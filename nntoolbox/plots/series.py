@@ -39,6 +39,10 @@ def plotresponse(
         `arguments` as name-value pairs.
     fig : matplotlib.figure.Figure, optional
         A figure to clear and draw on.
+
+    Examples
+    --------
+    >>> figure = plotresponse([1, 3, 2, 4], [1.2, 2.7, 2.1, 4])
     """
     given, (row, series) = without_options(
         "plotresponse", arguments, outputIndex=outputIndex, sampleIndex=sampleIndex
@@ -71,6 +75,11 @@ def ploterrcorr(E: Any, *pairs: Any, outputIndex: int = 1, ax: Axes | None = Non
         Which row, counting from 1.
     ax : matplotlib.axes.Axes, optional
         Where to draw.
+
+    Examples
+    --------
+    >>> from nntoolbox import randn
+    >>> figure = ploterrcorr(randn(1, 50))
     """
     row = split_pairs("ploterrcorr", pairs, {}, [], {"outputIndex": outputIndex})["outputIndex"]
     errors = read_signals(E, "E")
@@ -96,6 +105,11 @@ def plotinerrcorr(
         Which row of each, counting from 1.
     ax : matplotlib.axes.Axes, optional
         Where to draw.
+
+    Examples
+    --------
+    >>> from nntoolbox import rand, randn
+    >>> figure = plotinerrcorr(rand(1, 50), randn(1, 50))
     """
     options = {"inputIndex": inputIndex, "outputIndex": outputIndex}
     i, j = split_pairs("plotinerrcorr", pairs, {}, [], options).values()

@@ -35,6 +35,12 @@ def plotes(WV: Any, BV: Any, ES: Any, V: Any = None, *, fig: Figure | None = Non
     See Also
     --------
     plotep : Mark a weight and bias on both panels.
+
+    Examples
+    --------
+    >>> from nntoolbox import errsurf
+    >>> grid = np.linspace(-2, 2, 9)
+    >>> figure = plotes(grid, grid, errsurf([1, 2], [0, 1], grid, grid, "logsig"))
     """
     weights, biases = as_array(WV, "WV").ravel(), as_array(BV, "BV").ravel()
     errors = as_array(ES, "ES")
@@ -81,6 +87,13 @@ def plotep(W: Any, B: Any, E: Any, H: Any = None, *, fig: Figure | None = None) 
         ``h = plotep(W, B, E, h)``.
     fig : matplotlib.figure.Figure, optional
         The figure of `plotes`, if it is not the current one.
+
+    Examples
+    --------
+    >>> from nntoolbox import errsurf
+    >>> grid = np.linspace(-2, 2, 9)
+    >>> figure = plotes(grid, grid, errsurf([1, 2], [0, 1], grid, grid, "logsig"))
+    >>> marker = plotep(1, -1, 0.32)
     """
     values = [[one_number(x, name)] for x, name in zip((W, B, E), "WBE")]
     panels = _panels(fig or (H if hasattr(H, "axes") else None))

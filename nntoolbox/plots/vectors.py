@@ -46,6 +46,10 @@ def plotpv(P: Any, T: Any, V: Any = None, *, ax: Axes | None = None) -> Figure:
     See Also
     --------
     plotpc : Add the decision boundaries.
+
+    Examples
+    --------
+    >>> figure = plotpv([[0, 0, 1, 1], [0, 1, 0, 1]], [0, 0, 0, 1])
     """
     points, targets = _points_and_classes(P, T)
     if len(points) > 3 or len(targets) > 3:
@@ -86,6 +90,10 @@ def plotpc(W: Any, b: Any, H: Any = None, *, ax: Axes | None = None) -> Figure:
         ``h = plotpc(W, b, h)``.
     ax : matplotlib.axes.Axes, optional
         Where to draw.
+
+    Examples
+    --------
+    >>> figure = plotpc([[1, 1]], -1.5)
     """
     weights, biases = as_matrix(W, "W")[0], as_array(b, "b").ravel()
     if not 1 <= weights.shape[1] <= 3 or len(biases) != len(weights):
@@ -120,6 +128,10 @@ def plotvec(X: Any, C: Any = None, M: str = "+", *, ax: Axes | None = None) -> F
         The marker.
     ax : matplotlib.axes.Axes, optional
         Where to draw.
+
+    Examples
+    --------
+    >>> figure = plotvec([[0, 1, 2], [1, 0, 1]], [1, 2, 2])
     """
     if isinstance(C, str):
         C, M = None, C
@@ -145,6 +157,10 @@ def plotv(M: Any, T: str = "-", *, ax: Axes | None = None) -> Figure:
         The style of the lines, such as ``"r--"``.
     ax : matplotlib.axes.Axes, optional
         Where to draw.
+
+    Examples
+    --------
+    >>> figure = plotv([[1, -0.4], [0.5, 0.7]], "r-")
     """
     vectors = as_matrix(M, "M", rows=2)[0]
     if len(vectors) < 2:
@@ -167,6 +183,10 @@ def plotchar(c: Any, *, ax: Axes | None = None) -> Figure:
         The pixels, row by row. The side of each square is its value, from 0 up to 1.
     ax : matplotlib.axes.Axes, optional
         Where to draw.
+
+    Examples
+    --------
+    >>> figure = plotchar([1, 1, 1, 1, 1] + [0, 0, 1, 0, 0] * 6)
     """
     pixels = as_array(c, "c")
     if pixels.squeeze().shape not in ((35,), _LETTER_SHAPE):

@@ -101,5 +101,11 @@ def nntraintool(*names: str) -> list[Figure]:
     ----------
     *names
         The plots to draw, if not all. ``"close"`` draws none.
+
+    Examples
+    --------
+    >>> from nntoolbox import fitnet, simplefit_dataset, train
+    >>> net = train(fitnet(3), *simplefit_dataset())
+    >>> figures = nntraintool("plotperform")
     """
     return [plot(*arguments) for plot, arguments in window_plots(*names)]

@@ -128,6 +128,12 @@ def roc(T: Any, Y: Any, *, nargout: int = 3) -> Any:
     """Return ``tpr, fpr, thresholds``: the rates of true and false positives, for Y > threshold.
 
     Each is a vector for one row, and a `Cell` with one vector for each class otherwise.
+
+    Examples
+    --------
+    >>> tpr, fpr, thresholds = roc([0, 1, 1], [0.2, 0.4, 0.9])
+    >>> tpr
+    array([0. , 0. , 0.5, 1. , 1. ])
     """
     t, y, _ = _class_rows(T, Y)
     curves = [_curve(*rows) for rows in zip(t, y)]
@@ -172,6 +178,11 @@ def nncorr(a: Any, b: Any, maxlag: Any = None, flag: str = "none") -> Any:
     flag
         What the sums are divided by: nothing (``"none"``), the number of steps (``"biased"``),
         the number of products in each (``"unbiased"``), or the norms of the series (``"coeff"``).
+
+    Examples
+    --------
+    >>> nncorr([1, 2, 3], [1, 2, 3], 2)
+    array([ 3.,  8., 14.,  8.,  3.])
     """
     if isinstance(maxlag, str):
         maxlag, flag = None, maxlag

@@ -38,10 +38,10 @@ def as_samples(data: Any, name: str) -> Array:
     return as_matrix(array, name, rows=array.size)[0]
 
 
-def published(function: F, name: str, doc: str, example: str = "") -> F:
+def published(function: F, name: str, doc: str, example: str) -> F:
     """Give a function that a factory has made its own name and documentation."""
     function.__name__ = function.__qualname__ = name
-    function.__doc__ = f"{doc}\nExamples\n--------{dedent(example)}" if example else doc
+    function.__doc__ = f"{doc}\nExamples\n--------{dedent(example)}"
     return function
 
 

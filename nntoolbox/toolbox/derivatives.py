@@ -128,16 +128,34 @@ dmsereg = _of_performance("dmsereg", "[ 0.9, -2.7]")
 
 
 def ddotprod(code: str, W: Any, P: Any, Z: Any = None) -> Array:
-    """Return the derivative of Z = W·P by the inputs (``"p"``) or by the weights (``"w"``)."""
+    """Return the derivative of Z = W·P by the inputs (``"p"``) or by the weights (``"w"``).
+
+    Examples
+    --------
+    >>> ddotprod("p", [[1, 2]], [[3], [4]])
+    array([[1., 2.]])
+    """
     by_inputs = choose("ddotprod", text(code, "code"), ["p", "w"]) == "p"
     return as_array(W if by_inputs else P, "W" if by_inputs else "P").copy()
 
 
 def dnetsum(Z: Any, N: Any = None) -> Array:
-    """Return the derivative of the sum `N` by one of its terms, `Z`."""
+    """Return the derivative of the sum `N` by one of its terms, `Z`.
+
+    Examples
+    --------
+    >>> dnetsum([2, 3], [12, 13])
+    array([1., 1.])
+    """
     return np.ones(as_array(Z, "Z").shape)
 
 
 def dnetprod(Z: Any, N: Any) -> Array:
-    """Return the derivative of the product `N` by its factor `Z`. It is NaN where Z = 0."""
+    """Return the derivative of the product `N` by its factor `Z`. It is NaN where Z = 0.
+
+    Examples
+    --------
+    >>> dnetprod([2, 3], [20, 30])
+    array([10., 10.])
+    """
     return gdivide(N, Z)

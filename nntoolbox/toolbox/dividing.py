@@ -30,7 +30,7 @@ columns come first, and then the positions.
 """
 
 
-def _public(name: str, doc: str, example: str = "") -> Callable[..., Any]:
+def _public(name: str, doc: str, example: str) -> Callable[..., Any]:
     divider = DIVIDERS[name]
 
     def function(Q: Any, *arguments: Any, nargout: int | None = None, **keywords: Any) -> Any:
@@ -52,7 +52,14 @@ def _public(name: str, doc: str, example: str = "") -> Callable[..., Any]:
     return published(function, name, doc + _FORMS.format(name=name, own=own), example)
 
 
-dividerand = _public("dividerand", "Divide samples at random; by default 70, 15 and 15 in 100.")
+dividerand = _public(
+    "dividerand",
+    "Divide samples at random; by default 70, 15 and 15 in 100.",
+    """
+    >>> [len(positions) for positions in dividerand(20)]
+    [14, 3, 3]
+    """,
+)
 divideblock = _public(
     "divideblock",
     "Divide samples into three runs.",
@@ -61,9 +68,30 @@ divideblock = _public(
     (array([0, 1, 2]), array([3]), array([4]))
     """,
 )
-divideint = _public("divideint", "Divide samples by dealing them out in turn.")
-divideind = _public("divideind", "Divide samples as three lists of positions say.")
-dividetrain = _public("dividetrain", "Give all samples to training.")
+divideint = _public(
+    "divideint",
+    "Divide samples by dealing them out in turn.",
+    """
+    >>> divideint(6, 0.5, 0.25, 0.25)
+    (array([0, 3, 4]), array([1, 5]), array([2]))
+    """,
+)
+divideind = _public(
+    "divideind",
+    "Divide samples as three lists of positions say.",
+    """
+    >>> divideind(4, [0, 1], [2], [3])
+    (array([0, 1]), array([2]), array([3]))
+    """,
+)
+dividetrain = _public(
+    "dividetrain",
+    "Give all samples to training.",
+    """
+    >>> dividetrain(3, nargout=1)
+    array([0, 1, 2])
+    """,
+)
 
 
 def dividevec(P: Any, T: Any, valRatio: Any, testRatio: Any = 0, *, nargout: int = 3) -> Any:
@@ -71,6 +99,12 @@ def dividevec(P: Any, T: Any, valRatio: Any, testRatio: Any = 0, *, nargout: int
 
     Each is a struct with the fields `P`, `T` and `indices`, which count from 0. The sizes of the
     validation and test sets are rounded down.
+
+    Examples
+    --------
+    >>> trainV, valV, testV = dividevec(range(10), range(10), 0.2, 0.1)
+    >>> len(trainV.P), len(valV.P), len(testV.P)
+    (7, 2, 1)
     """
     inputs = read_signals(P, "P")
     targets = paired(inputs, read_signals(T, "T"))

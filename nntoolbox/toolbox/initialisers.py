@@ -19,7 +19,7 @@ and ``{name}(S)`` for one column. With ``nargout=2``, a column of biases follows
 """
 
 
-def _public(name: str, doc: str) -> Callable[..., Array]:
+def _public(name: str, doc: str, example: str) -> Callable[..., Array]:
     def function(S: Any, PR: Any = 1, *, nargout: int = 1) -> Any:
         rows = whole_number(S, "S")
         is_count = np.size(PR) == 1
@@ -27,12 +27,54 @@ def _public(name: str, doc: str) -> Callable[..., Array]:
         blanks = [Blank(rows, ranges), Blank(rows, np.zeros((1, 2)))][: max(nargout, 1)]
         return first_outputs([INITIALISERS[name](blank) for blank in blanks], nargout, name)
 
-    return published(function, name, doc + _FORMS.format(name=name))
+    return published(function, name, doc + _FORMS.format(name=name), example)
 
 
-rands = _public("rands", "Draw an S×R matrix of numbers between −1 and 1.")
-randsmall = _public("randsmall", "As `rands`, but a hundred times smaller.")
-randnr = _public("randnr", "As `rands`, with each row scaled to length 1.")
-randnc = _public("randnc", "As `rands`, with each column scaled to length 1.")
-midpoint = _public("midpoint", "Return S rows that each hold the middle of every input's range.")
-initzero = _public("initzero", "Return an S×R matrix of zeros.")
+rands = _public(
+    "rands",
+    "Draw an S×R matrix of numbers between −1 and 1.",
+    """
+    >>> rands(3, 2).shape
+    (3, 2)
+    """,
+)
+randsmall = _public(
+    "randsmall",
+    "As `rands`, but a hundred times smaller.",
+    """
+    >>> bool(abs(randsmall(3, 2)).max() <= 0.01)
+    True
+    """,
+)
+randnr = _public(
+    "randnr",
+    "As `rands`, with each row scaled to length 1.",
+    """
+    >>> np.linalg.norm(randnr(2, 3), axis=1).round(6)
+    array([1., 1.])
+    """,
+)
+randnc = _public(
+    "randnc",
+    "As `rands`, with each column scaled to length 1.",
+    """
+    >>> np.linalg.norm(randnc(2, 3), axis=0).round(6)
+    array([1., 1., 1.])
+    """,
+)
+midpoint = _public(
+    "midpoint",
+    "Return S rows that each hold the middle of every input's range.",
+    """
+    >>> midpoint(1, [[0, 1], [2, 6]])
+    array([[0.5, 4. ]])
+    """,
+)
+initzero = _public(
+    "initzero",
+    "Return an S×R matrix of zeros.",
+    """
+    >>> initzero(1, 2)
+    array([[0., 0.]])
+    """,
+)

@@ -104,12 +104,25 @@ def _normalised(X: Any, axis: int) -> Any:
 
 
 def normr(X: Any) -> Any:
-    """Scale each row to length 1."""
+    """Scale each row to length 1.
+
+    Examples
+    --------
+    >>> normr([[3, 4]])
+    array([[0.6, 0.8]])
+    """
     return _normalised(X, axis=1)
 
 
 def normc(X: Any) -> Any:
-    """Scale each column to length 1."""
+    """Scale each column to length 1.
+
+    Examples
+    --------
+    >>> normc([[3], [4]])
+    array([[0.6],
+           [0.8]])
+    """
     return _normalised(X, axis=0)
 
 
@@ -131,14 +144,27 @@ def combvec(*matrices: Any) -> Array:
 
 
 def concur(B: Any, Q: Any) -> Any:
-    """Return `Q` copies of a bias vector, side by side."""
+    """Return `Q` copies of a bias vector, side by side.
+
+    Examples
+    --------
+    >>> concur([1, 2], 3)
+    array([[1., 1., 1.],
+           [2., 2., 2.]])
+    """
     if isinstance(B, Cell):
         return each_element(partial(concur, Q=Q), B)
     return np.tile(as_samples(B, "B"), whole_number(Q, "Q"))
 
 
 def quant(X: Any, Q: Any) -> Any:
-    """Round to the nearest multiple of `Q`. Halves go away from 0."""
+    """Round to the nearest multiple of `Q`. Halves go away from 0.
+
+    Examples
+    --------
+    >>> quant([1.3, -1.25, 4.9], 0.5)
+    array([ 1.5, -1.5,  5. ])
+    """
     if isinstance(X, Cell):
         return each_element(partial(quant, Q=Q), X)
     x, step = as_array(X, "X"), positive(Q, "Q")
@@ -146,7 +172,7 @@ def quant(X: Any, Q: Any) -> Any:
 
 
 def _total(
-    name: str, size: Callable[[Array], Array], averaged: bool, doc: str
+    name: str, size: Callable[[Array], Array], averaged: bool, doc: str, example: str
 ) -> Callable[..., Any]:
     def function(X: Any, *, nargout: int = 1) -> Any:
         parts = X if isinstance(X, Cell) else [X]
@@ -155,16 +181,52 @@ def _total(
         total = float(size(x).sum()) / (max(len(x), 1) if averaged else 1)
         return first_outputs([total, len(x)], nargout, name)
 
-    return published(function, name, f"{doc}, leaving out NaN; then how many there are.")
+    return published(function, name, f"{doc}, leaving out NaN; then how many there are.\n", example)
 
 
-sumsqr = _total("sumsqr", np.square, False, "Return the sum of the squared elements")
-sumabs = _total("sumabs", np.abs, False, "Return the sum of the absolute elements")
-meansqr = _total("meansqr", np.square, True, "Return the mean of the squared elements")
-meanabs = _total("meanabs", np.abs, True, "Return the mean of the absolute elements")
+sumsqr = _total(
+    "sumsqr",
+    np.square,
+    False,
+    "Return the sum of the squared elements",
+    """
+    >>> sumsqr([1, -3, np.nan])
+    10.0
+    """,
+)
+sumabs = _total(
+    "sumabs",
+    np.abs,
+    False,
+    "Return the sum of the absolute elements",
+    """
+    >>> sumabs([1, -3, np.nan])
+    4.0
+    """,
+)
+meansqr = _total(
+    "meansqr",
+    np.square,
+    True,
+    "Return the mean of the squared elements",
+    """
+    >>> meansqr([1, -3, np.nan])
+    5.0
+    """,
+)
+meanabs = _total(
+    "meanabs",
+    np.abs,
+    True,
+    "Return the mean of the absolute elements",
+    """
+    >>> meanabs([1, -3, np.nan])
+    2.0
+    """,
+)
 
 
-def _general(name: str, operation: np.ufunc, doc: str) -> Callable[[Any, Any], Any]:
+def _general(name: str, operation: np.ufunc, doc: str, example: str) -> Callable[[Any, Any], Any]:
     def function(A: Any, B: Any) -> Any:
         if isinstance(A, Cell) or isinstance(B, Cell):
             return each_element(function, A, B)
@@ -178,10 +240,44 @@ def _general(name: str, operation: np.ufunc, doc: str) -> Callable[[Any, Any], A
             shapes = f"{shape_text(a.shape)} and {shape_text(b.shape)}"
             raise DataError(f"{name} cannot fit {shapes} together.") from None
 
-    return published(function, name, f"Return {doc} element by element, for matrices and cells.")
+    return published(
+        function, name, f"Return {doc} element by element, for matrices and cells.\n", example
+    )
 
 
-gadd = _general("gadd", np.add, "A + B")
-gsubtract = _general("gsubtract", np.subtract, "A − B")
-gmultiply = _general("gmultiply", np.multiply, "A · B")
-gdivide = _general("gdivide", np.divide, "A / B")
+gadd = _general(
+    "gadd",
+    np.add,
+    "A + B",
+    """
+    >>> gadd([4, 6], 2)
+    array([6., 8.])
+    """,
+)
+gsubtract = _general(
+    "gsubtract",
+    np.subtract,
+    "A − B",
+    """
+    >>> gsubtract([4, 6], 2)
+    array([2., 4.])
+    """,
+)
+gmultiply = _general(
+    "gmultiply",
+    np.multiply,
+    "A · B",
+    """
+    >>> gmultiply([4, 6], 2)
+    array([ 8., 12.])
+    """,
+)
+gdivide = _general(
+    "gdivide",
+    np.divide,
+    "A / B",
+    """
+    >>> gdivide([4, 6], 2)
+    array([2., 3.])
+    """,
+)

@@ -97,7 +97,7 @@ def _of_errors(performance: Performance, E: Array) -> float:
     return performance.shares(E.size, 0)[0] * total
 
 
-def _public(name: str, doc: str, example: str = "") -> Callable[..., float]:
+def _public(name: str, doc: str, example: str) -> Callable[..., float]:
     performance, takes_errors_alone = PERFORMANCES[name], name not in ("msereg", "crossentropy")
 
     def function(*arguments: Any, **keywords: Any) -> float:
@@ -123,8 +123,43 @@ mse = _public(
     (5.0, 5.0)
     """,
 )
-sse = _public("sse", "The sum of the squared errors.")
-mae = _public("mae", "The mean of the absolute errors.")
-sae = _public("sae", "The sum of the absolute errors.")
-msereg = _public("msereg", "`ratio` times `mse`, plus the rest times the mean squared weight.")
-crossentropy = _public("crossentropy", "The mean of −t·ln(y); with one row, of both classes.")
+sse = _public(
+    "sse",
+    "The sum of the squared errors.",
+    """
+    >>> sse([1, -3])
+    10.0
+    """,
+)
+mae = _public(
+    "mae",
+    "The mean of the absolute errors.",
+    """
+    >>> mae([1, -3])
+    2.0
+    """,
+)
+sae = _public(
+    "sae",
+    "The sum of the absolute errors.",
+    """
+    >>> sae([1, -3])
+    4.0
+    """,
+)
+msereg = _public(
+    "msereg",
+    "`ratio` times `mse`, plus the rest times the mean squared weight.",
+    """
+    >>> round(msereg([1, -3], [2, 2]), 6)
+    4.9
+    """,
+)
+crossentropy = _public(
+    "crossentropy",
+    "The mean of −t·ln(y); with one row, of both classes.",
+    """
+    >>> round(crossentropy([[1], [0]], [[0.5], [0.5]]), 4)
+    0.3466
+    """,
+)

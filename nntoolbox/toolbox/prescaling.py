@@ -72,18 +72,36 @@ def premnmx(p: Any, t: Any = None, *, nargout: int | None = None) -> Any:
     """Scale rows to between −1 and 1: ``pn, minp, maxp, tn, mint, maxt = premnmx(p, t)``.
 
     Without targets there are three outputs.
+
+    Examples
+    --------
+    >>> pn, minp, maxp = premnmx([[10, 15, 30]])
+    >>> pn
+    array([[-1. , -0.5,  1. ]])
     """
     results = _fitted(_by_range, lambda x: np.hsplit(row_ranges(x), 2), "premnmx", p, t)
     return first_outputs(results, nargout or len(results), "premnmx")
 
 
 def tramnmx(p: Any, minp: Any, maxp: Any) -> Any:
-    """Scale other data as `premnmx` scaled the first."""
+    """Scale other data as `premnmx` scaled the first.
+
+    Examples
+    --------
+    >>> tramnmx([[10, 20]], 10, 30)
+    array([[-1.,  0.]])
+    """
     return _scaled(_by_range, p, minp, maxp)
 
 
 def postmnmx(*arguments: Any, nargout: int | None = None) -> Any:
-    """Undo `premnmx`: ``p = postmnmx(pn, minp, maxp)``, or ``p, t`` from all six outputs."""
+    """Undo `premnmx`: ``p = postmnmx(pn, minp, maxp)``, or ``p, t`` from all six outputs.
+
+    Examples
+    --------
+    >>> postmnmx([[-1, 0]], 10, 30)
+    array([[10., 20.]])
+    """
     return _restored(_by_range, "postmnmx", arguments, nargout)
 
 
@@ -91,6 +109,12 @@ def prestd(p: Any, t: Any = None, *, nargout: int | None = None) -> Any:
     """Scale rows to mean 0 and deviation 1: ``pn, meanp, stdp, tn, meant, stdt = prestd(p, t)``.
 
     Without targets there are three outputs.
+
+    Examples
+    --------
+    >>> pn, meanp, stdp = prestd([[1, 3, 5]])
+    >>> pn
+    array([[-1.,  0.,  1.]])
     """
 
     def settings(x: Array) -> tuple[Array, Array]:
@@ -102,17 +126,36 @@ def prestd(p: Any, t: Any = None, *, nargout: int | None = None) -> Any:
 
 
 def trastd(p: Any, meanp: Any, stdp: Any) -> Any:
-    """Scale other data as `prestd` scaled the first."""
+    """Scale other data as `prestd` scaled the first.
+
+    Examples
+    --------
+    >>> trastd([[1, 7]], 3, 2)
+    array([[-1.,  2.]])
+    """
     return _scaled(_by_deviation, p, meanp, stdp)
 
 
 def poststd(*arguments: Any, nargout: int | None = None) -> Any:
-    """Undo `prestd`: ``p = poststd(pn, meanp, stdp)``, or ``p, t`` from all six outputs."""
+    """Undo `prestd`: ``p = poststd(pn, meanp, stdp)``, or ``p, t`` from all six outputs.
+
+    Examples
+    --------
+    >>> poststd([[-1, 2]], 3, 2)
+    array([[1., 7.]])
+    """
     return _restored(_by_deviation, "poststd", arguments, nargout)
 
 
 def prepca(P: Any, min_frac: float = 0.0, *, nargout: int = 2) -> Any:
-    """Return ``ptrans, transMat``: the principal components that hold more than `min_frac`."""
+    """Return ``ptrans, transMat``: the principal components that hold more than `min_frac`.
+
+    Examples
+    --------
+    >>> ptrans, transMat = prepca([[-1, 0, 1], [-2, 0, 2]], 0.02)
+    >>> ptrans.shape
+    (1, 3)
+    """
     p = as_matrix(P, "P")[0]
     if not 0 < len(p) <= p.shape[1]:
         raise DataError(f"prepca needs no fewer samples than rows. {try_transposing('P')}")
@@ -123,7 +166,13 @@ def prepca(P: Any, min_frac: float = 0.0, *, nargout: int = 2) -> Any:
 
 
 def trapca(P: Any, transMat: Any) -> Any:
-    """Take the components of other data as `prepca` took those of the first."""
+    """Take the components of other data as `prepca` took those of the first.
+
+    Examples
+    --------
+    >>> trapca([[3], [4]], [[0.6, 0.8]]).round(6)
+    array([[5.]])
+    """
     transform = as_matrix(transMat, "transMat")[0]
     p, form = as_matrix(P, "P", transform.shape[1])
     require_rows(p, transform.shape[1], "P", "transMat")

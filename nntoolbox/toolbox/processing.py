@@ -61,7 +61,7 @@ def fit(name: str, X: Any, given: Mapping[str, Any]) -> Struct:
     return ps
 
 
-def _public(name: str, doc: str, example: str = "") -> Callable[..., Any]:
+def _public(name: str, doc: str, example: str) -> Callable[..., Any]:
     own = list(PROCESSORS[name].defaults)
 
     def function(X: Any, *arguments: Any, nargout: int | None = None, **keywords: Any) -> Any:
@@ -95,16 +95,43 @@ mapminmax = _public(
     """,
 )
 mapstd = _public(
-    "mapstd", "Scale rows to mean `ymean` = 0 and deviation `ystd` = 1. A constant row stays."
+    "mapstd",
+    "Scale rows to mean `ymean` = 0 and deviation `ystd` = 1. A constant row stays.",
+    """
+    >>> mapstd([[1, 3, 5]], nargout=1)
+    array([[-1.,  0.,  1.]])
+    """,
 )
 removeconstantrows = _public(
-    "removeconstantrows", "Drop the rows that vary by no more than `max_range` = 0."
+    "removeconstantrows",
+    "Drop the rows that vary by no more than `max_range` = 0.",
+    """
+    >>> removeconstantrows([[1, 2], [5, 5]], nargout=1)
+    array([[1., 2.]])
+    """,
 )
-removerows = _public("removerows", "Drop the rows at the positions `ind`, counted from 0.")
+removerows = _public(
+    "removerows",
+    "Drop the rows at the positions `ind`, counted from 0.",
+    """
+    >>> removerows([[1, 2], [3, 4]], ind=0, nargout=1)
+    array([[3., 4.]])
+    """,
+)
 fixunknowns = _public(
-    "fixunknowns", "Fill NaN with the row's mean, and add a row that is 0 there and else 1."
+    "fixunknowns",
+    "Fill NaN with the row's mean, and add a row that is 0 there and else 1.",
+    """
+    >>> fixunknowns([[1, np.nan, 3]], nargout=1)
+    array([[1., 2., 3.],
+           [1., 0., 1.]])
+    """,
 )
 processpca = _public(
     "processpca",
     "Keep the principal components that hold a share `maxfrac` = 0 or more. This does not centre.",
+    """
+    >>> processpca([[-1, 0, 1], [-2, 0, 2]], 0.02, nargout=1).shape
+    (1, 3)
+    """,
 )

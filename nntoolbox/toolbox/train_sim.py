@@ -70,7 +70,7 @@ def train(
 ) -> Trained: ...
 @overload
 def train(net: Network, *arguments: Any, nargout: int, **options: Any) -> Outputs: ...
-@ending_in_pairs(COMPUTING)
+@ending_in_pairs(COMPUTING)  # type: ignore[misc]  # it adds the pairs
 def train(
     net: Network,
     P: Data,
@@ -153,14 +153,14 @@ def train(
 
 
 @overload
-def sim(net: Network, P: Cell, Pi: Data | None = None, Ai: Data | None = None) -> Cell: ...  # type: ignore[overload-overlap]
+def sim(net: Network, P: Cell, Pi: Data | None = None, Ai: Data | None = None) -> Cell: ...
 @overload
 def sim(net: Network, P: float) -> float | Array: ...
 @overload
 def sim(net: Network, P: ArrayLike, Pi: Data | None = None, Ai: Data | None = None) -> Array: ...
 @overload
 def sim(net: Network, *arguments: Any, nargout: int = 1, **options: Any) -> Any: ...
-@ending_in_pairs(COMPUTING)
+@ending_in_pairs(COMPUTING)  # type: ignore[misc]  # it adds the pairs
 def sim(
     net: Network,
     P: Data | None = None,
@@ -208,7 +208,7 @@ def adapt(
 ) -> tuple[Network, Any, Any]: ...
 @overload
 def adapt(net: Network, *arguments: Any, nargout: int = 3, **options: Any) -> Any: ...
-@ending_in_pairs()
+@ending_in_pairs()  # type: ignore[misc]  # it adds the pairs
 def adapt(
     net: Network,
     P: Data,
@@ -252,10 +252,21 @@ def adapt(
 
 
 def nntwarn(state: str = "on") -> None:
-    """Do nothing: old scripts call this to silence MATLAB's warnings of obsolete functions."""
+    """Do nothing: old scripts call this to silence MATLAB's warnings of obsolete functions.
+
+    Examples
+    --------
+    >>> nntwarn("off")
+    """
 
 
 def gensim(net: Network, *settings: Any) -> None:
-    """Warn that there is no Simulink, and go on. `genFunction` writes a network as code."""
+    """Warn that there is no Simulink, and go on. `genFunction` writes a network as code.
+
+    Examples
+    --------
+    >>> from nntoolbox import fitnet
+    >>> gensim(fitnet())  # doctest: +SKIP
+    """
     require_network(net, "gensim")
     warn("gensim makes no model, since there is no Simulink here. Use genFunction to export.")

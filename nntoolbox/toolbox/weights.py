@@ -65,6 +65,13 @@ def unconfigure(net: Network, side: str | None = None, which: Any = None) -> Net
     """Make a network forget its data, so that `train` configures it anew.
 
     `side` and `which` may pick some ``"inputs"`` or ``"outputs"``, as for `configure`.
+
+    Examples
+    --------
+    >>> from nntoolbox import fitnet
+    >>> net = configure(fitnet(3), [0, 1, 2], [0, 1, 4])
+    >>> isconfigured(unconfigure(net))
+    False
     """
     result = require_network(net, "unconfigure").copy()
     design = result.design
@@ -79,17 +86,39 @@ def unconfigure(net: Network, side: str | None = None, which: Any = None) -> Net
 
 
 def isconfigured(net: Network) -> bool:
-    """Tell whether a network knows the sizes of all its inputs and outputs."""
+    """Tell whether a network knows the sizes of all its inputs and outputs.
+
+    Examples
+    --------
+    >>> from nntoolbox import fitnet
+    >>> isconfigured(fitnet(3))
+    False
+    """
     return require_network(net, "isconfigured").design.is_configured
 
 
 def init(net: Network) -> Network:
-    """Return the network with new starting weights. Its processing settings stay."""
+    """Return the network with new starting weights. Its processing settings stay.
+
+    Examples
+    --------
+    >>> from nntoolbox import newff
+    >>> net = newff([[0, 1]], [2, 1], ["tansig", "purelin"])
+    >>> np.array_equal(getwb(init(net)), getwb(net))
+    False
+    """
     return initialised(require_network(net, "init"))
 
 
 def initlay(net: Network) -> Network:
-    """Return the network with each layer started by its own `initFcn`, as `init` does."""
+    """Return the network with each layer started by its own `initFcn`, as `init` does.
+
+    Examples
+    --------
+    >>> from nntoolbox import newp
+    >>> initlay(setwb(newp([[0, 1]], 1), [1, 2])).IW[1, 1]
+    array([[0.]])
+    """
     return init(net)
 
 
@@ -100,17 +129,44 @@ def _one_layer(net: Network, i: Any, method: str) -> Network:
 
 
 def initnw(net: Network, i: int) -> Network:
-    """Return the network with layer `i` started by Nguyen and Widrow's method."""
+    """Return the network with layer `i` started by Nguyen and Widrow's method.
+
+    Examples
+    --------
+    >>> from nntoolbox import newff
+    >>> net = newff([[0, 1]], [2, 1], ["tansig", "purelin"])
+    >>> abs(initnw(net, 1).IW[1, 1]).round(1)
+    array([[5.6],
+           [5.6]])
+    """
     return _one_layer(net, i, "initnw")
 
 
 def initwb(net: Network, i: int) -> Network:
-    """Return the network with each weight and bias of layer `i` started by its own `initFcn`."""
+    """Return the network with each weight and bias of layer `i` started by its own `initFcn`.
+
+    Examples
+    --------
+    >>> from nntoolbox import newff
+    >>> net = newff([[0, 1]], [2, 1], ["tansig", "purelin"])
+    >>> net.biases[1].initFcn = "initzero"
+    >>> initwb(net, 1).b[1]
+    array([[0.],
+           [0.]])
+    """
     return _one_layer(net, i, "initwb")
 
 
 def revert(net: Network) -> Network:
-    """Return the network with the weights that the last `init` or `configure` gave it."""
+    """Return the network with the weights that the last `init` or `configure` gave it.
+
+    Examples
+    --------
+    >>> from nntoolbox import newff
+    >>> net = newff([[0, 1]], [2, 1], ["tansig", "purelin"])
+    >>> np.array_equal(getwb(revert(setwb(net, np.zeros(7)))), getwb(net))
+    True
+    """
     return require_network(net, "revert").with_weights(net.starting_weights())
 
 
@@ -123,6 +179,13 @@ def getwb(net: Network) -> Array:
 
     The layers come in order, each matrix column by column. A layer's bias comes before its
     weights from R2012b on, and after them in earlier releases.
+
+    Examples
+    --------
+    >>> from nntoolbox import newlind
+    >>> net = newlind([1, 2, 3], [5, 7, 9])
+    >>> getwb(net)
+    array([3., 2.])
     """
     order = _order(net, "getwb")
     return net.flat[order]
@@ -147,23 +210,56 @@ def setwb(net: Network, wb: Any) -> Network:
 
 
 def getx(net: Network) -> Array:
-    """The old name of `getwb`."""
+    """The old name of `getwb`.
+
+    Examples
+    --------
+    >>> from nntoolbox import newlind
+    >>> net = newlind([1, 2, 3], [5, 7, 9])
+    >>> getx(net)
+    array([3., 2.])
+    """
     return getwb(net)
 
 
 def setx(net: Network, x: Any) -> Network:
-    """The old name of `setwb`."""
+    """The old name of `setwb`.
+
+    Examples
+    --------
+    >>> from nntoolbox import newlind
+    >>> net = newlind([1, 2, 3], [5, 7, 9])
+    >>> setx(net, [0, 10])(2)
+    20.0
+    """
     return setwb(net, x)
 
 
 def separatewb(net: Network, wb: Any, *, nargout: int = 3) -> Any:
-    """Return ``b, IW, LW``: a vector's values in tables like the network's, counted from 1."""
+    """Return ``b, IW, LW``: a vector's values in tables like the network's, counted from 1.
+
+    Examples
+    --------
+    >>> from nntoolbox import newlind
+    >>> net = newlind([1, 2, 3], [5, 7, 9])
+    >>> b, IW, LW = separatewb(net, [1, 10])
+    >>> IW[1, 1]
+    array([[10.]])
+    """
     holder = setwb(net, wb)
     return first_outputs([holder.b, holder.IW, holder.LW], nargout, "separatewb")
 
 
 def formwb(net: Network, b: Any, IW: Any, LW: Any) -> Array:
-    """Return the vector for tables of biases and weights: the reverse of `separatewb`."""
+    """Return the vector for tables of biases and weights: the reverse of `separatewb`.
+
+    Examples
+    --------
+    >>> from nntoolbox import newlind
+    >>> net = newlind([1, 2, 3], [5, 7, 9])
+    >>> formwb(net, net.b, net.IW, net.LW)
+    array([3., 2.])
+    """
     holder = require_network(net, "formwb").copy()
     holder.b, holder.IW, holder.LW = b, IW, LW
     return getwb(holder)

@@ -93,6 +93,11 @@ def exportONNXNetwork(net: Network, filename: FileName, *pairs: Any, **keywords:
         The version of ONNX's operators, from 13 to 21: 14 by default.
     BatchSize
         A fixed number of samples. By default the model takes any number.
+
+    Examples
+    --------
+    >>> from nntoolbox import newlind
+    >>> exportONNXNetwork(newlind([1, 2], [3, 5]), "line.onnx")  # doctest: +SKIP
     """
     from nntoolbox.files.export.onnx_model import OPSETS, serialised
     from nntoolbox.files.export.program import Program

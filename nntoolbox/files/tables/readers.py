@@ -59,6 +59,15 @@ def xlsread(filename: FileName, sheet: Any = None, range: Any = None, *, nargout
         The cells that hold text, trimmed likewise, with ``''`` elsewhere.
     raw : Cell
         Every cell, with NaN for an empty one.
+
+    Examples
+    --------
+    >>> from nntoolbox import xlswrite
+    >>> import tempfile
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     xlswrite(f"{folder}/data.xlsx", [[1, 2, 3]])
+    ...     xlsread(f"{folder}/data.xlsx", 1, "B1:C1")
+    array([[2., 3.]])
     """
     if nargout not in (1, 2, 3):
         raise CallError(f"xlsread has 1, 2 or 3 outputs, but nargout is {nargout!r}.")
@@ -101,6 +110,15 @@ def readmatrix(filename: FileName, *pairs: Any, **keywords: Any) -> Array:
         What stands for an unknown value, such as ``-999``.
     CommentStyle : str, optional
         The mark that begins a comment, which runs to the end of its line.
+
+    Examples
+    --------
+    >>> from nntoolbox import writematrix
+    >>> import tempfile
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     writematrix([[1, 2]], f"{folder}/data.csv")
+    ...     readmatrix(f"{folder}/data.csv")
+    array([[1., 2.]])
     """
     settings = Reading.of("readmatrix", pairs, keywords)
     cells = read_cells(filename, settings)
@@ -154,7 +172,17 @@ def read_columns(filename: FileName, settings: TableReading) -> Columns:
 
 
 def csvread(filename: FileName, R1: int = 0, C1: int = 0, range: Any = None) -> Array:
-    """Read a comma-separated file of numbers; see `dlmread`, which has the same arguments."""
+    """Read a comma-separated file of numbers; see `dlmread`, which has the same arguments.
+
+    Examples
+    --------
+    >>> from nntoolbox import writematrix
+    >>> import tempfile
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     writematrix([[1, 2]], f"{folder}/data.csv")
+    ...     csvread(f"{folder}/data.csv")
+    array([[1., 2.]])
+    """
     return dlmread(filename, "", R1, C1, range)
 
 
@@ -172,6 +200,15 @@ def dlmread(
         How many lines and columns to skip. Headers are skipped in any case.
     range : list of int or str, optional
         ``[R1, C1, R2, C2]`` counted from 0, or ``'B2..D5'``. It may stand in place of `R1`.
+
+    Examples
+    --------
+    >>> from nntoolbox import writematrix
+    >>> import tempfile
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     writematrix([[1, 2]], f"{folder}/data.csv")
+    ...     dlmread(f"{folder}/data.csv")
+    array([[1., 2.]])
     """
     if range is None and (isinstance(R1, str) or np.size(R1) > 1):
         range = R1

@@ -54,6 +54,15 @@ def xlswrite(filename: FileName, A: Any, sheet: Any = None, range: Any = None) -
         stand here instead.
     range : str, optional
         The first cell, ``'B2'``, or a rectangle that `A` fits in.
+
+    Examples
+    --------
+    >>> from nntoolbox import xlsread
+    >>> import tempfile
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     xlswrite(f"{folder}/data.xlsx", [[1, 2]], "Results")
+    ...     xlsread(f"{folder}/data.xlsx", "Results")
+    array([[1., 2.]])
     """
     if range is None and isinstance(sheet, str) and ":" in sheet:
         sheet, range = None, sheet
@@ -81,6 +90,15 @@ def writematrix(A: Any, filename: FileName = "matrix.txt", *pairs: Any, **keywor
         ``'overwritesheet'`` and ``'replacefile'``.
     FileType : {'text', 'spreadsheet'}, optional
     Encoding : str, default 'utf-8'
+
+    Examples
+    --------
+    >>> from nntoolbox import readmatrix
+    >>> import tempfile
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     writematrix([[1, 2]], f"{folder}/data.csv")
+    ...     readmatrix(f"{folder}/data.csv")
+    array([[1., 2.]])
     """
     write_table(filename, as_table(A, float), Writing.of("writematrix", pairs, keywords))
 

@@ -82,6 +82,12 @@ def nndata(N: Any, Q: Any = 1, TS: Any = 1, v: Any = None) -> Cell:
     """Make data with `N` elements in each signal, `Q` samples and `TS` time steps.
 
     All values are `v`, or else random between −1 and 1.
+
+    Examples
+    --------
+    >>> nndata(2, 3, 5, 0)[0]
+    array([[0., 0., 0.],
+           [0., 0., 0.]])
     """
     shape = whole_number(TS, "TS"), whole_number(Q, "Q")
     return _as_cell([_filling(rows, *shape, v) for rows in whole_numbers(N, "N")])
@@ -95,29 +101,59 @@ def _filling(rows: int, steps: int, samples: int, v: Any) -> Array:
 
 
 def nnsize(x: Any, *, nargout: int = 4) -> Any:
-    """Return ``N, Q, TS, M``: the numbers of elements, samples, time steps and signals."""
+    """Return ``N, Q, TS, M``: the numbers of elements, samples, time steps and signals.
+
+    Examples
+    --------
+    >>> nnsize(nndata(2, 3, 5))
+    (2, 3, 5, 1)
+    """
     counts = numelements(x), numsamples(x), numtimesteps(x), numsignals(x)
     return first_outputs(counts, nargout, "nnsize")
 
 
 def numelements(x: Any) -> Any:
-    """Return the number of elements. For several signals, it is a column."""
+    """Return the number of elements. For several signals, it is a column.
+
+    Examples
+    --------
+    >>> numelements(nndata(2, 3, 5))
+    2
+    """
     counts = [len(block) for block in _blocks(x)]
     return counts[0] if len(counts) == 1 else np.array(counts, int).reshape(-1, 1)
 
 
 def numsamples(x: Any) -> int:
-    """Return the number of samples: the columns of each matrix."""
+    """Return the number of samples: the columns of each matrix.
+
+    Examples
+    --------
+    >>> numsamples(nndata(2, 3, 5))
+    3
+    """
     return _count(_blocks(x), _SAMPLES)
 
 
 def numsignals(x: Any) -> int:
-    """Return the number of signals: the rows of a cell, or 1 for a matrix."""
+    """Return the number of signals: the rows of a cell, or 1 for a matrix.
+
+    Examples
+    --------
+    >>> numsignals(nndata([2, 4], 3, 5))
+    2
+    """
     return x.shape[0] if isinstance(x, Cell) else len(_blocks(x))
 
 
 def numtimesteps(x: Any) -> int:
-    """Return the number of time steps: the columns of a cell, or 1 for a matrix."""
+    """Return the number of time steps: the columns of a cell, or 1 for a matrix.
+
+    Examples
+    --------
+    >>> numtimesteps(nndata(2, 3, 5))
+    5
+    """
     return x.shape[1] if isinstance(x, Cell) else len(_blocks(x))
 
 
@@ -135,28 +171,59 @@ def _one_signal(x: Any, name: str = "x") -> Blocks:
 
 
 def getelements(x: Any, ind: Positions) -> Any:
-    """Return some elements, counted through all the signals, as one signal."""
+    """Return some elements, counted through all the signals, as one signal.
+
+    Examples
+    --------
+    >>> getelements([[1, 2], [3, 4]], 1)
+    array([[3., 4.]])
+    """
     return _like(_picked(_one_signal(x), ind, _ELEMENTS), x)
 
 
 def getsamples(x: Any, ind: Positions) -> Any:
-    """Return some samples, of every signal and time step."""
+    """Return some samples, of every signal and time step.
+
+    Examples
+    --------
+    >>> getsamples([[1, 2, 3]], [0, 2])
+    array([[1., 3.]])
+    """
     return _like(_picked(_blocks(x), ind, _SAMPLES), x)
 
 
 def getsignals(x: Any, ind: Positions) -> Any:
-    """Return some signals."""
+    """Return some signals.
+
+    Examples
+    --------
+    >>> np.asarray(getsignals(Cell([[1, 2], [3, 4]]), 1))
+    array([[3., 4.]])
+    """
     blocks = _blocks(x)
     return _like([blocks[i] for i in _chosen(ind, len(blocks), "signals")], x)
 
 
 def gettimesteps(x: Any, ind: Positions) -> Any:
-    """Return some time steps."""
+    """Return some time steps.
+
+    Examples
+    --------
+    >>> np.asarray(gettimesteps(Cell([7, 8, 9]), [0, 2]))
+    array([[7., 9.]])
+    """
     return _like(_picked(_blocks(x), ind, _STEPS), x)
 
 
 def tapdelay(x: Any, i: Positions, ts: Positions, delays: Any) -> Array:
-    """Stack the values that signal `i` had at each of some `delays` before time step `ts`."""
+    """Stack the values that signal `i` had at each of some `delays` before time step `ts`.
+
+    Examples
+    --------
+    >>> tapdelay(Cell([5, 6, 7, 8]), 0, 3, [0, 2])
+    array([[8.],
+           [6.]])
+    """
     blocks = _blocks(x)
     signal, step = _chosen(i, len(blocks), "signals"), _chosen(ts, numtimesteps(x), "time steps")
     if len(signal) != 1 or len(step) != 1:
@@ -181,23 +248,49 @@ def _replaced(function: str, blocks: Blocks, ind: Any, values: Blocks, axis: int
 
 
 def setelements(x: Any, ind: Positions, v: Any) -> Any:
-    """Return the data with some elements, counted through all the signals, replaced by `v`."""
+    """Return the data with some elements, counted through all the signals, replaced by `v`.
+
+    Examples
+    --------
+    >>> setelements([[1, 2], [3, 4]], 0, [[0, 0]])
+    array([[0., 0.],
+           [3., 4.]])
+    """
     [whole] = _replaced("setelements", _one_signal(x), ind, _one_signal(v, "v"), _ELEMENTS)
     return _like([whole[rows] for rows in stretches([*map(len, _blocks(x))])], x)
 
 
 def setsamples(x: Any, ind: Positions, v: Any) -> Any:
-    """Return the data with some samples replaced by `v`."""
+    """Return the data with some samples replaced by `v`.
+
+    Examples
+    --------
+    >>> setsamples([[1, 2, 3]], 2, 9)
+    array([[1., 2., 9.]])
+    """
     return _like(_replaced("setsamples", _blocks(x), ind, _blocks(v, "v"), _SAMPLES), x)
 
 
 def settimesteps(x: Any, ind: Positions, v: Any) -> Any:
-    """Return the data with some time steps replaced by `v`."""
+    """Return the data with some time steps replaced by `v`.
+
+    Examples
+    --------
+    >>> np.asarray(settimesteps(Cell([7, 8, 9]), 1, 0))
+    array([[7., 0., 9.]])
+    """
     return _like(_replaced("settimesteps", _blocks(x), ind, _blocks(v, "v"), _STEPS), x)
 
 
 def setsignals(x: Any, ind: Positions, v: Any) -> Any:
-    """Return the data with some signals replaced by `v`, whose numbers of elements may differ."""
+    """Return the data with some signals replaced by `v`, whose numbers of elements may differ.
+
+    Examples
+    --------
+    >>> np.asarray(setsignals(Cell([[1, 2], [3, 4]]), 0, Cell([0, 0])))
+    array([[0., 0.],
+           [3., 4.]])
+    """
     blocks, values = _blocks(x), _blocks(v, "v")
     chosen = _chosen(ind, len(blocks), "signals")
     if len(values) != len(chosen):
@@ -231,17 +324,36 @@ def _joined(function: str, parts: list[Blocks], axis: int) -> Blocks:
 
 
 def catelements(*data: Any) -> Any:
-    """Join data so that each signal has the elements of all."""
+    """Join data so that each signal has the elements of all.
+
+    Examples
+    --------
+    >>> catelements([1, 2], [3, 4])
+    array([[1., 2.],
+           [3., 4.]])
+    """
     return _like(_joined("catelements", _all_blocks(data), _ELEMENTS), *data)
 
 
 def cattimesteps(*data: Any) -> Cell:
-    """Join data one after another in time."""
+    """Join data one after another in time.
+
+    Examples
+    --------
+    >>> np.asarray(cattimesteps(Cell([1, 2]), Cell([3])))
+    array([[1., 2., 3.]])
+    """
     return _as_cell(_joined("cattimesteps", _all_blocks(data), _STEPS))
 
 
 def catsignals(*data: Any) -> Cell:
-    """Join data as separate signals."""
+    """Join data as separate signals.
+
+    Examples
+    --------
+    >>> catsignals(Cell([1, 2, 3]), Cell([4, 5, 6])).shape
+    (2, 3)
+    """
     blocks = [block for part in _all_blocks(data) for block in part]
     _require_same_times(blocks, blocks, "catsignals")
     return _as_cell(blocks)
@@ -252,6 +364,11 @@ def catsamples(*data: Any, pad: Any = None) -> Any:
 
     Sequences of unequal lengths need ``"pad"`` at the end of the call. It extends the shorter
     ones with NaN, or with the number that follows it.
+
+    Examples
+    --------
+    >>> catsamples(Cell([7, 8]), Cell([4]), "pad")[1]
+    array([[ 8., nan]])
     """
     first_word = next((k for k, x in enumerate(data) if isinstance(x, str)), len(data))
     data, option = data[:first_word], data[first_word:]
@@ -275,5 +392,11 @@ def _extended(blocks: Blocks, steps: int, v: Any) -> Blocks:
 
 
 def extendts(x: Any, ts: Any, v: Any = None) -> Cell:
-    """Cut or extend data to `ts` time steps. New values are `v`, or else random from −1 to 1."""
+    """Cut or extend data to `ts` time steps. New values are `v`, or else random from −1 to 1.
+
+    Examples
+    --------
+    >>> np.asarray(extendts(Cell([1, 2]), 4, 0))
+    array([[1., 2., 0., 0.]])
+    """
     return _as_cell(_extended(_blocks(x), whole_number(ts, "ts"), v))

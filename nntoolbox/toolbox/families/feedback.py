@@ -130,6 +130,12 @@ def openloop(net: Network, Xi: Any = None, Ai: Any = None, *, nargout: int = 1) 
     ----------
     net, Xi, Ai, nargout
         As for `closeloop`, but of the closed network.
+
+    Examples
+    --------
+    >>> from nntoolbox import narxnet
+    >>> openloop(closeloop(narxnet())).numInputs
+    2
     """
     design = require_network(net, "openloop").design
     loops = [i for i, port in design.output_ports.items() if port.feedback_mode == "closed"]
@@ -152,7 +158,14 @@ def openloop(net: Network, Xi: Any = None, Ai: Any = None, *, nargout: int = 1) 
 
 
 def noloop(net: Network) -> Network:
-    """Stop treating any output as feedback, and remove the inputs that took past targets."""
+    """Stop treating any output as feedback, and remove the inputs that took past targets.
+
+    Examples
+    --------
+    >>> from nntoolbox import narxnet
+    >>> noloop(narxnet()).numInputs
+    1
+    """
     design = require_network(net, "noloop").design
     kept = [j for j, port in enumerate(design.inputs) if port.feedback_layer is None]
     weights = {x: w for x, w in design.weights.items() if x.kind != INPUT or x.source in kept}
@@ -193,5 +206,12 @@ def removedelay(net: Network, n: Any = 1) -> Network:
 
 
 def adddelay(net: Network, n: Any = 1) -> Network:
-    """Lengthen the input delays, so that the same outputs come `n` time steps later."""
+    """Lengthen the input delays, so that the same outputs come `n` time steps later.
+
+    Examples
+    --------
+    >>> from nntoolbox import timedelaynet
+    >>> adddelay(timedelaynet([1, 2])).inputWeights[1, 1].delays
+    array([2, 3])
+    """
     return _delayed(require_network(net, "adddelay"), whole_number(n, "n"))

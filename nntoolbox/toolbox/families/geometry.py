@@ -44,12 +44,24 @@ def _distances(name: str, W: Any, P: Any = None) -> Any:
 
 
 def dotprod(W: Any, P: Any) -> Any:
-    """Return the product of each row of `W` with each column of `P`."""
+    """Return the product of each row of `W` with each column of `P`.
+
+    Examples
+    --------
+    >>> dotprod([[1, 2]], [[3], [4]])
+    array([[11.]])
+    """
     return _applied(WEIGHTINGS["dotprod"].apply, W, P)
 
 
 def normprod(W: Any, P: Any) -> Any:
-    """Return `dotprod`, with each column divided by the sum of that column of `P`."""
+    """Return `dotprod`, with each column divided by the sum of that column of `P`.
+
+    Examples
+    --------
+    >>> normprod([[1, 2]], [[1], [3]])
+    array([[1.75]])
+    """
     return _applied(WEIGHTINGS["normprod"].apply, W, P)
 
 
@@ -68,17 +80,35 @@ def dist(W: Any, P: Any = None) -> Any:
 
 
 def negdist(W: Any, P: Any = None) -> Any:
-    """Return minus `dist`, so that the nearest row of `W` gives the greatest value."""
+    """Return minus `dist`, so that the nearest row of `W` gives the greatest value.
+
+    Examples
+    --------
+    >>> negdist([[0, 0]], [[3], [4]])
+    array([[-5.]])
+    """
     return -dist(W, P)
 
 
 def mandist(W: Any, P: Any = None) -> Any:
-    """As `dist`, but adding up the absolute differences."""
+    """As `dist`, but adding up the absolute differences.
+
+    Examples
+    --------
+    >>> mandist([[0, 0]], [[3], [4]])
+    array([[7.]])
+    """
     return _distances("mandist", W, P)
 
 
 def boxdist(W: Any, P: Any = None) -> Any:
-    """As `dist`, but taking the greatest absolute difference."""
+    """As `dist`, but taking the greatest absolute difference.
+
+    Examples
+    --------
+    >>> boxdist([[0, 0]], [[3], [4]])
+    array([[4.]])
+    """
     return _distances("boxdist", W, P)
 
 
@@ -108,12 +138,24 @@ def _combined(name: str, arguments: tuple[Any, ...]) -> Array:
 
 
 def netsum(*Z: Any) -> Array:
-    """Add up weighted inputs and biases, given one by one or in a `Cell`."""
+    """Add up weighted inputs and biases, given one by one or in a `Cell`.
+
+    Examples
+    --------
+    >>> netsum([[1, 2]], [[10]])
+    array([[11., 12.]])
+    """
     return _combined("netsum", Z)
 
 
 def netprod(*Z: Any) -> Array:
-    """Multiply weighted inputs and biases element by element, given one by one or in a `Cell`."""
+    """Multiply weighted inputs and biases element by element, given one by one or in a `Cell`.
+
+    Examples
+    --------
+    >>> netprod([[1, 2]], [[10]])
+    array([[10., 20.]])
+    """
     return _combined("netprod", Z)
 
 
@@ -137,22 +179,49 @@ def gridtop(*dimensions: Any) -> Array:
 
 
 def hextop(*dimensions: Any) -> Array:
-    """As `gridtop`, but every second row is shifted, so that each neuron has six neighbours."""
+    """As `gridtop`, but every second row is shifted, so that each neuron has six neighbours.
+
+    Examples
+    --------
+    >>> hextop(2, 2).round(2)
+    array([[0.  , 1.  , 0.5 , 1.5 ],
+           [0.  , 0.  , 0.87, 0.87]])
+    """
     return _layout("hextop", dimensions)
 
 
 def randtop(*dimensions: Any) -> Array:
-    """As `hextop`, but closer together, and each neuron is moved a little at random."""
+    """As `hextop`, but closer together, and each neuron is moved a little at random.
+
+    Examples
+    --------
+    >>> randtop(3, 2).shape
+    (2, 6)
+    """
     return _layout("randtop", dimensions)
 
 
 def tritop(*dimensions: Any) -> Array:
-    """As `gridtop`, but each neuron has three neighbours. MATLAB's positions may differ."""
+    """As `gridtop`, but each neuron has three neighbours. MATLAB's positions may differ.
+
+    Examples
+    --------
+    >>> tritop(2, 2).round(2)
+    array([[0.  , 0.87, 0.  , 0.87],
+           [0.  , 0.5 , 2.  , 1.5 ]])
+    """
     return _layout("tritop", dimensions)
 
 
 def initcon(S: Any, PR: Any = None) -> Array:
-    """Return the biases with which `learncon` starts a layer of `S` neurons. `PR` is not used."""
+    """Return the biases with which `learncon` starts a layer of `S` neurons. `PR` is not used.
+
+    Examples
+    --------
+    >>> initcon(2).round(2)
+    array([[5.44],
+           [5.44]])
+    """
     return INITIALISERS["initcon"](Blank(whole_number(S, "S", least=1), np.ones((1, 2))))
 
 
@@ -165,6 +234,11 @@ def initsompc(inputs: Any, dimensions: Any, topologyFcn: Any = "hextop") -> Arra
         The samples, in columns.
     dimensions, topologyFcn
         As for `selforgmap`.
+
+    Examples
+    --------
+    >>> initsompc([[0, 1, 2, 4], [1, 0, 3, 2]], [3, 2]).shape
+    (6, 2)
     """
     positions, samples = _layout(topologyFcn, (dimensions,)), as_matrix(inputs, "inputs")[0]
     sizes = whole_numbers(dimensions, "The dimensions")

@@ -1,6 +1,7 @@
 """The learning functions with MATLAB's argument list, for training loops written by hand."""
 
 from collections.abc import Callable
+from inspect import cleandoc
 from types import SimpleNamespace
 from typing import Any
 
@@ -77,7 +78,7 @@ def _stand_in(function: str, given: dict[str, Any]) -> Array:
     return np.zeros((neurons, inputs))
 
 
-def _public(name: str, uses: str, summary: str) -> Callable[..., Any]:
+def _public(name: str, uses: str, summary: str, example: str) -> Callable[..., Any]:
     learner = LEARNERS[name]
 
     def learn(
@@ -118,18 +119,119 @@ def _public(name: str, uses: str, summary: str) -> Callable[..., Any]:
 
     used = "\n".join(f"    {x}\n        {_MEANINGS[x]}" for x in uses.split())
     defaults = ", ".join(f"{x} {value}" for x, value in learner.defaults.items()) or "none"
-    return published(learn, name, _DOC.format(summary=summary, used=used, defaults=defaults))
+    doc = cleandoc(_DOC.format(summary=summary, used=used, defaults=defaults))
+    return published(learn, name, f"{doc}\n", example)
 
 
-learngd = _public("learngd", "gW", "gradient descent: lr·gW")
-learngdm = _public("learngdm", "gW", "descent with momentum: mc·dW + (1 − mc)·lr·gW")
-learnp = _public("learnp", "P E", "the perceptron rule: E·Pᵀ")
-learnpn = _public("learnpn", "P E", "the normalised perceptron rule: e·pᵀ/√(1 + ‖p‖²)")
-learnwh = _public("learnwh", "P E", "the Widrow-Hoff rule: lr·E·Pᵀ")
-learnh = _public("learnh", "P A", "Hebb's rule: lr·A·Pᵀ")
-learnk = _public("learnk", "P A", "Kohonen's rule: the winner moves by lr·(p − w)")
-learncon = _public("learncon", "A", "conscience: a neuron's bias grows while it seldom wins")
-learnsom = _public("learnsom", "P A D", "moving the winner and its neighbours to the sample")
-learnsomb = _public("learnsomb", "P A D", "moving each neuron to its neighbourhood's mean sample")
-learnlv1 = _public("learnlv1", "P A gA", "LVQ1: the winner moves to the sample, or away if wrong")
-learnlv2 = _public("learnlv2", "P N gA", "LVQ2.1: the two nearest neurons move their border")
+learngd = _public(
+    "learngd",
+    "gW",
+    "gradient descent: lr·gW",
+    """
+    >>> learngd([], gW=[[1, -2]])
+    array([[ 0.01, -0.02]])
+    """,
+)
+learngdm = _public(
+    "learngdm",
+    "gW",
+    "descent with momentum: mc·dW + (1 − mc)·lr·gW",
+    """
+    >>> learngdm([], gW=[[1, -2]])
+    array([[ 0.01, -0.02]])
+    """,
+)
+learnp = _public(
+    "learnp",
+    "P E",
+    "the perceptron rule: E·Pᵀ",
+    """
+    >>> learnp([], [[2], [2]], E=[[1]]).round(3)
+    array([[2., 2.]])
+    """,
+)
+learnpn = _public(
+    "learnpn",
+    "P E",
+    "the normalised perceptron rule: e·pᵀ/√(1 + ‖p‖²)",
+    """
+    >>> learnpn([], [[2], [2]], E=[[1]]).round(3)
+    array([[0.667, 0.667]])
+    """,
+)
+learnwh = _public(
+    "learnwh",
+    "P E",
+    "the Widrow-Hoff rule: lr·E·Pᵀ",
+    """
+    >>> learnwh([], [[2], [2]], E=[[1]]).round(3)
+    array([[0.02, 0.02]])
+    """,
+)
+learnh = _public(
+    "learnh",
+    "P A",
+    "Hebb's rule: lr·A·Pᵀ",
+    """
+    >>> learnh([], [[1], [2]], A=[[1]])
+    array([[0.01, 0.02]])
+    """,
+)
+learnk = _public(
+    "learnk",
+    "P A",
+    "Kohonen's rule: the winner moves by lr·(p − w)",
+    """
+    >>> learnk([[0, 0]], [[1], [2]], A=[[1]])
+    array([[0.01, 0.02]])
+    """,
+)
+learncon = _public(
+    "learncon",
+    "A",
+    "conscience: a neuron's bias grows while it seldom wins",
+    """
+    >>> learncon([[5], [5]], A=[[1], [0]]).round(3)
+    array([[-0.004],
+           [ 0.005]])
+    """,
+)
+learnsom = _public(
+    "learnsom",
+    "P A D",
+    "moving the winner and its neighbours to the sample",
+    """
+    >>> learnsom([[0], [1]], [[2]], A=[[0], [1]], D=[[0, 1], [1, 0]]).round(3)
+    array([[0.9],
+           [0.9]])
+    """,
+)
+learnsomb = _public(
+    "learnsomb",
+    "P A D",
+    "moving each neuron to its neighbourhood's mean sample",
+    """
+    >>> learnsomb([[0], [1]], [[2]], A=[[0], [1]], D=[[0, 1], [1, 0]]).shape
+    (2, 1)
+    """,
+)
+learnlv1 = _public(
+    "learnlv1",
+    "P A gA",
+    "LVQ1: the winner moves to the sample, or away if wrong",
+    """
+    >>> learnlv1([[0], [1]], [[2]], A=[[0], [1]], gA=[[0], [0]])
+    array([[0.  ],
+           [0.01]])
+    """,
+)
+learnlv2 = _public(
+    "learnlv2",
+    "P N gA",
+    "LVQ2.1: the two nearest neurons move their border",
+    """
+    >>> learnlv2([[0], [1]], [[0.45]], N=[[-0.45], [-0.55]], gA=[[-1], [1]]).round(4)
+    array([[-0.0045],
+           [-0.0055]])
+    """,
+)

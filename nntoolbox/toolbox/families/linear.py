@@ -94,6 +94,11 @@ def newp(P: Any, T: Any, TF: Any = "hardlim", LF: Any = "learnp") -> Network:
         The number of neurons, or targets.
     TF, LF
         The transfer and learning functions, as for `perceptron`.
+
+    Examples
+    --------
+    >>> newp([[0, 1], [0, 1]], 1).IW[1, 1]
+    array([[0., 0.]])
     """
     return with_names(_perceptron(*_sizes("newp", P, T), TF, LF), P, T)
 
@@ -118,6 +123,11 @@ def linearlayer(inputDelays: Any = 0, widrowHoffLR: Any = 0.01) -> Network:
     widrowHoffLR
         The learning rate. `train` sums the changes over the samples, so it must be less than
         twice `maxlinlr`. ``net.trainParam.lr`` has no effect.
+
+    Examples
+    --------
+    >>> linearlayer([0, 1, 2], 0.1).numInputDelays
+    2
     """
     releases.current().require("has_modern_constructors", "linearlayer")
     return _linear(UNKNOWN, 0, inputDelays, widrowHoffLR)
@@ -132,6 +142,11 @@ def newlin(P: Any, T: Any, ID: Any = 0, LR: Any = 0.01) -> Network:
         As for `newp`.
     ID, LR
         The input delays and the learning rate, as for `linearlayer`.
+
+    Examples
+    --------
+    >>> newlin([[-1, 1]], 1, [0, 1]).IW[1, 1]
+    array([[0., 0.]])
     """
     return with_names(_linear(*_sizes("newlin", P, T), ID, LR), P, T)
 

@@ -118,7 +118,16 @@ def newrb(
     DF: float | None = None,
 ) -> Trained: ...
 @overload
-def newrb(*arguments: Any, nargout: int = 1, **keywords: Any) -> Any: ...
+def newrb(
+    P: Any,
+    T: Any,
+    goal: Any = 0.0,
+    spread: Any = 1.0,
+    MN: Any = None,
+    DF: Any = None,
+    *,
+    nargout: int = 1,
+) -> Any: ...
 def newrb(
     P: Any,
     T: Any,

@@ -65,7 +65,13 @@ def cell2mat(C: Any) -> Array:
 
 
 def num2cell(A: Any, dim: Any = None) -> Cell:
-    """Put each element of a matrix into a cell: or each column if `dim` is 1, each row if 2."""
+    """Put each element of a matrix into a cell: or each column if `dim` is 1, each row if 2.
+
+    Examples
+    --------
+    >>> num2cell([[1, 2, 3], [4, 5, 6]], 1).shape
+    (1, 3)
+    """
     matrix = as_matrix(A, "A")[0]
     if dim not in (None, 1, 2):
         raise DataError(f"dim must be 1 or 2, but got {literal(dim)}.")

@@ -14,6 +14,7 @@ from nntoolbox.matlab.toolboxes.nnet import networks, plotting  # noqa: F401 - t
 from nntoolbox.matlab.toolboxes.nnet.positions import moved, to_toolbox
 from nntoolbox.matlab.values.handles import Function
 from nntoolbox.model.net import Network
+from nntoolbox.toolbox import derivatives
 from nntoolbox.toolbox.families.dimensions import Positions
 
 _GIVES = {Network: Gives.NETWORK, None: Gives.NOTHING}
@@ -82,7 +83,7 @@ _SPECIAL: dict[str, Function] = {
     "removerows": _removerows,
 }
 _SPECIAL |= dict.fromkeys(["getwb", "getx", "formwb"], _column)
-_SPECIAL |= dict.fromkeys([x for x in nntoolbox.__all__ if x.endswith("deriv")], _column)
+_SPECIAL |= dict.fromkeys([x for x in derivatives.__all__ if x.endswith("deriv")], _column)
 
 
 def _enter(name: str) -> None:
