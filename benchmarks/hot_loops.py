@@ -3,7 +3,7 @@
 Usage: ``python benchmarks/hot_loops.py [script.m ...]``. Each figure is the least of a few runs.
 
 - First run: the script in a new process. Loading LLVM and compiling count, and start-up does not.
-- Compiled: the same, less the time spent in loading LLVM and compiling.
+- Compiled: the time inside compiled loops, with the statements that they run the ordinary way.
 - Whole process: ``nntoolbox run`` from start to end, against ``octave-cli``.
 """
 
@@ -31,9 +31,8 @@ function s = sumsqr(x), s = sum(x(:) .^ 2); end
 def run(command, **environment):
     """Return a process's CPU time, and the numbers on its last line."""
     before = resource.getrusage(resource.RUSAGE_CHILDREN)
-    done = subprocess.run(
-        command, env=os.environ | environment, capture_output=True, check=True, text=True
-    )
+    env = os.environ | environment
+    done = subprocess.run(command, env=env, capture_output=True, check=True, text=True)
     after = resource.getrusage(resource.RUSAGE_CHILDREN)
     seconds = after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
     return seconds, done.stdout.strip().rpartition("\n")[2].split()
@@ -50,38 +49,45 @@ def in_octave(script):
 
 
 def in_this_process(script):
-    """Print the time of a script, and how much of it went on compiling."""
+    """Print the time of a script, and how much of it was spent inside compiled loops."""
     from nntoolbox.matlab import Session
     from nntoolbox.matlab.native.hot import HotPlace
 
-    compile_, compiling = HotPlace._compile, 0.0
+    run_compiled, inside = HotPlace._run, 0.0
 
-    def timed_compile(*arguments):
-        nonlocal compiling
-        compiling -= time.process_time()
-        compile_(*arguments)
-        compiling += time.process_time()
+    def timed_run(place, *arguments):
+        nonlocal inside
+        if not place.kernel:
+            return run_compiled(place, *arguments)
+        before, started = inside, time.process_time()
+        ending = run_compiled(place, *arguments)
+        inside = before + time.process_time() - started
+        return ending
 
-    HotPlace._compile = timed_compile
+    HotPlace._run = timed_run
     with Session(script.parent) as session:
         started = time.process_time()
         session.run(script)
-        print("\n", time.process_time() - started, compiling)
+        print("\n", time.process_time() - started, inside)
 
 
 def ours(script, repeats, fast):
     command = [sys.executable, __file__, "--child", script]
     runs = [[*map(float, run(command, NNTOOLBOX_FAST=fast)[1])] for _ in range(repeats)]
-    return min(total for total, _ in runs), min(total - compiling for total, compiling in runs)
+    return [*map(min, zip(*runs))]
 
 
 def row(script):
     octave, octave_process = in_octave(script)
-    (plain, _), (first, compiled) = ours(script, 1, "0"), ours(script, REPEATS, "1")
+    (first, compiled), (plain, _) = ours(script, REPEATS, "1"), ours(script, 1, "0")
     command = [sys.executable, "-m", "nntoolbox", "run", script]
     process = min(run(command)[0] for _ in range(REPEATS))
     pairs = [(plain, octave), (first, octave), (compiled, octave), (process, octave_process)]
-    return script.stem, f"{octave:.1f}", *(f"{a:.2f} ({b / a:.1f}×)" for a, b in pairs)
+    return (
+        script.stem,
+        f"{octave:.1f}",
+        *(f"{a:.2g} ({b / a:.{int(b < 10 * a)}f}×)" if a else "–" for a, b in pairs),
+    )
 
 
 def main(arguments):
@@ -89,7 +95,11 @@ def main(arguments):
         return in_this_process(Path(arguments[1]))
     scripts = [Path(name).resolve() for name in arguments] or sorted(FOLDER.resolve().glob("*.m"))
     header = ["Script", "Octave", "Without `fast`", "First run", "Compiled", "Whole process"]
-    return print_table(header, map(row, scripts))
+    with tempfile.TemporaryDirectory() as folder:
+        # An installed package has its bytecode compiled, so this one gets that too.
+        os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+        os.environ["PYTHONPYCACHEPREFIX"] = folder
+        return print_table(header, map(row, scripts))
 
 
 if __name__ == "__main__":

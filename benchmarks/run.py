@@ -4,7 +4,17 @@ import subprocess
 import sys
 from pathlib import Path
 
-SCRIPTS = ["speed", "process", "trainers", "families", "study", "estimators", "files", "porter"]
+SCRIPTS = [
+    "speed",
+    "process",
+    "trainers",
+    "families",
+    "study",
+    "estimators",
+    "files",
+    "porter",
+    "hot_loops",
+]
 
 if __name__ == "__main__":
     for name in sys.argv[1:] or SCRIPTS:

@@ -136,7 +136,8 @@ mask = <1x3> > 0; picked = q(mask);
 flag = <test>;
 a = <1x1>
 fprintf('%d %.3f\\n', k, <1x1> + 10);
-r = sort(r);
+[r, q] = sort(<1x3>);
+r = sort(r, 'descend');
 u = M \\ v;
 """.strip().split("\n")
 
@@ -251,15 +252,23 @@ class Author:
 
 
 def program(seed, hazard=None):
-    """Return a script. By the seed, its loop is a for or a while."""
+    """Return a script. By the seed, its loop is a for, a while, or calls of a function."""
     author = Author(seed)
     body = "\n".join([author.block(2, 2), hazard or "", author.block(2, 2)])
-    head = "for k = 1:9" if seed % 3 else "k = 0;\nwhile k < 9\nk = k + 1;"
+    if seed % 4 == 3:
+        results = "{a, b, c, r, q, v, u, M, N, B, P, s, C, t, g, G, h, flag}"
+        function = (
+            f"function out = step(k)\nout = 0;{START}for once = 1\n{body}\nend\nout = {results};"
+        )
+        calls = "outs = arrayfun(@step, [1 2 1 2 1:9], 'UniformOutput', false);"
+        return f"rng({seed});\n{calls}\n{function}\nend{FUNCTIONS}"
+    head = "for k = 1:9" if seed % 4 else "k = 0;\nwhile k < 9\nk = k + 1;"
     return f"rng({seed});{START}{head}\n{body}\nend\nnext = [rand randn];\n{FUNCTIONS}"
 
 
 # Statements for operands of any sizes, among which 0 and 1 change what MATLAB does.
 ANY_SIZE = """
+[Z, W] = sort(I) # Z = sort(X > 0.5) # Z = dlogsig(X, Y) # Z = dtansig(X, X)
 Z = X + Y # Z = X .* Y' # Z = X * Y # Z = X' * Y # Z = X / Y # Z = X .^ Y # Z = X ^ Y # Z = X > Y
 Z = [X, Y] # Z = [X; Y] # Z = [X, Y; Y, X] # X = [X, Y] # X = [X; Y] # X = [X, k] # X = [X; k]
 Z = X(I) # Z = X(I, :) # Z = X(:, I) # Z = X(I, I) # Z = X(:) # Z = X(:, :) # Z = X(end)

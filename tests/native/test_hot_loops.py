@@ -41,7 +41,7 @@ class Run:
         ):
             patch.setenv("NNTOOLBOX_FAST", str(int(eager)))
             counter = session.part(WorkCount)
-            counter.warm = counter.worthwhile = counter.least_run = 0
+            counter.make_eager()
             try:
                 session.run(script)
             except ScriptError as error:

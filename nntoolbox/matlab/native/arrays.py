@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from nntoolbox.matlab import kinds
+import nntoolbox.matlab.kinds as kinds
 from nntoolbox.matlab.kinds import EMPTY, SCALAR, Shape
 from nntoolbox.matlab.native.formulas import OPERATORS, apply_formula, power_formula
 from nntoolbox.matlab.native.terms import (

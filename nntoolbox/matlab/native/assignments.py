@@ -1,192 +1,82 @@
-"""Assignment through subscripts in compiled code, with growth.
+"""Compiles assignments. All that could fail is checked before any variable changes."""
 
-Each function checks all that could fail, and returns the `Commit` that changes the variable. So a
-statement whose guard fails has changed nothing.
-"""
+from collections.abc import Sequence
+from functools import partial
 
-import math
-from collections.abc import Callable, Sequence
-
-from nntoolbox.matlab import kinds
-from nntoolbox.matlab.kinds import DOUBLE_OR_LOGICAL, EMPTY, NOTHING, SCALAR, Kind, Shape
-from nntoolbox.matlab.native.arrays import Progression
-from nntoolbox.matlab.native.paths import Path, is_local, value_at
-from nntoolbox.matlab.native.slots import UNDEFINED, Strided
-from nntoolbox.matlab.native.subscripts import Positions, Subscript, every_position, positions_of
-from nntoolbox.matlab.native.terms import (
-    GROWS,
-    NO_VALUE,
-    OUTSIDE,
-    SIZES,
-    Index,
-    Refusal,
-    Term,
-    offset_of,
-    strides_of,
-    unravelled,
-)
-from nntoolbox.matlab.native.variables import Known, Variables, real_kind
-from nntoolbox.matlab.values.dtypes import MAX_ELEMENTS
-from nntoolbox.native import Number
-
-Commit = Callable[[], None]
+from nntoolbox.matlab.native import arrays
+from nntoolbox.matlab.native.expressions import Expressions, Operand, as_term
+from nntoolbox.matlab.native.paths import Captured, Path, is_local
+from nntoolbox.matlab.native.targets import Commit, Target
+from nntoolbox.matlab.native.terms import Refusal, Term
+from nntoolbox.matlab.syntax import tree
+from nntoolbox.matlab.syntax.tree import Node
 
 
-def settled(variables: Variables, value: Term) -> Term:
-    """Return a value that is ready to be assigned."""
-    if value.class_name == DOUBLE_OR_LOGICAL:
-        raise Refusal("a variable is logical at some times and double at others")
-    return value if value.shape == SCALAR else variables.code.copied(value)
+class Assignments:
+    def __init__(self, expressions: Expressions) -> None:
+        self._expressions, self._variables = expressions, expressions.variables
+        self._code, self._plan = expressions.code, expressions.variables.plan
 
+    def compile(self, node: tree.Assign) -> None:
+        appending = len(node.targets) == 1 and self._appending(node.targets[0], node.value)
+        for commit in [appending] if appending else self._commits(node):
+            commit()
 
-class Target:
-    """An array that is about to be assigned through subscripts."""
-
-    def __init__(self, variables: Variables, path: Path, may_grow: bool) -> None:
-        self._variables, self._path, self._code = variables, path, variables.code
-        self._kind = kind = variables.as_target(path)
-        self._may_be_empty = kind.or_empty or kind == NOTHING
-        slot = variables.slot(path, kind, is_written=True, is_indexed=True)
-        if not variables.known(path).is_certain:
-            slot = variables.slot(path, kind, is_tested=True)
-            self._code.guard(slot.state[0] >= UNDEFINED, NO_VALUE)
-        known = (None,) * len(kind.shape) if kind.or_empty else kind.shape
-        self.shape = slot.layout(known)[1]
-        # A length that has only been 1 is taken to stay so, which keeps vectors vectors.
-        seen = None if may_grow or is_local(path) else real_kind(value_at(variables.plan.ws, path))
-        self._seen = seen.shape if seen else None
-
-    def assign(self, subscripts: Sequence[Subscript], value: Term) -> Commit:
-        """``target(subscripts) = value``."""
-        is_new = not self._variables.known(self._path).is_certain
-        if self._kind.class_name not in ("double", value.class_name) or (
-            value.class_name != "double" and (is_new or self._may_be_empty)
-        ):
-            raise Refusal("the assignment may change an array's class")
-        if len(subscripts) == 1:
-            return self._assign_linear(subscripts[0], value)
-        if len(subscripts) < len(self.shape):
-            raise Refusal("it has fewer subscripts than its array has dimensions")
-        lengths = kinds.padded(self.shape, len(subscripts))
-        chosen = [
-            positions_of(self._code, subscript, length, MAX_ELEMENTS)
-            for subscript, length in zip(subscripts, lengths)
+    def _commits(self, node: tree.Assign) -> list[Commit]:
+        return [
+            self._commit(node, target, self._code.settled(as_term(value)))
+            for target, value in zip(node.targets, self._values(node))
+            if not isinstance(target, tree.Skipped)
         ]
-        if self._may_be_empty:
-            chosen = self._colons_fitted(chosen, value)
-        return self._assign_block(chosen, value)
 
-    def append(self, value: Term, axis: int) -> Commit:
-        """``target = [target, value]``, or with axis 0 ``[target; value]``."""
-        if len(self.shape) > 2 or len(value.shape) > 2 or value.shape == EMPTY:
-            raise Refusal("it joins empty or N-D arrays")
-        self._variables.present(self._path)
-        if not self._may_be_empty:
-            self._code.agree(self.shape[1 - axis], value.shape[1 - axis])
-        self._seen = None
-        further = Progression(self.shape[axis] + 1, 1, value.shape[axis])
-        return self.assign([None, further] if axis else [further, None], value)
+    def _values(self, node: tree.Assign) -> Sequence[Operand]:
+        match node:
+            case tree.Assign(spreads=True):
+                raise Refusal("it assigns to a list")
+            case tree.Assign([tree.Index(braces=False)], tree.Brackets([])):
+                raise Refusal("it deletes elements")
+            case tree.Assign([_], value):
+                return [self._expressions.term(value)]
+        roots = _names(*map(tree.root, node.targets))
+        if any(_names(*node.targets).count(name) > 1 for name in roots):
+            raise Refusal("its outputs depend on each other")
+        return self._expressions.outputs_of(node.value, len(node.targets))
 
-    def _is_empty(self) -> Number:
-        return self._code.equal(self.shape[0] + self.shape[1], 0)
+    def _commit(self, node: tree.Assign, target: Node, value: Term) -> Commit:
+        if not isinstance(target, tree.Index) or target.braces:
+            return partial(self._variables.assign, self._path_of(target), value)
+        if not target.arguments:
+            raise Refusal("it has no subscripts")
+        counts_passes = not self._plan.counters.isdisjoint(_names(*target.arguments))
+        may_grow = counts_passes or node in self._plan.lessons.retried
+        array = Target(self._variables, self._path_of(target.base), may_grow)
+        return array.assign(self._expressions.subscripts(array.shape, target.arguments), value)
 
-    def _colons_fitted(self, chosen: list[Positions], value: Term) -> list[Positions]:
-        """In an empty array, each colon takes its length from the value."""
-        wide = [k for k, p in enumerate(chosen) if p.is_colon or p.shape != SCALAR]
-        given = value.shape if len(wide) >= len(value.shape) else _without_ones(value.shape)
-        fitted = list(chosen)
-        for k, length in zip(wide, (*given, *[1] * len(wide))):
-            if chosen[k].is_colon:
-                agrees = self._code.equal(chosen[k].reach, length)
-                self._code.guard(self._is_empty() | agrees, SIZES)
-                fitted[k] = every_position(length)
-        return fitted
+    def _path_of(self, target: Node) -> Path:
+        path = self._expressions.path_of(target)
+        if not path or Captured in map(type, path):
+            raise Refusal("it assigns to a part that is not fixed")
+        if self._expressions.scope.call is not None and not is_local(path):
+            raise Refusal("it changes a struct or a cell")
+        if len(path) > 1 and not self._plan.start_of(path).is_certain:
+            raise Refusal(f"it adds to {path[0]}, or changes a part that is not real")
+        return path
 
-    def _assign_linear(self, subscript: Subscript, value: Term) -> Commit:
-        code, shape = self._code, self._kind.shape
-        count = math.prod(self.shape)
-        if subscript is None or not (kinds.is_vector(shape) or shape == EMPTY):
-            if self._may_be_empty:
-                code.guard(count > 0, OUTSIDE)
-            positions = positions_of(code, subscript, count, count)
-            if value.shape != SCALAR:
-                code.agree(positions.length, value.size)
-            return self._commit(
-                self._kind._replace(or_empty=False),
-                self.shape,
-                (positions.length,),
-                lambda index: unravelled(positions.at(index[0]), self.shape),
-                value,
-            )
-        positions = positions_of(code, subscript, count, MAX_ELEMENTS)
-        if value.shape != SCALAR:
-            code.agree(positions.length, value.size)
-            value = value._replace(shape=(positions.length, 1))
-        first = Positions(SCALAR, lambda _: 0, 1)
-        if shape[0] in (0, 1):
-            if shape[0] == 0 and shape != EMPTY:
-                raise Refusal(SIZES)
-            return self._assign_block([first, positions], value)
-        rows = self.shape[0]
-        code.guard((rows > 1) | (positions.reach <= rows), SIZES)  # a scalar grows into a row
-        return self._assign_block([positions, first], value)
-
-    def _assign_block(self, chosen: list[Positions], value: Term) -> Commit:
-        code, counts = self._code, tuple(p.length for p in chosen)
-        if value.shape != SCALAR:
-            wide, given = _without_ones(counts), _without_ones(value.shape)
-            for m, n in zip(kinds.padded(wide, len(given)), kinds.padded(given, len(wide))):
-                code.agree(m, n)
-        if self._may_be_empty:
-            code.guard(math.prod(counts) > 0, SIZES)
-        now = kinds.padded(self.shape, len(chosen))
-        lengths, reaches = zip(*(self._grown(axis, now[axis], p) for axis, p in enumerate(chosen)))
-        return self._commit(
-            Kind(self._kind.class_name, kinds.trimmed(lengths)),
-            reaches,
-            counts,
-            lambda index: tuple(p.at(i) for p, i in zip(chosen, index)),
-            value,
-        )
-
-    def _grown(self, axis: int, now: Number, positions: Positions) -> tuple[int | None, Number]:
-        """Return what is known of an axis's new length, and the length that it needs."""
-        known, reach = kinds.padded(self._kind.shape, axis + 1)[axis], positions.reach
-        if positions.is_colon:
-            return (reach if type(reach) is int else None), reach
-        if type(known) is type(reach) is int:
-            is_sure = not self._kind.or_empty or reach >= known
-            return (max(known, reach) if is_sure else None), reach
-        if known in (0, 1) and self._seen and kinds.padded(self._seen, axis + 1)[axis] == 1:
-            self._code.guard(self._code.equal(reach, 1), GROWS)
-            return 1, 1
-        return None, reach
-
-    def _commit(
-        self,
-        kind: Kind,
-        reaches: Shape,
-        counts: Shape,
-        place_of: Callable[[Index], Index],
-        value: Term,
-    ) -> Commit:
-        code, variables = self._code, self._variables
-        code.limit(math.prod(counts))
-
-        def commit() -> None:
-            slot = variables.slot(self._path, kind, is_written=True, is_indexed=True)
-            if isinstance(slot, Strided):
-                slot.grow(kinds.padded(self.shape, len(reaches)), reaches)
-            data, _, strides = slot.layout(kind.shape)
-            steps = strides_of(counts)
-            with code.each(counts) as index:
-                element = value.linear_at(0 if value.shape == SCALAR else offset_of(index, steps))
-                data[offset_of(place_of(index), strides)] = element
-            slot.mark(kind.class_name)
-            variables.flow[self._path] = Known(kind, True)
-
-        return commit
+    def _appending(self, target: Node, value: Node) -> Commit | None:
+        """Compile ``x = [x, a]`` or ``x = [x; a]``, if the assignment is that."""
+        match value:
+            case tree.Brackets([[first], *rows], False) if rows:
+                axis = 0
+            case tree.Brackets([[first, *others]], False) if others:
+                axis, rows = 1, [others]
+            case _:
+                return None
+        if not (name := tree.dotted_name(target)) or tree.dotted_name(first) != name:
+            return None
+        more = arrays.bracketed(self._code, [[*map(self._expressions.term, row)] for row in rows])
+        array = Target(self._variables, self._path_of(target), may_grow=True)
+        return array.append(self._code.settled(more), axis)
 
 
-def _without_ones(shape: Shape) -> Shape:
-    return tuple(n for n in shape if n != 1)
+def _names(*nodes: Node) -> list[str]:
+    return [node.id for node in tree.walk(*nodes) if isinstance(node, tree.Name)]

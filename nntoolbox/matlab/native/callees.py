@@ -1,7 +1,7 @@
 """Which function a name or a handle means, as far as compiled code needs to know."""
 
 import functools
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from enum import Enum, auto
 from typing import Any, NamedTuple
 
@@ -127,7 +127,10 @@ def _may_hold_function(value: Any) -> bool:
 
 
 def reach_of(
-    statement: tree.Statement, ws: Workspace, variables: Collection[str], find: Finder
+    statement: tree.Statement,
+    seen_at: Callable[[tuple[str]], Any],
+    variables: Collection[str],
+    find: Finder,
 ) -> Reach:
     """Return what a statement can read or change, to judge by the functions that it may call."""
     reaches = {Reach.ITS_VARIABLES}
@@ -136,8 +139,6 @@ def reach_of(
             return Reach.EVERYTHING
         if isinstance(node, tree.Name) and node.id not in variables:
             reaches.add(_reach_of_function(node.id, find))
-        elif isinstance(node, tree.Name) and _may_hold_function(
-            vars(ws).get(to_attribute(node.id))
-        ):
+        elif isinstance(node, tree.Name) and _may_hold_function(seen_at((node.id,))):
             return Reach.EVERYTHING
     return max(reaches, key=lambda reach: reach.value)

@@ -6,7 +6,6 @@ from itertools import takewhile
 
 from nntoolbox.matlab.native import functions
 from nntoolbox.matlab.native.arrays import reshaped
-from nntoolbox.matlab.native.assignments import settled
 from nntoolbox.matlab.native.callees import Callee, are_global, callee_of
 from nntoolbox.matlab.native.draws import Draws
 from nntoolbox.matlab.native.expressions import (
@@ -196,7 +195,7 @@ class Calls:
                     variables.slot(path, usage.kind).clear()
             for name, value in zip(parameters, values):
                 if name in assigned:
-                    variables.assign((scope.root(name),), settled(variables, as_term(value)))
+                    variables.assign((scope.root(name),), self._code.settled(as_term(value)))
                 else:
                     scope.bound[name] = value
             self._compile_body(function)

@@ -87,12 +87,13 @@ class Exchange:
         for slot, known in traffic.loaded:
             if known.admits(slot.found_in(ws)):
                 slot.load(ws)
-            elif known.is_certain or len(slot.path) > 1:
+            elif slot.found_in(ws) is None and not known.is_certain and slot.is_variable:
+                slot.load_nothing(UNDEFINED)
+            else:
+                slot.load_nothing(FOREIGN)
                 widen(seen, slot.path, Known.of(slot.found_in(ws)))
                 self._lessons.varying.add(slot.path)
-                fits = False
-            else:
-                slot.load_nothing(UNDEFINED if slot.found_in(ws) is None else FOREIGN)
+                fits &= slot.is_variable and not known.is_certain
         for path, describe, description in traffic.assumptions:
             if describe(value_at(ws, path)) != description:
                 self._lessons.varying.add(path)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from nntoolbox.matlab import kinds
+import nntoolbox.matlab.kinds as kinds
 from nntoolbox.matlab.kinds import SCALAR, Shape
 from nntoolbox.matlab.native import arrays, subscripts
 from nntoolbox.matlab.native.callees import Finder
@@ -14,7 +14,7 @@ from nntoolbox.matlab.native.paths import Local, Path, is_cell, is_local, value_
 from nntoolbox.matlab.native.reductions import is_true
 from nntoolbox.matlab.native.subscripts import Subscript
 from nntoolbox.matlab.native.terms import Refusal, Term, constant, scalar, stored
-from nntoolbox.matlab.native.variables import Variables
+from nntoolbox.matlab.native.variables import Variables, real_kind
 from nntoolbox.matlab.syntax import tree
 from nntoolbox.matlab.syntax.tree import Node
 from nntoolbox.matlab.values.array import Struct
@@ -157,8 +157,11 @@ class Expressions:
         value = None if is_local(path) else value_at(self.variables.plan.ws, path)
         if value is None and len(path) > 1:
             raise Refusal(f"a part of {path[0]} is missing, or is not in a plain struct or cell")
-        if value is None or self.variables.known(path).kind:
+        seen = self.variables.plan.seen_at(path)
+        if seen is None or real_kind(seen) or self.variables.known(path).kind:
             return self.variables.read(path, may_be_empty)
+        if value is None:
+            raise Refusal(f"{path[0]} is not a real array")
         if type(value) is Struct or is_cell(value) or isinstance(value, handle):
             return Reference(path)
         if _text_of(value) is not None:

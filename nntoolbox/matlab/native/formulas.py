@@ -6,7 +6,7 @@ from collections.abc import Callable
 from functools import reduce
 from typing import NamedTuple
 
-from nntoolbox.matlab import kinds
+import nntoolbox.matlab.kinds as kinds
 from nntoolbox.matlab.kinds import SCALAR
 from nntoolbox.matlab.native.terms import (
     COMPLEX,

@@ -11,19 +11,21 @@ from collections.abc import Callable, Sequence
 from functools import cache, partial, reduce
 from typing import Any
 
-from nntoolbox.matlab import kinds
+import nntoolbox.matlab.kinds as kinds
 from nntoolbox.matlab.kinds import EMPTY, Shape
 from nntoolbox.matlab.native import arrays, subscripts
 from nntoolbox.matlab.native.arrays import operated, reshaped
 from nntoolbox.matlab.native.formulas import FORMULAS, apply_formula
 from nntoolbox.matlab.native.reductions import REDUCTIONS
 from nntoolbox.matlab.native.terms import (
+    NOT_FINITE,
     SIZES,
     Index,
     Refusal,
     Term,
     Writer,
     scalar,
+    stored,
 )
 from nntoolbox.native import Number
 
@@ -159,6 +161,23 @@ def _diag(code: Writer, x: Term) -> Term | None:
     return code.lazy((count, count), at, x.class_name)
 
 
+def _sort(code: Writer, x: Term) -> tuple[Term, Term] | None:
+    """Sort a short vector, by counting for each element those that go before it."""
+    if not kinds.is_vector(x.shape):
+        return None
+    count, values = x.size, code.cheap(x)
+    code.limit(count * count)
+    ordered, places = code.temporary(count), code.temporary(count)
+    with code.loop(count) as i:
+        value, rank = code.real(values.linear_at(i)), code.variable(0)
+        code.guard(value.equals(value), NOT_FINITE)
+        with code.loop(count) as j:
+            other = values.linear_at(j)
+            rank.value += (value > other) | value.equals(other) & (j < i)
+        ordered[rank.value], places[rank.value] = value, i + 1
+    return stored(ordered, x.shape, x.class_name), stored(places, x.shape)
+
+
 def _find(code: Writer, x: Term, most: Term | None = None, *, nargout: int) -> Any:
     places = subscripts.found(code, x)
     if most is not None:
@@ -177,6 +196,14 @@ def _find(code: Writer, x: Term, most: Term | None = None, *, nargout: int) -> A
 
 def _operator(sign: str, code: Writer, a: Term, b: Term) -> Term:
     return operated(code, sign, a, b)
+
+
+def _slope(formula: Callable[[Number], Number], code: Writer, n: Term, a: Term) -> Term | None:
+    """The old derivative of a transfer function, from its outputs `a`."""
+    if len(n.shape) > 2 or len(a.shape) > 2:
+        return None
+    shape = tuple(map(code.agree, n.shape, a.shape))
+    return code.lazy(shape, lambda index: formula(code.real(a.at(index))), "double")
 
 
 OPERATOR_NAMES = {"plus": "+", "minus": "-", "times": ".*", "rdivide": "./", "power": ".^"}
@@ -204,6 +231,9 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     "fliplr": partial(_flipped, 1),
     "transpose": lambda code, x: arrays.transposed(x),
     **{name: partial(_operator, sign) for name, sign in OPERATOR_NAMES.items()},
+    "dlogsig": partial(_slope, lambda a: (1 - a) * a),
+    "dtansig": partial(_slope, lambda a: 1 - a * a),
     "find": _find,
+    "sort": _sort,
     **REDUCTIONS,
 }

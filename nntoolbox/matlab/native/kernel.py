@@ -3,11 +3,13 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import partial
-from typing import Any, NamedTuple, Protocol
+from typing import Any, NamedTuple
 
 from nntoolbox import native
+from nntoolbox.matlab.emit.modules import Site
 from nntoolbox.matlab.native.exchange import Exchange, Traffic
 from nntoolbox.matlab.native.loops import Loops
+from nntoolbox.matlab.native.ordinary_way import OrdinaryWay
 from nntoolbox.matlab.native.passes import UNFIT, Passes
 from nntoolbox.matlab.native.resuming import ENDINGS, FIRST_EXIT, STOPPED, Exit, Ordinary, Rest
 from nntoolbox.matlab.native.statements import Statements, Then
@@ -22,16 +24,6 @@ _SETBACKS_BORNE = 12  # a guard may fail this often, and then once in `_RARELY` 
 _RARELY = 50
 
 
-class OrdinaryWay(Protocol):
-    """Runs parts of a loop that are not compiled. Statements end with one of `ENDINGS`."""
-
-    def run(self, statement: Statement, ws: Workspace) -> str | None: ...
-
-    def values(self, loop: tree.For, ws: Workspace) -> Iterable[Any]: ...
-
-    def finish(self, loop: tree.For, values: Iterable[Any], ws: Workspace) -> str | None: ...
-
-
 class _Waiting(NamedTuple):
     """A loop whose values are known, and which has not begun."""
 
@@ -41,31 +33,43 @@ class _Waiting(NamedTuple):
 
 
 class Kernel:
-    """The code for a loop and its `passes`, or else for a function, given what `ws` holds now."""
+    """The code for a loop and its `passes`, or else for a function.
+
+    It is made for what the first of the `workspaces` holds. The second is from an earlier run.
+    """
 
     def __init__(
         self,
-        node: tree.For | tree.While | tree.Function,
+        site: Site,
         passes: Passes | None,
-        ws: Workspace,
+        workspaces: tuple[Workspace, Workspace],
         lessons: Lessons,
         ordinary_way: OrdinaryWay,
     ) -> None:
         self._lessons, self._ordinary_way = lessons, ordinary_way
-        self._outputs: Sequence[str] = node.outputs if isinstance(node, tree.Function) else ()
+        self._is_anonymous = isinstance(site.node, tree.Lambda)
+        node: Any = (
+            lessons.made(site.node, partial(_as_function, site))
+            if self._is_anonymous
+            else site.node
+        )
+        self._outputs: Sequence[str] = () if passes else node.outputs
         self._loop: Any = None
-        plan = Plan(ws, node.body if isinstance(node, tree.Function) else [node], lessons)
+        plan = Plan(*workspaces, [node] if passes else node.body, lessons)
         for _ in range(_MOST_DRAFTS):
             plan.is_stale = False
-            self.draft = Statements(plan, lambda ordinary: partial(self._call, ordinary))
-            loops = Loops(self.draft)
-            if isinstance(node, tree.Function):
-                self.draft.block(node.body, None)
-            elif passes:
+            self._draft = Statements(plan, lambda ordinary: partial(self._call, ordinary))
+            loops = Loops(self._draft)
+            if passes:
                 self._loop = loops.outermost(node, passes)
+            else:
+                self._draft.block(node.body, None)
             if not plan.is_stale:
                 break
-        self.is_settled, plan.ws = not plan.is_stale, None
+        plan.ws = plan.earlier = None
+        self.left_out = [*dict.fromkeys((x.node.place, x.reason) for x in self._draft.ordinary)]
+        self.is_settled, self.pays = not plan.is_stale, self._draft.pays(is_function=not passes)
+        self.can_run = not (self._is_anonymous and self.left_out)
         self.is_running = self.is_outdated = False
         self._all_passes = loops.passes
         self._rounds = 0  # passes of the outermost loop, or calls
@@ -75,15 +79,15 @@ class Kernel:
 
     def load(self) -> None:
         """Turn the draft into machine code."""
-        self._exchange = exchange = Exchange(self.draft)
-        self._traffic = {x: exchange.traffic_of(x) for x in self.draft.ordinary}
+        self._exchange = exchange = Exchange(self._draft)
+        self._traffic = {x: exchange.traffic_of(x) for x in self._draft.ordinary}
         self._results = exchange.only(self._outputs)
-        self._function = native.load(self.draft.code, level=1)
+        self._function = native.load(self._draft.code, level=1)
 
-    def run(self, ws: Workspace, passes: Passes | None = None, finishes: bool = True) -> str | None:
+    def run(self, ws: Workspace, passes: Passes | None) -> str | None:
         """Run until the end, or until a failed guard has had its pass finished the ordinary way.
 
-        Unless this `finishes` what a guard leaves undone, the result is then `UNFIT`.
+        Returns the jump that ended it, if any, or `UNFIT` if it has done nothing.
         """
         self._ws, self.is_running = ws, True
         try:
@@ -94,9 +98,9 @@ class Kernel:
             if status < STOPPED:
                 return ENDINGS[status]
             if status >= FIRST_EXIT:
-                self._note(exit_ := self.draft.exits[status - FIRST_EXIT])
+                self._note(exit_ := self._draft.exits[status - FIRST_EXIT])
                 self._resumption = exit_.rest, None
-            return self._finish(*self._resumption) if finishes else UNFIT
+            return UNFIT if self._is_anonymous else self._finish(*self._resumption)
         finally:
             self._ws, self.is_running = None, False
 
@@ -160,8 +164,7 @@ class Kernel:
         way, ws = self._ordinary_way, self._ws
         while rest is not self._loop:
             if isinstance(rest, Rest):
-                for statement in rest.statements:
-                    ending = ending or way.run(statement, ws)
+                ending = ending or way.run_all(rest.statements, ws)
             elif ending in ("break", "return"):
                 ending = None if ending == "break" else ending
             elif isinstance(rest, _Waiting):
@@ -191,3 +194,10 @@ class Kernel:
                 lessons.retried.add(exit_.node)
             else:
                 lessons.ordinary[exit_.node] = exit_.reason
+
+
+def _as_function(site: Site) -> tree.Function:
+    """Return an anonymous function as one whose output is ``ans``."""
+    assert isinstance(site.node, tree.Lambda)
+    body: list[Statement] = [tree.Assign([tree.Name("ans")], site.node.body, place=site.place)]
+    return tree.Function("", [], ["ans"], body, place=site.place)

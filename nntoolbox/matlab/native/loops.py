@@ -14,7 +14,6 @@ from nntoolbox.matlab.native.resuming import (
     STEP,
     Loop,
     Ordinary,
-    Rest,
 )
 from nntoolbox.matlab.native.slots import EMPTIED
 from nntoolbox.matlab.native.statements import Junction, Statements, Then
@@ -24,7 +23,7 @@ from nntoolbox.matlab.syntax import tree
 from nntoolbox.matlab.syntax.tree import Statement
 from nntoolbox.native import INTEGER, Number
 
-_PASSES_PER_POLL = 4096  # Python gets a turn this often, to notice Ctrl-C and to run its threads
+_PASSES_PER_POLL = 1024  # Python gets a turn this often, to notice Ctrl-C and to run its threads
 _USUAL_PASSES = 10  # a guess, for a loop whose count is not known
 _MOST_UNROLLED = 8
 
@@ -53,7 +52,7 @@ class Loops:
         if isinstance(node, tree.While):
             self._repeat(loop, None, end)
             return statements.arrive_at(end)
-        values = statements.attempt(node, Rest([node], then), partial(self._header, node, loop))
+        values = statements.attempt(node, then, partial(self._header, node, loop))
         if isinstance(values, Refusal):
             values = self._ordinary_header(node, loop, str(values))
         if values is None:
@@ -99,8 +98,8 @@ class Loops:
         """Have the ordinary way find the values, or if they are not numbers run the whole loop."""
         statements = self._statements
         is_learnt = node in statements.plan.lessons.whole_loops
-        seen = statements.plan.start_of((node.variable.id,)).kind
-        if is_learnt or not (isinstance(node.values, tree.Range) or seen == NUMBER):
+        seen = statements.plan.seen_at((node.variable.id,))
+        if is_learnt or not (isinstance(node.values, tree.Range) or isinstance(seen, float)):
             statements.whole_ordinary(node, reason, loop.then)
             return None
         header = tree.Evaluate(node.values, place=node.place)
@@ -132,7 +131,7 @@ class Loops:
         else:
             body = [statements.plan.lessons.made(node, partial(_leaving_test, node)), *node.body]
         following = statements.junction()
-        with statements.leading(**{"continue": following} | ({"break": end} if end else {})):
+        with statements.leading(jumps={"continue": following} | ({"break": end} if end else {})):
             statements.block(body, loop)
         statements.arrive_at(following)
 

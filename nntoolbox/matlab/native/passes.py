@@ -41,7 +41,9 @@ class Passes:
         """As `of`, but only as a table of one row."""
         passes = cls.of(values)
         if passes and isinstance(counted := passes.values, range) and len(counted) <= _LONGEST_ROW:
-            return cls(np.arange(counted.start, counted.stop, counted.step, float)[np.newaxis])
+            return cls(
+                np.arange(counted.start, counted.stop, counted.step, dtype=float)[np.newaxis]
+            )
         return passes if passes and passes.rows == 1 else None
 
     def __iter__(self) -> Self:

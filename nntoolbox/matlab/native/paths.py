@@ -34,11 +34,6 @@ def is_local(path: Path) -> bool:
     return type(path[0]) is Local
 
 
-def is_variable(path: Path) -> bool:
-    """Whether this is the whole of one of the workspace's variables."""
-    return len(path) == 1 and not is_local(path)
-
-
 def is_cell(value: Any) -> bool:
     return type(value) is Array and value._data.dtype == CELL
 

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from nntoolbox.matlab import kinds
+import nntoolbox.matlab.kinds as kinds
 from nntoolbox.matlab.kinds import EMPTY, SCALAR
 from nntoolbox.matlab.native.arrays import operated, summed
 from nntoolbox.matlab.native.formulas import FORMULAS, apply_formula, is_nan

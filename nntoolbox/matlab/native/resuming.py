@@ -88,6 +88,7 @@ class Ordinary:
     @property
     def only_prints(self) -> bool:
         """Whether it is sure to keep none of the values that it is given."""
-        call = self.statement.value if isinstance(self.statement, tree.Evaluate) else None
-        is_call = isinstance(call, tree.Index) and self.reach is not Reach.EVERYTHING
-        return is_call and tree.dotted_name(call.base) in ("disp", "fprintf")  # type: ignore[union-attr]
+        match self.statement:
+            case tree.Evaluate(tree.Index(tree.Name("disp" | "fprintf")) | tree.Name()):
+                return self.reach is not Reach.EVERYTHING
+        return False

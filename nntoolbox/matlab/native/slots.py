@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from nntoolbox.matlab import kinds
+import nntoolbox.matlab.kinds as kinds
 from nntoolbox.matlab.kinds import SCALAR, Kind, Shape
 from nntoolbox.matlab.native import paths
 from nntoolbox.matlab.native.paths import Path
@@ -61,7 +61,8 @@ class Slot:
     def __init__(self, code: Writer, path: Path, kind: Kind) -> None:
         self.code, self.path, self.kind = code, path, kind
         self.state = code.allocate(1, INTEGER)
-        self._attribute = to_attribute(path[0]) if paths.is_variable(path) else None
+        self.is_variable = len(path) == 1 and not paths.is_local(path)  # and not a part of one
+        self._attribute = to_attribute(path[0]) if self.is_variable else None
 
     # Writing code
 
@@ -179,7 +180,7 @@ class Strided(Slot):
             code.allocate(rank, INTEGER) for _ in range(4)
         )
         self._in_frame = code.allocate(MOST_STEPS)
-        self._memory: Data | None = None  # the array at that address, unless it is in the frame
+        self._memory: Any = None  # the array at that address, unless it is in the frame
         self._is_workspaces = False
         self._lent: Data | None = None  # the view of the buffer that the workspace was given
         self._owners: tuple[int, int] | None = None  # how many had the two, just after that
@@ -243,7 +244,6 @@ class Strided(Slot):
         if self._is_in_frame():
             elements = self.frame.array[self._in_frame.offset :]
             return elements[: kinds.count_of(tuple(shape))].reshape(shape, order="F")
-        assert self._memory is not None
         return self._memory[tuple(map(slice, shape))]
 
     def _point_at(self, memory: Data, shape: Shape) -> None:
@@ -280,9 +280,8 @@ class Strided(Slot):
             del value  # which would count as an owner
             handle = self.found_in(ws) if self._attribute else paths.own_at(ws, self.path)
             if handle._data is self._lent and self._count_owners() == self._owners:
-                assert self._memory is not None
                 self._is_workspaces = False
-                return self._point_at(self._memory, padded(handle._data, self._rank).shape)
+                return self._point_at(self._memory, kinds.padded(nd(handle).shape, self._rank))
             data = writable(handle)
         else:
             data = nd(value).astype(DOUBLE, copy=False)

@@ -1,19 +1,18 @@
 """Compiles MATLAB's statements. One that cannot be compiled becomes a call of the ordinary way."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 
-from nntoolbox.matlab import kinds
-from nntoolbox.matlab.native import arrays
-from nntoolbox.matlab.native.assignments import Commit, Target, settled
+from nntoolbox.matlab.kinds import ShapeError
+from nntoolbox.matlab.native.assignments import Assignments
 from nntoolbox.matlab.native.callees import Finder, Reach, reach_of
 from nntoolbox.matlab.native.calls import Calls
 from nntoolbox.matlab.native.draws import Draws
 from nntoolbox.matlab.native.expressions import Expressions, Scope, as_term
-from nntoolbox.matlab.native.paths import Captured, Path, is_local
+from nntoolbox.matlab.native.paths import is_local
 from nntoolbox.matlab.native.resuming import (
     ENDINGS,
     FIRST_EXIT,
@@ -23,7 +22,7 @@ from nntoolbox.matlab.native.resuming import (
     Ordinary,
     Rest,
 )
-from nntoolbox.matlab.native.terms import NO_VALUE, Refusal, Term, Writer, scalar
+from nntoolbox.matlab.native.terms import NO_VALUE, Refusal, Writer, scalar
 from nntoolbox.matlab.native.variables import Flow, NoValueYet, Plan, Variables
 from nntoolbox.matlab.syntax import tree
 from nntoolbox.matlab.syntax.tree import Node, Statement
@@ -31,8 +30,8 @@ from nntoolbox.matlab.values.names import from_attribute
 from nntoolbox.native import Number, Value
 
 Then = Rest | Loop | None
-REFUSALS = (Refusal, kinds.ShapeError)
 
+_SHOWN = "it shows its result, since it has no semicolon"
 _BRANCH_SHARE = 0.1  # how often a branch is guessed to run
 # What it costs to cross between compiled and ordinary code, in nodes that take as long to run
 _NODES_PER_CALL, _NODES_PER_VARIABLE = 6, 3
@@ -71,6 +70,7 @@ class Statements:
         self.expressions = Expressions(self.variables, scope)
         self.draws = Draws(self.code, plan.draws)
         self.calls = Calls(self.expressions, self.draws, self._function_body)
+        self._assignments = Assignments(self.expressions)
         self.exits: list[Exit] = []
         self.ordinary: list[Ordinary] = []
         self.jumps: dict[str, Junction] = {}  # where break, continue and return lead
@@ -114,17 +114,17 @@ class Statements:
         self.variables.flow = self.variables.joined([self.variables.flow, *junction.flows])
 
     @contextmanager
-    def leading(self, frequency: float = 1.0, **jumps: Junction) -> Iterator[None]:
+    def leading(self, frequency: float = 1.0, jumps: Mapping[str, Junction] = {}) -> Iterator[None]:
         """Compile a block that is reached `frequency` times as often, and whose jumps go there."""
         before = self.frequency, self.jumps
-        self.frequency, self.jumps = self.frequency * frequency, self.jumps | jumps
+        self.frequency, self.jumps = self.frequency * frequency, {**self.jumps, **jumps}
         try:
             yield
         finally:
             self.frequency, self.jumps = before
 
-    def attempt(self, node: Statement, rest: Rest, compile_: Callable[[], Any]) -> Any:
-        """Compile the part of a statement that has guards. `rest` begins with that statement.
+    def attempt(self, node: Statement, then: Then, compile_: Callable[[], Any]) -> Any:
+        """Compile the part of a statement that has guards.
 
         Returns the result, or a `Refusal` if the ordinary way must do it. Where neither can, the
         code gives up, and what follows cannot be reached.
@@ -132,7 +132,7 @@ class Statements:
         variables, nodes = self.variables, self.expressions.nodes
         before = dict(variables.flow), dict(variables.slots)
         if not self.is_inlined:
-            self._current, self._statuses = (node, rest), {}
+            self._current, self._statuses = (node, Rest([node], then)), {}
         try:
             if reason := self.plan.lessons.ordinary.get(node):
                 raise Refusal(reason)
@@ -140,7 +140,7 @@ class Statements:
                 raise Refusal("the loop is very long")
             with self.code.attempt():
                 result = compile_()
-        except (*REFUSALS, NoValueYet) as error:
+        except (Refusal, ShapeError, NoValueYet) as error:
             (variables.flow, variables.slots), self.expressions.nodes = before, nodes
             reason = str(error) or NO_VALUE
             if not self.is_inlined and not isinstance(error, NoValueYet):
@@ -157,7 +157,9 @@ class Statements:
     def call_ordinary(self, ordinary: Ordinary) -> Value:
         """Have the ordinary way run a statement, and return how that ended."""
         scope = self.expressions.scope
-        ordinary.reach = reach_of(ordinary.statement, self.plan.ws, scope.variables, scope.find)
+        ordinary.reach = reach_of(
+            ordinary.statement, self.plan.seen_at, scope.variables, scope.find
+        )
         sees_all = ordinary.reach is Reach.EVERYTHING
         self.variables.pass_ordinary(ordinary.node, ordinary.statement, sees_all)
         ordinary.expected = dict(self.variables.flow)
@@ -190,13 +192,34 @@ class Statements:
                 self._if(node, then)
             case tree.For() | tree.While():
                 self.loop(node, then)
+            case tree.Switch():
+                branches = self.attempt(node, then, partial(self._cases, node))
+                if isinstance(branches, Refusal):
+                    self.whole_ordinary(node, str(branches), then)
+                elif branches:
+                    self._branches(branches, then)
             case _:
-                compile_ = self._switch if isinstance(node, tree.Switch) else self._simple
-                result = self.attempt(node, Rest([node], then), partial(compile_, node))
-                if isinstance(result, Refusal):
-                    self.whole_ordinary(node, str(result), then)
-                elif result:
-                    self._branches(result, then)
+                if refusal := self.attempt(node, then, partial(self._simple, node)):
+                    self.whole_ordinary(node, str(refusal), then)
+                elif isinstance(node, tree.Assign) and node.shown:
+                    self._show(node, then)
+
+    def _simple(self, node: Statement) -> None:
+        match node:
+            case tree.Assign() if node.shown and (self.is_inlined or node.targets[1:]):
+                raise Refusal(_SHOWN)
+            case tree.Assign():
+                return self._assignments.compile(node)
+            case tree.Evaluate(value) if isinstance(name := tree.root(value), tree.Name):
+                raise Refusal(f"{name.id} is not compiled")
+            case tree.Evaluate():
+                raise Refusal("it sets ans")
+        raise Refusal(f"{getattr(node, 'word', type(node).__name__.lower())} is not compiled")
+
+    def _show(self, node: tree.Assign, then: Then) -> None:
+        showing = partial(tree.Evaluate, tree.root(node.targets[0]), place=node.place, shown=True)
+        if self.variables.flow is not None:
+            self.whole_ordinary(self.plan.lessons.made(node, showing), _SHOWN, then)
 
     def jump(self, word: str, condition: Number = True) -> None:
         if word in self.jumps:
@@ -215,7 +238,7 @@ class Statements:
         if any(isinstance(statement, tree.Function) for statement in function.body):
             raise Refusal(f"{function.name} has nested functions")
         end, met = self.junction(), len(self._refusals)
-        with self.leading(**dict.fromkeys(["return", "break", "continue"], end)):
+        with self.leading(jumps=dict.fromkeys(["return", "break", "continue"], end)):
             self.block(function.body, None)
         self.arrive_at(end)
         if self.variables.flow is None:
@@ -230,15 +253,12 @@ class Statements:
             otherwise = [made(first, lambda: tree.If(others, place=others[0].place))]
         else:
             otherwise = others[0].body if others else []
-        test = self.attempt(
-            node, Rest([node], then), partial(self.expressions.condition, first.test)
-        )
+        condition = first.test
+        assert condition
+        test = self.attempt(node, then, partial(self.expressions.condition, condition))
         if isinstance(test, Refusal):
-            jump = tree.Jump("continue", place=first.place)
-            asking = tree.If(
-                [tree.Branch(first.test, [jump], place=first.place)], place=first.place
-            )
-            ordinary = Ordinary(node, made(node, lambda: asking), str(test), Rest(otherwise, then))
+            asking = made(node, partial(_as_jump, first))
+            ordinary = Ordinary(node, asking, str(test), Rest(otherwise, then))
             ordinary.if_true = Rest(first.body, then)
             test = self.call_ordinary(ordinary) > 0
         self._branches([(test, first.body), (True, otherwise)], then)
@@ -256,7 +276,7 @@ class Statements:
             self.arrive_at(following)
         self.arrive_at(end)
 
-    def _switch(self, node: tree.Switch) -> list[tuple[Number, Sequence[Statement]]]:
+    def _cases(self, node: tree.Switch) -> list[tuple[Number, Sequence[Statement]]]:
         """Return each branch's test and body."""
         subject = self.expressions.operand(node.value)
         if not isinstance(subject, str):
@@ -277,79 +297,9 @@ class Statements:
 
         return [(not branch.test or matches(branch.test), branch.body) for branch in node.branches]
 
-    # Assignments
 
-    def _simple(self, node: Statement) -> None:
-        if isinstance(node, tree.Evaluate):
-            name = tree.root(node.value)
-            what = f"{name.id} is not compiled" if isinstance(name, tree.Name) else "it sets ans"
-            raise Refusal(what)
-        if not isinstance(node, tree.Assign) or node.spreads:
-            raise Refusal(f"{getattr(node, 'word', type(node).__name__.lower())} is not compiled")
-        if node.shown:
-            raise Refusal("it shows its result, for it has no semicolon")
-        for commit in self._commits(node):
-            commit()
-
-    def _commits(self, node: tree.Assign) -> list[Commit]:
-        targets, value = node.targets, node.value
-        if len(targets) == 1:
-            if appending := self._appending(targets[0], value):
-                return [appending]
-            if isinstance(value, tree.Brackets) and not value.rows and _is_subscripted(targets[0]):
-                raise Refusal("it deletes elements")
-            values: Sequence[Any] = [self.expressions.term(value)]
-        else:
-            names = [x.id for x in map(tree.root, targets) if isinstance(x, tree.Name)]
-            inside = {
-                x.id
-                for target in targets
-                for x in tree.walk(target)
-                if isinstance(x, tree.Name) and x is not tree.root(target)
-            }
-            if len(set(names)) < len(names) or inside & set(names):
-                raise Refusal("its outputs depend on each other")
-            values = self.calls.outputs_of(value, len(targets))
-        return [
-            self._commit(node, target, settled(self.variables, as_term(term)))
-            for target, term in zip(targets, values)
-            if not isinstance(target, tree.Skipped)
-        ]
-
-    def _commit(self, node: Statement, target: Node, value: Term) -> Commit:
-        if not _is_subscripted(target):
-            return partial(self.variables.assign, self._target_path(target), value)
-        assert isinstance(target, tree.Index)
-        names = {x.id for x in tree.walk(*target.arguments) if isinstance(x, tree.Name)}
-        may_grow = node in self.plan.lessons.retried or bool(names & self.plan.counters)
-        array = Target(self.variables, self._target_path(target.base), may_grow)
-        if not target.arguments:
-            raise Refusal("it has no subscripts")
-        return array.assign(self.expressions.subscripts(array.shape, target.arguments), value)
-
-    def _target_path(self, target: Node) -> Path:
-        path = self.expressions.path_of(target)
-        if not path or Captured in map(type, path) or (self.is_inlined and not is_local(path)):
-            raise Refusal("it assigns to a part that is not fixed")
-        if len(path) > 1 and not self.variables.plan.start_of(path).is_certain:
-            raise Refusal(f"it adds to {path[0]}, or changes a part that is not real")
-        return path
-
-    def _appending(self, target: Node, value: Node) -> Commit | None:
-        """Compile ``x = [x, a]`` or ``x = [x; a]``, if the assignment is that."""
-        if not isinstance(value, tree.Brackets) or value.braces or not value.rows:
-            return None
-        name, (first, *others) = tree.dotted_name(target), [x for row in value.rows for x in row]
-        is_column = len(value.rows) > 1
-        if not name or tree.dotted_name(first) != name or not others:
-            return None
-        if is_column and len(value.rows[0]) > 1:
-            return None
-        rows = value.rows[1:] if is_column else [others]
-        more = arrays.bracketed(self.code, [[*map(self.expressions.term, row)] for row in rows])
-        array = Target(self.variables, self._target_path(target), may_grow=True)
-        return array.append(settled(self.variables, more), axis=int(not is_column))
-
-
-def _is_subscripted(target: Node) -> bool:
-    return isinstance(target, tree.Index) and not target.braces
+def _as_jump(branch: tree.Branch) -> tree.If:
+    """Return a statement that ends with a jump if a branch's test holds."""
+    place = branch.place
+    body: list[Statement] = [tree.Jump("continue", place=place)]
+    return tree.If([tree.Branch(branch.test, body, place=place)], place=place)

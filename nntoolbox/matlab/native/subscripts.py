@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from nntoolbox.matlab import kinds
+import nntoolbox.matlab.kinds as kinds
 from nntoolbox.matlab.kinds import SCALAR, Shape
 from nntoolbox.matlab.native.arrays import Progression, reshaped
 from nntoolbox.matlab.native.terms import (

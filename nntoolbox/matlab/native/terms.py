@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from typing import Any, NamedTuple
 
-from nntoolbox.matlab import kinds
+import nntoolbox.matlab.kinds as kinds
 from nntoolbox.matlab.kinds import SCALAR, Kind, Shape
 from nntoolbox.native import INTEGER, REAL, TRUTH, Function, Number, Pointer, Value, type_of
 
@@ -216,6 +216,12 @@ class Writer(Function):
     def cheap(self, term: Term) -> Term:
         """Return a term whose elements may be read many times."""
         return term if term.is_cheap else self.copied(term)
+
+    def settled(self, term: Term) -> Term:
+        """Return a term that is ready to be assigned."""
+        if term.class_name == kinds.DOUBLE_OR_LOGICAL:
+            raise Refusal("a variable is logical at some times and double at others")
+        return term if term.shape == SCALAR else self.copied(term)
 
     def lazy(self, shape: Shape, at: Any, class_name: str, is_cheap: bool = False) -> Term:
         """Return a new term. A scalar is computed at once."""

@@ -108,9 +108,15 @@ class Assumption(NamedTuple):
 
 
 class Plan:
-    """All that the drafts of one compilation have found."""
+    """All that the drafts of one compilation have found.
 
-    def __init__(self, ws: Any, statements: Sequence[tree.Node], lessons: Lessons) -> None:
+    `ws` is the workspace as the code will find it, and `earlier` is as it was once left.
+    """
+
+    def __init__(
+        self, ws: Any, earlier: Any, statements: Sequence[tree.Node], lessons: Lessons
+    ) -> None:
+        self.earlier = earlier
         self.ws, self.lessons, self.assigned = ws, lessons, Assigned(statements)
         self.mentioned = {x.id for x in tree.walk(*statements) if isinstance(x, tree.Name)}
         self.counters = _counters_of(statements[0]) if statements else set()
@@ -119,6 +125,13 @@ class Plan:
         self.carried: dict[Any, Flow] = {}  # what each loop's passes hand on
         self.draws: frozenset[str] = frozenset()  # rand, randn, or both
         self.is_stale = True
+
+    def seen_at(self, path: Path) -> Any:
+        """Return a value that a variable has had, if any is known."""
+        if is_local(path):
+            return None
+        value = value_at(self.ws, path)
+        return value_at(self.earlier, path) if value is None else value
 
     def start_of(self, path: Path) -> Known:
         """Return what a variable is when the code is entered."""
@@ -159,7 +172,9 @@ class Variables:
 
     def joined(self, flows: Iterable[Flow | None]) -> Flow | None:
         """Return what is known where several ways meet."""
-        result, *others = [flow for flow in flows if flow is not None] or [None]
+        if not (reached := [flow for flow in flows if flow is not None]):
+            return None
+        result, *others = reached
         start = self.plan.start_of
         for other in others:
             result = {
@@ -195,7 +210,7 @@ class Variables:
 
     def read(self, path: Path, may_be_empty: bool = False) -> Term:
         known = self.known(path)
-        if known.number is not None:
+        if known.kind and known.number is not None:
             self.slot(path, known.kind)
             return scalar(known.number, known.kind.class_name)
         slot, kind = self.present(path)
@@ -250,7 +265,7 @@ class Variables:
         for path in [*self.plan.at_start]:
             known = self.known(path)
             if assigned.changes(path):
-                seen = self.plan.start_of(path)
+                seen = Known.of(self.plan.seen_at(path))
                 loose = Known(seen.kind and seen.kind.of_any_size(), seen.is_certain)
                 is_new = isinstance(run, tree.Assign | tree.Declare) and assigned.replaces(path)
                 known = loose if is_new and loose.kind else loose.join(known)
