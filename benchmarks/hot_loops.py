@@ -19,6 +19,7 @@ from timing import print_table
 
 REPEATS = 3
 FOLDER = Path(__file__).parent / "loops"
+LISTING = [*Path(os.environ.get("NNTOOLBOX_REFERENCE", ".")).glob("papers/zhang_rosenbrock.m")]
 
 # Octave lacks the toolbox, so it gets the plainest definitions.
 TOOLBOX = """1;
@@ -93,7 +94,10 @@ def row(script):
 def main(arguments):
     if arguments[:1] == ["--child"]:
         return in_this_process(Path(arguments[1]))
-    scripts = [Path(name).resolve() for name in arguments] or sorted(FOLDER.resolve().glob("*.m"))
+    scripts = [Path(name).resolve() for name in arguments] or [
+        *sorted(FOLDER.resolve().glob("*.m")),
+        *LISTING,
+    ]
     header = ["Script", "Octave", "Without `fast`", "First run", "Compiled", "Whole process"]
     with tempfile.TemporaryDirectory() as folder:
         # An installed package has its bytecode compiled, so this one gets that too.

@@ -116,6 +116,39 @@ def test_the_random_stream_is_the_same(seeding, tmp_path):
     assert compared(source, tmp_path).hot
 
 
+def test_large_arrays_are_changed_in_place_but_never_through_a_copy(tmp_path):
+    source = """global G; G = rand(60); A = rand(50, 60)'; B = A; s.W = A; V = rand(20, 20, 9);
+        for k = 1:12
+            A(k, :) = A(k + 1, :) + B(k, :); s.W(k, 2) = k; G(k) = peek(k); V(:, 1, 3) = k;
+            if k == 4, t = s; C = A; f = @(j) A(j, 1); end
+            if k == 6, B = A; end
+            if k == 8, A(2, :) = []; end
+            if k > 5, y(k) = f(k) + t.W(k, 2) + C(k); end
+            if k == 10, A(70, 3) = 1; end
+            total(k) = sum(A(:)) + sum(sum(A * A' * A));
+        end
+        function y = peek(k)
+        global G
+        y = G(max(k - 1, 1)) + evalin('base', 'A(k, 1)');
+        end"""
+    assert compared(source, tmp_path).hot
+
+
+def test_nested_functions_see_what_a_compiled_loop_has_assigned(tmp_path):
+    source = """[a, b] = outer();
+        function [total, seen] = outer()
+        total = 0; seen = []; step = 1;
+        for k = 1:20
+            total = total + step;
+            note();
+        end
+            function note()
+            seen(end + 1) = total; step = step + 1;
+            end
+        end"""
+    assert compared(source, tmp_path).variables["a"] == 210
+
+
 def test_an_error_in_an_inlined_function_has_the_same_lines(tmp_path):
     (tmp_path / "pick.m").write_text("function y = pick(x, k)\ny = 2 * x(k);\n")
     run = compared("x = 1:5;\nfor k = 1:9\n  s = k;\n  y = pick(x, k);\nend", tmp_path)
