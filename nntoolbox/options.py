@@ -52,6 +52,13 @@ def choose(function: str, given: str, known: Collection[str], refused: Collectio
     return fitting[0]
 
 
+def require_count(function: str, count: int, least: int, most: float) -> None:
+    """Raise unless a function takes so many positional arguments."""
+    if not least <= count <= most:
+        enough, limit = ("Not enough", least) if count < least else ("Too many", most)
+        raise CallError(f"{enough} inputs: {function} takes {limit}, but got {count}.")
+
+
 class Readers(NamedTuple):
     """How one interface tells text from other values, and converts a value to a Python type."""
 
@@ -124,11 +131,7 @@ class Declaration:
         if is_plain and not any(map(readers.is_text, arguments)):
             return tuple(arguments), dict(keywords)
         count = self._positional_count(arguments, readers)
-        if not self.least <= count <= self.most:
-            enough, limit = (
-                ("Not enough", self.least) if count < self.least else ("Too many", self.most)
-            )
-            raise CallError(f"{enough} inputs: {self.function} takes {limit}, but got {count}.")
+        require_count(self.function, count, self.least, self.most)
         given = [
             self.defaults[k]
             if k in self.defaults and readers.is_empty(x)

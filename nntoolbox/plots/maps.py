@@ -79,10 +79,10 @@ def plotsom(W: Any, D: Any = None, ND: Any = 1, *, ax: Axes | None = None) -> Fi
             f"W needs one row for each neuron, and D a row and a column, but they are "
             f"{shape_text(points.T.shape)} and {shape_text(distances.shape)}."
         )
+    pairs = _neighbours(distances, one_number(ND, "ND"))
     ax = canvas.current_panel(ax, solid=len(points) > 2, may_flatten=True)
     canvas.erase(ax, _MAP)
     points = padded(points)[: 3 if ax.name == "3d" else 2]
-    pairs = _neighbours(distances, one_number(ND, "ND"))
     _draw_net(ax, points, pairs, canvas.RED, canvas.BLUE)
     if D is None:
         ax.set_aspect("equal")

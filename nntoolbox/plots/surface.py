@@ -95,6 +95,8 @@ def plotep(W: Any, B: Any, E: Any, H: Any = None, *, fig: Figure | None = None) 
     >>> figure = plotes(grid, grid, errsurf([1, 2], [0, 1], grid, grid, "logsig"))
     >>> marker = plotep(1, -1, 0.32)
     """
+    if isinstance(H, str):
+        raise CallError(f"plotep has no option {H!r}.")
     values = [[one_number(x, name)] for x, name in zip((W, B, E), "WBE")]
     panels = _panels(fig or (H if hasattr(H, "axes") else None))
     for ax, point in zip(panels, (values, values[:2])):

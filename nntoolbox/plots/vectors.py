@@ -95,6 +95,8 @@ def plotpc(W: Any, b: Any, H: Any = None, *, ax: Axes | None = None) -> Figure:
     --------
     >>> figure = plotpc([[1, 1]], -1.5)
     """
+    if isinstance(H, str):
+        raise CallError(f"plotpc has no option {H!r}.")
     weights, biases = as_matrix(W, "W")[0], as_array(b, "b").ravel()
     if not 1 <= weights.shape[1] <= 3 or len(biases) != len(weights):
         raise DataError(
@@ -133,8 +135,12 @@ def plotvec(X: Any, C: Any = None, M: str = "+", *, ax: Axes | None = None) -> F
     --------
     >>> figure = plotvec([[0, 1, 2], [1, 0, 1]], [1, 2, 2])
     """
+    from matplotlib.markers import MarkerStyle
+
     if isinstance(C, str):
         C, M = None, C
+    if M not in MarkerStyle.markers:
+        raise CallError(f"plotvec has no marker {M!r}. Use one such as '+', 'o' or '*'.")
     if is_empty(C):
         C = np.ones(as_matrix(X, "X")[0].shape[1])
     points, numbers = _points_and_classes(X, np.array(whole_numbers(C, "C"), float), "X", "C")

@@ -98,6 +98,7 @@ def _of_performance(name: str, example: str) -> Callable[..., Any]:
     fcn = name.removeprefix("d")
 
     def function(code: str, E: Any, X: Any = None, perf: Any = None, PP: Any = None) -> Any:
+        as_array(given_or(perf, []), "perf")  # unused, but a word here is a mistake
         release = releases.current()
         param = PERFORM.assign(PERFORM.choose(fcn, release), given_or(PP, {}), release).param
         performance = performance_for(fcn, param, 0, release)
@@ -135,6 +136,7 @@ def ddotprod(code: str, W: Any, P: Any, Z: Any = None) -> Array:
     >>> ddotprod("p", [[1, 2]], [[3], [4]])
     array([[1., 2.]])
     """
+    as_array(given_or(Z, []), "Z")  # unused, but a word here is a mistake
     by_inputs = choose("ddotprod", text(code, "code"), ["p", "w"]) == "p"
     return as_array(W if by_inputs else P, "W" if by_inputs else "P").copy()
 
@@ -147,6 +149,7 @@ def dnetsum(Z: Any, N: Any = None) -> Array:
     >>> dnetsum([2, 3], [12, 13])
     array([1., 1.])
     """
+    as_array(given_or(N, []), "N")  # unused, but a word here is a mistake
     return np.ones(as_array(Z, "Z").shape)
 
 

@@ -292,8 +292,10 @@ def network(
         "biasConnect": biasConnect,
         "inputConnect": inputConnect,
         "layerConnect": layerConnect,
-        "outputConnect": given_or(outputConnect, targetConnect),
+        "outputConnect": outputConnect,
     }
+    if not is_empty(targetConnect):
+        net.outputConnect = targetConnect  # which checks it, even if outputConnect replaces it
     for name, value in connections.items():
         if not is_empty(value):
             setattr(net, name, value)

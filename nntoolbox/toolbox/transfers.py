@@ -40,6 +40,8 @@ def _with_bias(name: str, Z: Any, B: Any = None, *surplus: Any) -> Any:
         raise CallError(f"Too many inputs: {name} takes 2, but got {2 + len(surplus)}.")
     if isinstance(B, Struct | dict) or is_empty(B):
         return Z
+    if isinstance(B, str):
+        raise CallError(f"{name} has no option {B!r}.")
     if not releases.current().transfers_take_bias:
         warn(
             f"{name}(Z, B) ignores B, as MATLAB does from R2010b. Write {name}(Z + B), or choose "
@@ -88,7 +90,7 @@ def _public(name: str, doc: str, values: str) -> Callable[..., Any]:
             return _apply(transfer, _with_bias(name, N, *more) if more else N)
         if not more:
             return _query(transfer, N)
-        if N in ("dn", "da_dn", "apply"):
+        if N in ("dn", "da_dn", "apply") and len(more) <= 3:
             return _apply(transfer, more[0]) if N == "apply" else _slopes(transfer, *more[:2])
         raise CallError(f"Expected {name}(N) or {name}('dn', N, A), but got {N!r}.")
 

@@ -50,6 +50,8 @@ def configure(net: Network, X: Any, T: Any = None, which: Any = None) -> Network
     if isinstance(X, str):
         inputs, outputs = _one_side(design, X, which)
         X, T = (T, None) if inputs else (None, T)
+    elif which is not None:
+        raise CallError("A fourth argument needs the form configure(net, 'inputs', X, which).")
     x = None if is_empty(X) or not inputs else read_signals(X, "P", [0] * len(inputs))
     t = None if is_empty(T) else read_signals(T, "T", [0] * len(outputs))
     if not (x or t):

@@ -161,7 +161,7 @@ def test_lvq2_moves_only_for_samples_near_the_border(p, moved):
         (lambda: selforgmap([2, 2.5]), DataError, "whole numbers"),
         (lambda: selforgmap([2, 2], 100, 3, "hexgrid"), SettingError, "hextop"),
         (lambda: selforgmap([2, 2], 0), SettingError, "steps"),
-        (lambda: newsom(SQUARE, dims=[2, 2]), CallError, r"newsom\(P, D"),
+        (lambda: newsom(SQUARE, dims=[2, 2]), CallError, "It takes: P, D"),
         (lambda: newlvq([0, 1], 4, [0.5, 0.6]), DataError, "add up to 1"),
         (lambda: train(lvqnet(4), SQUARE), CallError, "targets"),
         (lambda: train(lvqnet(4), CLUSTERS, CLUSTER + 1), DataError, "ind2vec"),

@@ -92,6 +92,11 @@ gather(gpuArray(speye(2)))                          => [1 0; 0 1]
 flipdim(v, 2)                                       => [2 4 1 3]
 svd([3 0; 0 4; 0 0], 'econ', 'matrix')              => [4 0; 0 3]
 accumarray([1; 3], [5 6], [], @max, -1)             => [5; -1; 6]
+histcounts([1 2 2.5 4 NaN], [1 2 4])                => [1 3]
+histcounts([1 1 3], 'Normalization', 'probability') => [2 0 1] / 3
+second(@() histcounts([1 1 3]))                     => 0.5:3.5
+histcounts(v, 'BinWidth', 2)                        => [1 3]
+histcounts(v, 3, 'BinLimits', [0 3])                => [0 1 2]
 movmean(n, 3, 'omitnan')                            => [1 2 3]
 movmean(v, 2)                                       => [3 2 2.5 3]
 movmean(v, 3, 'Endpoints', 'discard')               => [8 7] / 3
@@ -184,8 +189,10 @@ def test_a_shortcut_gives_what_the_general_call_gives(name):
     numbers = [1, Scalar(2), 0.0, -2.5, np.nan, np.inf]
     tables = [[[3, -1, 3]], [[np.nan], [0.5]], [[1, np.nan], [-4, 2]], [[]], [[0.25]]]
     values = [*numbers, *(held(np.array(table, float)) for table in tables)]
+    values += [held(np.array(table) > 0) for table in tables[:3]]
+    triples = itertools.product(values[6:8], [1, 3.0, -1], [Scalar(3), 1, 2, -3])
     quick = FUNCTIONS[name].call
-    for arguments in [(), *zip(values), *itertools.product(values, values)]:
+    for arguments in [(), *zip(values), *itertools.product(values, values), *triples]:
         for nargout in (1, 2):
             results = (outcome(call, arguments, nargout) for call in (quick, quick.__wrapped__))
             for got, wanted in zip(*results, strict=True):

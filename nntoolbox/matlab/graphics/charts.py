@@ -177,6 +177,8 @@ def _polygons(axes: Graphic, arguments: Sequence[Any]) -> list[Graphic]:
         raise MatlabError("A polygon takes x and y, perhaps z, and a colour.")
     if not data:
         return [add_plot(axes, "patch", pairs, xdata=[], ydata=[], facecolor=[0, 0, 0])]
+    if len(data) < 2:
+        raise MatlabError("A polygon needs the x and the y of its corners.")
     shades = None if style or len(data) == 2 else floats(data.pop())
     series = list(series_of(*numbers_of(axes, data)))
     looks: list[list[Any]] = [["FaceColor", style.get("color", "k")]] * len(series)

@@ -32,6 +32,7 @@ from nntoolbox.matlab.values.dtypes import (
     shape_of,
     whole,
 )
+from nntoolbox.options import Numbers
 
 _NOTCH = 1.57  # times the box's height over the root of the count: a 5% test of two medians
 
@@ -96,7 +97,7 @@ def histogram(axes: Graphic, *arguments: Any) -> Graphic:
 
 @axes_command()
 def histfit(
-    axes: Graphic, x: Any, bins: Any = None, distribution: Literal["normal"] = "normal"
+    axes: Graphic, x: Any, bins: Numbers = None, distribution: Literal["normal"] = "normal"
 ) -> list[Graphic]:
     """Plot a histogram with the normal curve that fits it."""
     values = vector(not_text(x))[~np.isnan(vector(x))]

@@ -35,6 +35,7 @@ from nntoolbox.matlab.values.dtypes import (
     number,
     text,
 )
+from nntoolbox.options import Numbers
 
 _POINTS_PER_CURVE = 400
 
@@ -138,7 +139,7 @@ def animatedline(axes: Graphic, *arguments: Any) -> list[Graphic]:
 
 
 @builtin(Gives.NOTHING)
-def addpoints(handle: Any, x: Any, y: Any, z: Any = None) -> None:
+def addpoints(handle: Any, x: Any, y: Any, z: Numbers = None) -> None:
     """Add points to the end of an animated line."""
     curve = graphic_of(handle, "line")
     points = numbers_of(curve.parent or curve, [x, y] if z is None else [x, y, z])

@@ -1,10 +1,11 @@
 """Counting values in bins, and combining them by group."""
 
-from typing import Any
+import math
+from typing import Any, Literal
 
 import numpy as np
 
-from nntoolbox.errors import UnsupportedError
+from nntoolbox.errors import TooBigError
 from nntoolbox.matlab.library.dimensions import along, is_given, on_lines
 from nntoolbox.matlab.runtime.registry import builtin
 from nntoolbox.matlab.runtime.session import callable_of
@@ -20,8 +21,17 @@ from nntoolbox.matlab.values.dtypes import (
     nd,
     num,
     sizes,
+    whole,
 )
 from nntoolbox.options import Numbers
+
+_MOST_BINS = 65536
+_WIDEST_WHOLE_RANGE = 50  # up to this, whole numbers get a bin each
+
+
+def _bin_of(data: Data, edges: Data) -> Data:
+    """Return the number of the last edge that each value reaches, or 0 if it is outside."""
+    return np.where(data <= edges[-1], np.searchsorted(edges, data, "right"), 0)
 
 
 def _edges(given: Any) -> Data:
@@ -38,7 +48,7 @@ def histc(x: Any, edges: Any, dimension: Numbers = None) -> tuple[Data, Data]:
     The last count is of values that equal the last edge.
     """
     limits = _edges(edges)
-    bins = np.where(floats(x) <= limits[-1], np.searchsorted(limits, floats(x), "right"), 0)
+    bins = _bin_of(floats(x), limits)
 
     def counted(lines: Data) -> Data:
         counts = np.zeros((limits.size + 1, lines.shape[1]))
@@ -51,12 +61,118 @@ def histc(x: Any, edges: Any, dimension: Numbers = None) -> tuple[Data, Data]:
     ), bins
 
 
+def power_of_ten(x: float) -> float:
+    return 10.0 ** math.floor(math.log10(x))
+
+
+def _steps(low: float, high: float, width: float) -> Data:
+    """Return multiples of `width` that span a range."""
+    left = min(width * math.floor(low / width), low)
+    count = max(1, math.ceil((high - left) / width))
+    if count > _MOST_BINS:
+        raise TooBigError(f"A histogram can have {_MOST_BINS} bins, but this needs {count}.")
+    return np.append(left + width * np.arange(count), max(left + width * count, high))
+
+
+def _counted_edges(low: float, high: float, count: int) -> Data:
+    """Return so many bins, with edges as round as they can be."""
+    if low == high:
+        ends = math.floor(2 * low - count / 2) / 2, math.ceil(2 * high + count / 2) / 2
+        return np.linspace(*ends, count + 1)
+    width = (high - low) / count
+    width = power_of_ten(width) * math.floor(width / power_of_ten(width))
+    left = min(width * math.floor(low / width), low)
+    if count > 1:
+        least, most = (high - left) / count, (high - left) / (count - 1)
+        width = power_of_ten(most - least) * math.ceil(least / power_of_ten(most - least))
+    return np.append(left + width * np.arange(count), max(left + width * count, high))
+
+
+def _chosen_edges(values: Data, low: float, high: float, method: str) -> Data:
+    is_whole = not (values % 1).any() and high - low <= _WIDEST_WHOLE_RANGE
+    if method == "integers" or (method == "auto" and is_whole):
+        return _steps(round(low), round(high) + 1, 1) - 0.5
+    if low == high or len(values) < 2:
+        return _counted_edges(low, high, 1)
+    count = len(values)
+    quartiles = np.percentile(values, [25, 75], method="hazen")
+    width = {
+        "fd": 2 * max(np.ptp(quartiles), (high - low) / 10) / np.cbrt(count),
+        "sturges": (high - low) / math.ceil(math.log2(count) + 1),
+        "sqrt": (high - low) / math.ceil(math.sqrt(count)),
+    }.get(method, 3.5 * values.std(ddof=1) / np.cbrt(count)) or high - low
+    rank = np.searchsorted([1.5, 2.5, 4, 7.5], width / power_of_ten(width), side="right")
+    return _steps(low, high, power_of_ten(width) * (1, 2, 3, 5, 10)[rank])
+
+
+def edges_for(
+    values: Data, count: int | None, width: float | None, limits: Data | None, method: str
+) -> Data:
+    """Return the edges of a histogram: by a width of bins, or else a count, or else a rule."""
+    values = values[np.isfinite(values)]
+    if limits is not None:
+        values = values[(values >= limits[0]) & (values <= limits[1])]
+    span = (values.min(), values.max()) if values.size else (0, 1)
+    low, high = map(float, span if limits is None else limits)
+    if count and count > _MOST_BINS:
+        raise TooBigError(f"A histogram can have {_MOST_BINS} bins, not {count}.")
+    if width:
+        if limits is None:
+            return _steps(low, high, width)
+        return np.minimum(low + _steps(0, high - low, width), high)
+    edges = _counted_edges(low, high, count) if count else _chosen_edges(values, low, high, method)
+    return edges if limits is None else np.linspace(low, high, len(edges))
+
+
+def normalized(counts: Data, widths: Data, total: float, normalization: str) -> Data:
+    """Return the heights of a histogram of `total` values."""
+    shares = counts / (total or 1)
+    return {
+        "count": counts,
+        "probability": shares,
+        "percentage": 100 * shares,
+        "pdf": shares / widths,
+        "countdensity": counts / widths,
+        "cumcount": counts.cumsum(),
+        "cdf": shares.cumsum(),
+    }[normalization]
+
+
 @builtin()
-def histcounts(x: Any, edges: Any) -> tuple[Data, Data]:
-    """Count the values between edges."""
-    if nd(edges).size < 2:
-        raise UnsupportedError("histcounts is supported only with a vector of edges.")
-    return np.histogram(flat(floats(x)), flat(floats(edges)))
+def histcounts(
+    x: Any,
+    bins: Numbers = None,
+    *,
+    BinEdges: Numbers = None,
+    NumBins: int | None = None,
+    BinWidth: float | None = None,
+    BinLimits: Numbers = None,
+    BinMethod: Literal["auto", "scott", "fd", "integers", "sturges", "sqrt"] = "auto",
+    Normalization: Literal[
+        "count", "probability", "percentage", "pdf", "countdensity", "cumcount", "cdf"
+    ] = "count",
+) -> tuple[Data, Data, Data]:
+    """Count values in bins, given their count or edges: [counts, edges, bin of each value]."""
+    data = floats(x)
+    if bins is not None:
+        NumBins, BinEdges = (whole(bins), BinEdges) if nd(bins).size == 1 else (NumBins, bins)
+    choices = [option for option in (BinEdges, NumBins, BinWidth) if option is not None]
+    if len(choices) + (BinMethod != "auto") > 1 or not (BinEdges is None or BinLimits is None):
+        raise MatlabError("histcounts takes one of edges, a count, a width and a method.")
+    limits = None if BinLimits is None else _edges(BinLimits)
+    if any(size is not None and not 0 < size < math.inf for size in (NumBins, BinWidth)):
+        raise MatlabError("The count and the width of bins must be positive.")
+    if (limits is not None and limits.size != 2) or (
+        BinEdges is not None and nd(BinEdges).size < 2
+    ):
+        raise MatlabError("histcounts needs two limits, or two or more edges.")
+    if BinEdges is None:
+        edges = edges_for(flat(data), NumBins, BinWidth, limits, BinMethod)
+    else:
+        edges = _edges(BinEdges)
+    places = np.minimum(_bin_of(data, edges), len(edges) - 1)  # the last bin has both its edges
+    counts = np.bincount(flat(places), minlength=len(edges))[1:]
+    return normalized(counts, np.diff(edges), data.size, Normalization), edges, places
 
 
 def _positions(subscripts: Any, shape: Any) -> tuple[Data, tuple[int, ...]]:

@@ -44,10 +44,11 @@ from nntoolbox.matlab.values.dtypes import (
 from nntoolbox.matlab.values.joining import joined
 from nntoolbox.matlab.values.names import is_name
 from nntoolbox.matlab.values.nested_assignment import assign
+from nntoolbox.options import Numbers
 
 
 @builtin(Gives.ARRAY)
-def cell(*counts: Any) -> Data:
+def cell(*counts: Numbers) -> Data:
     """Return a cell array of empty matrices, with the sizes of ``zeros``."""
     return blank(sizes(counts or [0]), CELL)
 
@@ -228,10 +229,10 @@ def cell2struct(x: Any, fields: Any, dimension: int = 1) -> Data:
 def optimset(
     *,
     Display: Any = EMPTY,
-    MaxFunEvals: Any = EMPTY,
-    MaxIter: Any = EMPTY,
-    TolFun: Any = EMPTY,
-    TolX: Any = EMPTY,
+    MaxFunEvals: Numbers = EMPTY,
+    MaxIter: Numbers = EMPTY,
+    TolFun: Numbers = EMPTY,
+    TolX: Numbers = EMPTY,
     GradObj: Any = EMPTY,
 ) -> Any:
     """Make a struct of options for an optimiser. Those that are not given are ``[]``."""

@@ -6,6 +6,7 @@ import numpy as np
 
 from nntoolbox.matlab.library.dimensions import Missing, along, filled, gathered, omits, on_lines
 from nntoolbox.matlab.library.integers import saturated
+from nntoolbox.matlab.library.shortcuts import of_cumsum
 from nntoolbox.matlab.runtime.registry import builtin
 from nntoolbox.matlab.values.arithmetic import elementwise, narrowed
 from nntoolbox.matlab.values.dtypes import Data, MatlabError, flat, floats, is_vector, nd, num
@@ -25,7 +26,7 @@ def _running(ufunc: Any, data: Data, dimension: Any, direction: str) -> Data:
     return saturated(step.accumulate(data.astype(object), axis), data.dtype)
 
 
-@builtin()
+@builtin(shortcut=of_cumsum)
 def cumsum(
     x: Any,
     dimension: Numbers = None,

@@ -6,7 +6,7 @@ import numpy as np
 
 from nntoolbox.matlab.library.dimensions import Missing, filled, gathered, is_given, omits
 from nntoolbox.matlab.library.integers import saturated
-from nntoolbox.matlab.library.shortcuts import of_total
+from nntoolbox.matlab.library.shortcuts import of_all, of_any, of_total
 from nntoolbox.matlab.runtime.registry import Gives, builtin
 from nntoolbox.matlab.values.arithmetic import elementwise, narrowed
 from nntoolbox.matlab.values.array import cell_of
@@ -250,7 +250,7 @@ def nanstd(
     return std(x, weights, dimensions, all_=all_, missing="omitnan")
 
 
-@builtin()
+@builtin(shortcut=of_any)
 def any_(x: Any, dimensions: Numbers = None, *, all_: Word[bool] = False) -> Data:
     """Whether a column, or a vector, has an element that is neither zero nor NaN."""
     data = nd(x)
@@ -258,7 +258,7 @@ def any_(x: Any, dimensions: Numbers = None, *, all_: Word[bool] = False) -> Dat
     return np.logical_or.reduce(*gathered(is_set, dimensions, all_), keepdims=True)
 
 
-@builtin()
+@builtin(shortcut=of_all)
 def all_(x: Any, dimensions: Numbers = None, *, all_: Word[bool] = False) -> Data:
     """Whether a column, or a vector, has no zero."""
     return np.logical_and.reduce(*gathered(truth(x), dimensions, all_), keepdims=True)

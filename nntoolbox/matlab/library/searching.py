@@ -5,6 +5,7 @@ from typing import Any, Literal
 
 import numpy as np
 
+from nntoolbox.matlab.library.shortcuts import of_find, of_unique
 from nntoolbox.matlab.library.sorting import sort_keys
 from nntoolbox.matlab.runtime.registry import builtin
 from nntoolbox.matlab.values.array import cell_of
@@ -12,7 +13,6 @@ from nntoolbox.matlab.values.dtypes import (
     STRING,
     Data,
     MatlabError,
-    Opaque,
     cast,
     flat,
     kind_of,
@@ -31,7 +31,7 @@ def _is_row(data: Data) -> bool:
     return data.ndim == 2 and len(data) == 1
 
 
-@builtin()
+@builtin(shortcut=of_find)
 def find(x: Any, count: int | None = None, *, end: End = "first", nargout: int = 1) -> Any:
     """The positions of elements that are not zero, or their rows, columns and values."""
     data = nd(x)
@@ -87,18 +87,16 @@ def _column(places: Data) -> Data:
     return places[:, np.newaxis] + 1
 
 
-@builtin(refuses="legacy TreatMissingAsDistinct")
+@builtin(refuses="legacy TreatMissingAsDistinct", shortcut=of_unique)
 def unique(
     x: Any, *, rows: Word[bool] = False, order: SetOrder = "sorted", end: End = "first"
 ) -> tuple[Any, Data, Data]:
     """The different elements, or rows. [c, ia, ic] gives c = x(ia) and x = c(ic)."""
-    members = _members(getattr(x, "_codes", x) if isinstance(x, Opaque) else x, rows)
+    members = _members(x, rows)
     labels = _labels(members)
     places = _places(labels, order, end)
     found = members[places]
-    if isinstance(x, Opaque):
-        found = x[_column(places)]
-    elif not rows and _is_row(nd(x)):
+    if not rows and _is_row(nd(x)):
         found = found.T
     return found, _column(places), _column(np.argsort(labels[places])[labels])
 

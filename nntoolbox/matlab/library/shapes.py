@@ -7,7 +7,7 @@ import numpy as np
 
 from nntoolbox.arrays import shape_text
 from nntoolbox.matlab.library.dimensions import along, axes_of
-from nntoolbox.matlab.library.shortcuts import of_shape, of_size
+from nntoolbox.matlab.library.shortcuts import of_reshape, of_shape, of_size
 from nntoolbox.matlab.runtime.registry import Gives, builtin
 from nntoolbox.matlab.values.dtypes import (
     Data,
@@ -117,7 +117,7 @@ def _wholes(value: Any) -> list[int]:
     return [whole(n) for n in ([value] if isinstance(value, float) else flat(num(value)).tolist())]
 
 
-@builtin(Gives.ARRAY)
+@builtin(Gives.ARRAY, shortcut=of_reshape)
 def reshape(x: Any, *lengths: Numbers) -> Data:
     """The same elements in another size, filled down the columns. One length may be []."""
     data, given = nd(x), [_wholes(length) for length in lengths]

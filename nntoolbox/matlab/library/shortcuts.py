@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from nntoolbox.matlab.values.array import REAL, Array, Matrix, Scalar, array, held
+from nntoolbox.matlab.values.array import REAL, Array, Matrix, Scalar, array, held, wrap
 from nntoolbox.matlab.values.dtypes import MAX_ELEMENTS, Data, Value, shape_of
 from nntoolbox.matlab.values.handles import Function
 
@@ -66,14 +66,13 @@ def of_remainder(plain: Function, real: Function) -> Shortcut:
     """For ``mod`` and ``rem`` by a whole number."""
 
     def shortcut(general: Function) -> Function:
-        def call(*given: Any, nargout: int = 1) -> Any:
-            if len(given) == 2 and nargout < 2:
-                a, b = given
-                if type(b) in REAL and b % 1 == 0 and b:
-                    if type(a) in REAL and a - a == 0:
-                        return plain(a * 1.0, b)
-                    if type(a) is Matrix:
-                        return _matrix(real(a._data, b))
+        def call(a: Any = None, b: Any = None, *more: Any, nargout: int = 1) -> Any:
+            if type(b) in REAL and b % 1 == 0 and b and not more and nargout < 2:
+                if type(a) in REAL and a - a == 0:
+                    return plain(a * 1.0, b)
+                if type(a) is Matrix:
+                    return _matrix(real(a._data, b))
+            given = [x for x in (a, b, *more) if x is not None]
             return _like(given, general(*given, nargout=nargout))
 
         return call
@@ -81,11 +80,59 @@ def of_remainder(plain: Function, real: Function) -> Shortcut:
     return shortcut
 
 
+def of_one_array(real: Function | None = None, logical: Function | None = None) -> Shortcut:
+    """For a call with one matrix, of real doubles or of logicals, and one output.
+
+    Each function is given the data and the axis to work along, and returns a script's value.
+    """
+
+    def shortcut(general: Function) -> Function:
+        def call(*given: Any, nargout: int = 1) -> Any:
+            if len(given) == 1 and nargout < 2 and type(x := given[0]) in (Matrix, Array):
+                data = x._data
+                quick = real if type(x) is Matrix else logical if data.dtype == bool else None
+                if quick and data.size > 1 and data.ndim == 2:
+                    return quick(data, 1 if len(data) == 1 else 0)
+            return general(*given, nargout=nargout)
+
+        return call
+
+    return shortcut
+
+
+def _found(data: Data, axis: int) -> Any:
+    positions = data.ravel("F").nonzero()[0] + 1.0
+    if len(positions) == 1:
+        return Scalar(positions[0])
+    return _matrix(positions[np.newaxis] if axis else positions[:, np.newaxis])
+
+
+def _distinct(data: Data, axis: int) -> Any:
+    values = np.unique(data, equal_nan=False)
+    return wrap(values if axis else values[:, np.newaxis])
+
+
+def _counted(data: Data, axis: int) -> Any:
+    if 1 in data.shape:
+        return Scalar(np.count_nonzero(data))
+    return _matrix(data.sum(axis, float, keepdims=True))
+
+
+of_find = of_one_array(_found, _found)
+of_unique = of_one_array(_distinct)
+of_sort = of_one_array(lambda data, axis: _matrix(np.sort(data, axis)))
+of_cumsum = of_one_array(lambda data, axis: _matrix(np.add.accumulate(data, axis)))
+of_any = of_one_array(logical=lambda x, axis: held(np.logical_or.reduce(x, axis, keepdims=True)))
+of_all = of_one_array(logical=lambda x, axis: held(np.logical_and.reduce(x, axis, keepdims=True)))
+
+
 def of_total(averages: bool = False) -> Shortcut:
     """For ``sum`` and ``mean``."""
     add = np.add.reduce
 
     def shortcut(general: Function) -> Function:
+        general = general if averages else of_one_array(logical=_counted)(general)
+
         def call(*given: Any, nargout: int = 1) -> Any:
             if nargout < 2 and given:
                 x, count = given[0], len(given)
@@ -181,6 +228,11 @@ def of_size(general: Function) -> Function:
     return call
 
 
+def _is_size(m: Any, n: Any) -> bool:
+    is_whole = type(m) in REAL and type(n) in REAL and m % 1 == 0 == n % 1
+    return is_whole and m > 0 and 0 < m * n <= MAX_ELEMENTS
+
+
 def of_filled(make: Callable[[tuple[int, int]], Data]) -> Shortcut:
     """For ``zeros(m, n)`` and ``ones(m, n)``."""
 
@@ -188,14 +240,26 @@ def of_filled(make: Callable[[tuple[int, int]], Data]) -> Shortcut:
         def call(*given: Any, nargout: int = 1) -> Any:
             if len(given) == 2 and nargout < 2:
                 m, n = given
-                is_whole = type(m) in REAL and type(n) in REAL and m % 1 == 0 == n % 1
-                if is_whole and m > 0 and 0 < m * n <= MAX_ELEMENTS:
+                if _is_size(m, n):
                     return _matrix(make((int(m), int(n))))
             return general(*given, nargout=nargout)
 
         return call
 
     return shortcut
+
+
+def of_reshape(general: Function) -> Function:
+    """For a real matrix and two lengths."""
+
+    def call(*given: Any, nargout: int = 1) -> Any:
+        if len(given) == 3 and nargout < 2:
+            x, m, n = given
+            if type(x) is Matrix and _is_size(m, n) and m * n == x._data.size:
+                return _matrix(x._data.reshape((int(m), int(n)), order="F"))
+        return general(*given, nargout=nargout)
+
+    return call
 
 
 def of_norm(general: Function) -> Function:

@@ -5,6 +5,7 @@ from typing import Any, Literal
 import numpy as np
 
 from nntoolbox.matlab.library.dimensions import along, is_given
+from nntoolbox.matlab.library.shortcuts import of_sort
 from nntoolbox.matlab.runtime.registry import Gives, builtin
 from nntoolbox.matlab.values.dtypes import (
     STRING,
@@ -56,7 +57,7 @@ def _order(keys: Data, axis: int, direction: str, placement: str) -> Data:
     return np.take_along_axis(order, is_late.argsort(axis, kind="stable"), axis)
 
 
-@builtin()
+@builtin(shortcut=of_sort)
 def sort(
     x: Any,
     dimension: Numbers = None,

@@ -30,7 +30,7 @@ from nntoolbox.matlab.values.dtypes import (
     texts,
     whole,
 )
-from nntoolbox.options import choose
+from nntoolbox.options import Numbers, choose
 
 WHITESPACE = " \t\n\r\f\v"
 _BLANKS = WHITESPACE + "\0"
@@ -140,7 +140,7 @@ def newline() -> str:
 
 
 @builtin()
-def strings(*counts: Any) -> Data:
+def strings(*counts: Numbers) -> Data:
     """Return an array of empty strings, with the sizes of ``zeros``."""
     return np.zeros(sizes(counts), STRING)
 

@@ -46,7 +46,7 @@ from nntoolbox.matlab.values.dtypes import (
     whole,
 )
 from nntoolbox.matlab.values.joining import joined
-from nntoolbox.options import Text, choose
+from nntoolbox.options import Numbers, Text, choose
 
 _TABLE_OPTIONS = ("VariableNames", "RowNames", "DimensionNames", "Size", "VariableTypes")
 _BLANKS: dict[str, np.dtype[Any]] = {"cell": CELL, "string": STRING, "logical": np.dtype(bool)}
@@ -354,13 +354,13 @@ def summary(x: Any) -> None:
 
 
 @builtin()
-def head(x: Any, count: Any = 8) -> Any:
+def head(x: Any, count: Numbers = 8) -> Any:
     """Return the first rows of a table or matrix, eight unless a count is given."""
     return array(x)[1 : min(whole(count), shape_of(x)[0]), :]
 
 
 @builtin()
-def tail(x: Any, count: Any = 8) -> Any:
+def tail(x: Any, count: Numbers = 8) -> Any:
     """Return the last rows of a table or matrix, eight unless a count is given."""
     height = shape_of(x)[0]
     return array(x)[max(height - whole(count), 0) + 1 : height, :]

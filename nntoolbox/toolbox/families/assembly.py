@@ -23,7 +23,7 @@ from nntoolbox.model.network_data import Setup
 from nntoolbox.model.ports import Port, unbounded
 from nntoolbox.model.problem import paired
 from nntoolbox.model.signals import read_signals
-from nntoolbox.options import split_pairs
+from nntoolbox.options import require_count, split_pairs
 from nntoolbox.toolbox.building import TRAINING_PLOTS
 
 IW, LW, B1, B2 = Place(0, INPUT), Place(1, LAYER), Place(0, BIAS), Place(1, BIAS)
@@ -39,6 +39,7 @@ def with_pairs(constructor: F) -> F:
     def construct(*arguments: Any, **keywords: Any) -> Network:
         naming = (k for k, x in enumerate(arguments) if isinstance(x, str) and spelling(x, names))
         first = next(naming, len(arguments))
+        require_count(constructor.__name__, first, 0, len(names))
         pairs = split_pairs(constructor.__name__, arguments[first:], keywords, names)
         return constructor(*arguments[:first], **{k: x for k, x in pairs.items() if x is not None})
 

@@ -112,7 +112,7 @@ def closeloop(net: Network, Xi: Any = None, Ai: Any = None, *, nargout: int = 1)
         elif place.kind == INPUT:
             moves[place] = place._replace(source=kept.index(place.source)), 0
     closed = _rewired(net, [design.inputs[j] for j in kept], outputs, moves)
-    if nargout <= 1:
+    if nargout <= 1 and Xi is None and Ai is None:
         return closed
 
     inputs, layers, width = _states(design, Xi, Ai)
@@ -147,7 +147,7 @@ def openloop(net: Network, Xi: Any = None, Ai: Any = None, *, nargout: int = 1) 
         ports.append(replace(outputs[i], feedback_layer=i, feedback_mode="none", feedback_delay=0))
         outputs[i] = replace(outputs[i], feedback_mode="open")
     opened = _rewired(net, ports, outputs, moves)
-    if nargout <= 1:
+    if nargout <= 1 and Xi is None and Ai is None:
         return opened
 
     inputs, layers, width = _states(design, Xi, Ai)

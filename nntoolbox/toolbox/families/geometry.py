@@ -17,6 +17,7 @@ from nntoolbox.model.data import (
     as_array,
     as_matrix,
     in_form,
+    is_empty,
     require_rows,
     whole_number,
     whole_numbers,
@@ -222,6 +223,8 @@ def initcon(S: Any, PR: Any = None) -> Array:
     array([[5.44],
            [5.44]])
     """
+    if not is_empty(PR):
+        as_array(PR, "PR")
     return INITIALISERS["initcon"](Blank(whole_number(S, "S", least=1), np.ones((1, 2))))
 
 

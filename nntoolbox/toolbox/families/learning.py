@@ -99,6 +99,8 @@ def _public(name: str, uses: str, summary: str, example: str) -> Callable[..., A
     ) -> Any:
         if isinstance(W, str):
             return answer(name, W, LEARN)
+        if word := next((x for x in (P, Z, N, A, T, E, gW, gA, D) if isinstance(x, str)), None):
+            raise CallError(f"{name} has no option {word!r}.")
         given = {"P": P, "N": N, "A": A, "E": E, "gW": gW, "gA": gA, "D": D}
         given = {x: given[x] for x in uses.split()}
         W = _stand_in(name, given) if is_empty(W) else W

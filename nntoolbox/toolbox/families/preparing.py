@@ -121,6 +121,8 @@ def preparets(
     for i, t in T.items() if design.memory[1] else ():
         Ai[i] = design.outputs[i].apply(cut(t, shift - design.memory[1], shift, leads[i]))
 
+    if isinstance(EW, str):
+        raise CallError(f"preparets has no option {EW!r}.")
     if isinstance(EW, Cell) and EW.shape[1] == steps:
         EW = EW[:, shift:]
     results = [

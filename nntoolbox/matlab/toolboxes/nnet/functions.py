@@ -2,6 +2,7 @@
 
 import functools
 import inspect
+import math
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -14,6 +15,7 @@ from nntoolbox.matlab.toolboxes.nnet import networks, plotting  # noqa: F401 - t
 from nntoolbox.matlab.toolboxes.nnet.positions import moved, to_toolbox
 from nntoolbox.matlab.values.handles import Function
 from nntoolbox.model.net import Network
+from nntoolbox.options import require_count
 from nntoolbox.toolbox import derivatives
 from nntoolbox.toolbox.families.dimensions import Positions
 
@@ -26,8 +28,19 @@ def signature(name: str) -> inspect.Signature:
     return inspect.signature(getattr(nntoolbox, name))
 
 
+@functools.cache
+def _counts(name: str) -> tuple[int, float]:
+    """Return the fewest and the most arguments that a toolbox function takes."""
+    outermost = inspect.signature(getattr(nntoolbox, name), follow_wrapped=False)
+    kinds = [(p.kind, p.default is p.empty) for p in outermost.parameters.values()]
+    needed = [is_needed for kind, is_needed in kinds if kind < inspect.Parameter.VAR_POSITIONAL]
+    is_open = any(kind is inspect.Parameter.VAR_POSITIONAL for kind, _ in kinds)
+    return sum(needed), math.inf if is_open else len(needed)
+
+
 def called(name: str, arguments: Sequence[Any], nargout: int) -> tuple[Any, ...]:
     """Return a toolbox function's outputs, given arguments that are already the toolbox's."""
+    require_count(name, len(arguments), *_counts(name))
     counted = {"nargout": max(nargout, 1)} if "nargout" in signature(name).parameters else {}
     result = getattr(nntoolbox, name)(*arguments, **counted)
     return tuple(result) if isinstance(result, tuple) else (result,)

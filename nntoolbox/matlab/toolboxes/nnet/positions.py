@@ -23,6 +23,8 @@ def moved(value: Any, by: int) -> Any:
         return Struct(
             {n: moved(x, by) if spelling(n, _FIELDS) else x for n, x in dict(value).items()}
         )
+    if isinstance(value, str):  # the name of an option
+        return value
     if isinstance(value, list):
         return [moved(item, by) for item in value]
     if isinstance(value, Cell):

@@ -10,7 +10,7 @@ from nntoolbox.arrays import shape_text
 from nntoolbox.matlab.runtime.registry import builtin
 from nntoolbox.matlab.toolboxes.stats.columns import is_given, real, real_matrix
 from nntoolbox.matlab.values.dtypes import Data, MatlabError, checked, flat, padded, sizes, whole
-from nntoolbox.options import Word
+from nntoolbox.options import Numbers, Word
 
 _MOST_TRIALS = 1000  # that binornd draws one by one
 
@@ -116,7 +116,7 @@ def _square_root(covariance: Data) -> Data:
 
 
 @builtin()
-def mvnrnd(mean: Any, covariance: Any, count: Any = None) -> Data:
+def mvnrnd(mean: Any, covariance: Any, count: Numbers = None) -> Data:
     """Draw rows from a normal distribution of several variables.
 
     There are `count` rows, or one for each row of the mean or each page of the covariance.
