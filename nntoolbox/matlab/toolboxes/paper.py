@@ -245,17 +245,25 @@ def measures(
     return ScriptTable(_called(study._object.measures, **options))
 
 
-def _on_figure(plot: Callable[..., Any], nargout: int) -> Any:
-    from nntoolbox.matlab.toolboxes.nnet.plotting import on_figure
+def _draw_result(result: Any, *, fig: Any = None) -> None:
+    result.plot(fig)
 
-    window = on_figure(plot, [])
+
+def _draw_sizes(study: Any, *, fig: Any = None) -> None:
+    study.plot_sizes(fig)
+
+
+def _on_figure(draw: Callable[..., None], result: Result, nargout: int) -> Any:
+    from nntoolbox.matlab.toolboxes.nnet.plotting import record_other
+
+    window = record_other(draw, [result])
     return window if nargout else None
 
 
 @method(ScriptComparison)
 def plot_sizes(study: Any, *, nargout: int) -> Any:
     """Draw the errors against the number of hidden neurons."""
-    return _on_figure(study._object.plot_sizes, nargout)
+    return _on_figure(_draw_sizes, study, nargout)
 
 
 @method(Tabular)
@@ -263,7 +271,7 @@ def plot(result: Any, *, nargout: int) -> Any:
     """Draw a comparison, the importance of inputs or the sensitivity to them."""
     if not hasattr(result._object, "plot"):
         raise MatlabError("This table has no plot. Plot a column of it, such as results.RMSE.")
-    return _on_figure(result._object.plot, nargout)
+    return _on_figure(_draw_result, result, nargout)
 
 
 def _exported(export: Callable[..., str], file: str | None, nargout: int, **options: Any) -> Any:

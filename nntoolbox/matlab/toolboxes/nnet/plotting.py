@@ -120,6 +120,12 @@ def _record(name: str, arguments: Sequence[Any]) -> float:
     return window.handle
 
 
+def record_other(plot: Plot, arguments: Sequence[Any]) -> float:
+    """Record a plot that is none of the toolbox's own, but is called as they are."""
+    _PLOTS.setdefault(plot.__name__, plot)
+    return _record(plot.__name__, arguments)
+
+
 @method(ScriptNetwork)
 def view(net: Any, *, nargout: int = 1) -> float | None:
     """Draw a diagram of a network, in a window of its own."""
