@@ -1,6 +1,7 @@
 """The .m files that are ported together, each read once."""
 
 import keyword
+import re
 import sys
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -17,6 +18,7 @@ _LIBRARIES = sys.stdlib_module_names | {
     "nntoolbox", "numpy", "scipy", "matplotlib", "tqdm", "joblib", "chardet", "matio", "pandas",
     "openpyxl", "h5py", "cycler", "packaging", "dateutil", "six", "pil",
 }  # fmt: skip
+_READ_TEXT = {"eval", "evalc", "evalin", "inline", "str2func"}
 _MAKE_FUNCTIONS = {
     "genFunction",
     "fopen",
@@ -88,6 +90,8 @@ class Project:
     def _named_files(self, source: Source, nodes: list[Node]) -> Iterator[tuple[str, Source]]:
         in_code = {node.id for node in nodes if isinstance(node, Name)}
         in_text = {node.value.removesuffix(".m") for node in nodes if isinstance(node, Text)}
+        if in_code & _READ_TEXT:
+            in_text = {word for words in in_text for word in re.findall(r"\w+", words)}
         self.words |= in_code | in_text
         defined = {node.name for node in nodes if isinstance(node, tree.Function)}
         variables = tree.assigned_names(source.statements, nested=True)

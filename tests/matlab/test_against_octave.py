@@ -9,17 +9,14 @@ import random
 import re
 import shutil
 import subprocess
-from pathlib import Path
 
-import numpy as np
 import pytest
 
 from nntoolbox.errors import ToolboxError
-from nntoolbox.matlab import Session, class_, contents, double, fieldnames, struct2cell
-from nntoolbox.matlab.values.dtypes import nd, texts
+from nntoolbox.matlab import Session
 from nntoolbox.porter import port
+from tests.matlab.octave_values import FOLDER, agree, encoded
 
-FOLDER = Path(__file__).with_name("octave")
 GIVEN = "A = [2 9 4; 7 5 3; 6 1 8]; v = [3 1 4 2]; "
 
 
@@ -76,18 +73,6 @@ def recorded(group):
     return (FOLDER / f"{group}.jsonl").read_text()
 
 
-def encoded(x):
-    kind, data = texts(class_(x))[0], nd(x)
-    if kind == "struct":
-        values = [*texts(fieldnames(x)), encoded(struct2cell(x[:]))]
-    elif kind == "cell":
-        values = [encoded(item) for item in contents(x)]
-    else:
-        numbers = nd(double(x)).ravel("F")
-        values = [*numbers.real.tolist(), *(numbers.imag.tolist() if numbers.imag.any() else [])]
-    return [kind, list(data.shape), values]
-
-
 def in_a_session(case, script):
     with Session() as session:
         try:
@@ -107,14 +92,6 @@ def ported(case, script):
         except ToolboxError:
             return "error"
         return encoded(namespace["ws"].x if "ws" in namespace else namespace["x"])
-
-
-def agree(a, b):
-    if isinstance(a, list) and isinstance(b, list):
-        return len(a) == len(b) and all(map(agree, a, b))
-    if isinstance(a, list | str) or isinstance(b, list | str):
-        return a == b
-    return np.isclose(a, b, rtol=1e-11, atol=1e-13, equal_nan=True)
 
 
 def differences(group, answers):

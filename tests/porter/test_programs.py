@@ -117,6 +117,7 @@ def test_load_with_a_computed_name(run):
         "x = f(3);\nfunction y = f(n) y = 1:n;\nend",
         "try, error('abc'), catch e% why\nx = e.message - 96; end",
         "y = 1; clear ; x = (1:3) + exist('y');",
+        "x = 1:3; try, error('a'), catch % why\nx;\nend",
         "figure ; hold ; x = (1:3) * ishold;",
     ],
 )

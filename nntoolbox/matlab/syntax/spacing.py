@@ -14,6 +14,7 @@ _TOKEN = re.compile(
     re.MULTILINE | re.VERBOSE,
 )
 _BLOCK_MARK = re.compile(r"^[^\S\n]*%([{}])[^\S\n]*$", re.MULTILINE)
+_END_OF_LINE = re.compile(r"[^\S\n]*[%\n]")
 _TEXT = re.compile(r"'(?:[^'\n]|'')*'?")
 _END_OF_OPERAND = re.compile(r"""[\w)\]}'".]""")
 _HOPELESS_DEPTH = 100  # the parser will refuse such nesting, so it is not kept waiting
@@ -79,7 +80,8 @@ def _scanned(source: str) -> tuple[str, int]:
             statement = _Statement()
         else:
             statement.add(token, kind)
-        pieces.append(token)
+        is_bare_catch = token == "catch" and _END_OF_LINE.match(source, end)
+        pieces.append("catch," if is_bare_catch else token)  # or the next line names the error
         position = end
     goes_on = kind == "continuation" or is_in_comment or statement.brackets[-1:] in (["["], ["{"])
     return "".join(pieces) + source[position:], depth + goes_on
