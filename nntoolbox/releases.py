@@ -8,6 +8,7 @@ from functools import cache
 from typing import Any
 
 from nntoolbox import streams
+from nntoolbox.dialect import worded
 from nntoolbox.errors import CallError, SettingError, warn
 from nntoolbox.state import owned
 
@@ -128,7 +129,8 @@ class Release:
             since = next(name for name, changes in _CHANGES.items() if changes.get(feature))
             raise CallError(
                 f"{wanted_by} came with {since}, and the release in use is {self.name}. "
-                f'Call release("{since}") or a later one first.'
+                + worded(f'Call release("{since}")', f"Choose --release {since}")
+                + " or a later one first."
             )
 
     def stop_text(self, reason: str, trainer: str) -> str:

@@ -21,7 +21,7 @@ from nntoolbox.model.net import Network
 from nntoolbox.model.problem import EVERYTHING, Data, Given, Problem, read_data
 from nntoolbox.model.record import Record, record_of
 from nntoolbox.model.simulation import remembered_layers
-from nntoolbox.training.loop import Measure, Report, run_training
+from nntoolbox.training.loop import Measure, Outcome, Report, Snapshots, run_training
 from nntoolbox.training.rule import Param, Trainer
 from nntoolbox.training.sample_order import Adaptation
 from nntoolbox.training.trainers import TRAINERS
@@ -85,7 +85,11 @@ def _held_out(net: Network, given: Given | None, name: str) -> tuple[Data | None
 
 
 def train_network(
-    net: Network, given: Given, held_out: tuple[Given | None, Given | None], reporter: Reporter
+    net: Network,
+    given: Given,
+    held_out: tuple[Given | None, Given | None],
+    reporter: Reporter,
+    snapshots: Snapshots[Fit] | None = None,
 ) -> Fit:
     """Train a network. Validation and test sets that are `held_out` replace its division."""
     trainer = _chosen_trainer(net)
@@ -119,6 +123,12 @@ def train_network(
     )
     param = _parameters(net, trainer)
     start = net.flat[graph.learnable].copy()
+
+    def fit_of(outcome: Outcome) -> Fit:
+        flat = net.flat.copy()
+        flat[graph.learnable] = outcome.weights
+        return Fit(net.with_weights(flat), record_of(net, X.steps, division, outcome), data, apart)
+
     with reporter(net, trainer) as report:
         outcome = run_training(
             trainer,
@@ -127,13 +137,12 @@ def train_network(
             measures,
             report,
             bool(data.T),
+            snapshots.of(fit_of) if snapshots else None,
         )
-    flat = net.flat.copy()
-    flat[graph.learnable] = outcome.weights
-    record = record_of(net, X.steps, division, outcome)
+    fit = fit_of(outcome)
     if data.T:
-        setup_warnings.check_units(record, outcome.reason, data.T)
-    return Fit(net.with_weights(flat), record, data, apart)
+        setup_warnings.check_units(fit.record, outcome.reason, data.T)
+    return fit
 
 
 def adapt_network(net: Network, given: Given) -> tuple[Network, Data, Array]:

@@ -36,7 +36,7 @@ def record_of(net: Network, steps: int, division: Division, outcome: Outcome) ->
         "divideMode": setup.divideMode,
         "divideParam": Struct(setup.divide.param),
         **{f"{name}Ind": positions for name, positions in zip(_SETS, division.split)},
-        "stop": net.release.stop_text(outcome.reason, str(setup.train.fcn)),
+        "stop": outcome.reason and net.release.stop_text(outcome.reason, str(setup.train.fcn)),
         "num_epochs": len(series["epoch"]) - 1,
     }
     marks = np.where(division.masks, np.ones((design.graph.outputs, 1)), np.nan)

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from nntoolbox.arrays import Indices
+from nntoolbox.dialect import literal
 from nntoolbox.errors import CallError, SettingError
 from nntoolbox.streams.stream import Stream, current, fresh_seed, use
 
@@ -16,7 +17,7 @@ _NORMAL_MODES = {"state": "v5normal", "seed": "v4"}
 def _seed_number(seed: Any) -> int:
     value = np.asarray(seed)
     if value.size != 1 or value.dtype.kind not in "biuf" or not 0 <= value.item() < 2**32:
-        raise SettingError(f"A seed is a number from 0 to 2**32 - 1, but got {seed!r}.")
+        raise SettingError(f"A seed is a number from 0 to 4294967295, but got {literal(seed)}.")
     return int(value.item())
 
 
@@ -36,7 +37,7 @@ def _shape(sizes: tuple[Any, ...]) -> tuple[int, ...]:
     """Read ``()``, ``(n,)``, ``(m, n)`` or ``([m, n],)`` as MATLAB does; () means one number."""
     lengths = _integers(*sizes)
     if lengths is None:
-        raise CallError(f"Sizes must be whole numbers, but got {sizes!r}.")
+        raise CallError(f"Sizes must be whole numbers, but got {literal(sizes)}.")
     shape = tuple(max(n, 0) for n in lengths)
     if len(shape) == 1:
         return () if shape == (1,) else shape * 2
@@ -49,7 +50,7 @@ def _mode(arguments: tuple[Any, ...], modes: dict[str, str]) -> str | None:
         return None
     if arguments[0].lower() not in modes or len(arguments) != 2:
         words = " or ".join(map(repr, modes))
-        raise CallError(f"Expected {words} and then a seed, but got {arguments!r}.")
+        raise CallError(f"Expected {words} and then a seed, but got {literal(arguments)}.")
     return modes[arguments[0].lower()]
 
 
@@ -73,7 +74,9 @@ def rng(seed: Any = None, generator: str = "twister") -> Stream | None:
     if seed is None:
         return current().copy()
     if str(generator).lower() not in _RNG_NAMES:
-        raise SettingError(f"The generators are {', '.join(_RNG_NAMES)}, but got {generator!r}.")
+        raise SettingError(
+            f"The generators are {', '.join(_RNG_NAMES)}, but got {literal(generator)}."
+        )
     word = seed.lower() if isinstance(seed, str) else None
     if isinstance(seed, Stream):
         use(seed.copy())
@@ -152,7 +155,9 @@ def randi(limits: Any, *sizes: Any) -> Any:
     ends = _integers(1, limits) or []
     low, high = ends[-2:] if len(ends) in (2, 3) else (1, 0)
     if low > high:
-        raise SettingError(f"randi needs a whole maximum or [low, high], but got {limits!r}.")
+        raise SettingError(
+            f"randi needs a whole maximum or [low, high], but got {literal(limits)}."
+        )
     values = (low + np.floor(_uniform(sizes) * (high - low + 1))).astype(np.int64)
     return values if values.ndim else values.item()
 
@@ -172,7 +177,9 @@ def randperm(n: int, k: int | None = None) -> Indices:
         case [count, wanted] if 0 <= wanted <= count:
             choose = _dense_choice if 4 * wanted >= count else _sparse_choice
             return np.array(choose(count, wanted), dtype=np.intp)
-    raise SettingError(f"randperm needs whole numbers 0 <= k <= n, but got n={n!r}, k={k!r}.")
+    raise SettingError(
+        f"randperm needs whole numbers 0 <= k <= n, but got n={literal(n)}, k={literal(k)}."
+    )
 
 
 def _sparse_choice(n: int, k: int) -> list[int]:

@@ -7,16 +7,19 @@ import numpy as np
 
 from nntoolbox import releases, streams
 from nntoolbox.cells import Cell
+from nntoolbox.dialect import literal
 from nntoolbox.errors import CallError, DataError, warn
 from nntoolbox.model.choices import PERFORM
-from nntoolbox.model.configuration import configured, initialised
+from nntoolbox.model.configuration import configured, initialised, named_after
 from nntoolbox.model.data import as_matrix, as_ranges, is_empty, whole_numbers
 from nntoolbox.model.design import Design
-from nntoolbox.model.net import Network, Setup
+from nntoolbox.model.net import Network
+from nntoolbox.model.network_data import Setup
 from nntoolbox.model.signals import read_signals
 from nntoolbox.model.views import as_list
 from nntoolbox.toolbox.building import TRAINING_PLOTS, chain
 from nntoolbox.toolbox.calls import by_slot, given_or
+from nntoolbox.toolbox.old_forms import DATA_FORM, RANGE_FORM, in_both_forms
 from nntoolbox.training.rule import Trainer
 
 __all__ = [
@@ -30,9 +33,6 @@ __all__ = [
     "newpr",
     "network",
 ]
-
-_RANGE_FORM = "PR", "S", "TF", "BTF", "BLF", "PF"
-_DATA_FORM = "P", "T", "S", "TF", "BTF", "BLF", "PF", "IPF", "OPF", "DDF"
 
 
 def _names_functions(value: Any) -> bool:
@@ -74,7 +74,7 @@ def old_style(
     cascade: bool = False,
 ) -> Network:
     """Build a network from either form of `newff`'s arguments. Its weights are still zero."""
-    slots = _RANGE_FORM if is_range_form(arguments, keywords) else _DATA_FORM
+    slots = RANGE_FORM if is_range_form(arguments, keywords) else DATA_FORM
     form = f"{function}({', '.join(slots)})"
     call = by_slot(function, slots, arguments, keywords)
     if any(call[x] is None for x in slots[:2]):
@@ -87,7 +87,7 @@ def old_style(
         "performFcn": given_or(call["PF"], "mse"),
         "cascade": cascade,
     }
-    if slots is _RANGE_FORM:
+    if slots is RANGE_FORM:
         ranges = as_ranges(call["PR"], f"PR in {form}")
         if not sizes or 0 < len(transfers) < len(sizes) or not len(ranges):
             raise DataError(
@@ -96,7 +96,7 @@ def old_style(
                 f"{len(transfers)} functions."
             )
         if surplus := transfers[len(sizes) :]:
-            warn(f"TF in {form} is longer than S, so {surplus} is ignored.")
+            warn(f"TF in {form} is longer than S, so {literal(surplus)} is ignored.")
         transfers = transfers[: len(sizes)] or ["tansig"] * len(sizes)
         return chain(sizes, transfers, ranges=ranges, **common)
 
@@ -110,10 +110,11 @@ def old_style(
     net = chain([*sizes, 0], transfers[: len(sizes) + 1], processing=processing, **common)
     net.divideFcn = "dividerand" if call["DDF"] is None else call["DDF"]
     net.plotFcns = [*net.plotFcns, "plotregression"]
-    P, T = read_signals(call["P"], "P").stacked, read_signals(call["T"], "T").stacked
-    return configured(net, {0: P}, {len(sizes): T}, keep=True)
+    P, T = read_signals(call["P"], "P"), read_signals(call["T"], "T")
+    return named_after(configured(net, {0: P.stacked}, {len(sizes): T.stacked}, keep=True), P, T)
 
 
+@in_both_forms
 def newff(*arguments: Any, **keywords: Any) -> Network:
     """Make a feed-forward network and initialise it, in either of MATLAB's two old forms.
 
@@ -148,21 +149,42 @@ def newff(*arguments: Any, **keywords: Any) -> Network:
     return initialised(old_style("newff", arguments, keywords))
 
 
+@in_both_forms
 def newcf(*arguments: Any, **keywords: Any) -> Network:
-    """As `newff`, but the input and each layer feed all later layers."""
+    """As `newff`, but the input and each layer feed all later layers.
+
+    Examples
+    --------
+    >>> newcf([[0, 1]], [3, 1], ["tansig", "purelin"]).inputConnect
+    [1; 1]
+    """
     return initialised(old_style("newcf", arguments, keywords, cascade=True))
 
 
+@in_both_forms
 def newfit(*arguments: Any, **keywords: Any) -> Network:
-    """As `newff`, for fitting a function."""
+    """As `newff`, for fitting a function.
+
+    Examples
+    --------
+    >>> newfit([0, 1, 2], [0, 1, 4], 5).IW[1, 1].shape
+    (5, 1)
+    """
     releases.current().require("has_data_forms", "newfit")
     net = initialised(old_style("newfit", arguments, keywords))
     net.plotFcns.append("plotfit")
     return net
 
 
+@in_both_forms
 def newpr(*arguments: Any, **keywords: Any) -> Network:
-    """As `newff`, but with a tansig output layer and trainscg, whatever the arguments say."""
+    """As `newff`, but with a tansig output layer and trainscg, whatever the arguments say.
+
+    Examples
+    --------
+    >>> newpr([0, 1, 2], [[1, 0, 0], [0, 1, 1]], 5).trainFcn
+    'trainscg'
+    """
     releases.current().require("has_data_forms", "newpr")
     net = initialised(old_style("newpr", arguments, keywords))
     net.layers[-1].transferFcn = "tansig"
@@ -215,14 +237,26 @@ def feedforwardnet(hiddenSizes: Any = 10, trainFcn: Any = "trainlm") -> Network:
 
 
 def fitnet(hiddenSizes: Any = 10, trainFcn: Any = "trainlm") -> Network:
-    """As `feedforwardnet`, for fitting a function."""
+    """As `feedforwardnet`, for fitting a function.
+
+    Examples
+    --------
+    >>> fitnet([8, 4], "trainbr").layers[2].size
+    4
+    """
     net = modern("fitnet", "Function Fitting Neural Network", hiddenSizes, trainFcn)
     net.plotFcns.append("plotfit")
     return initialised(net)
 
 
 def cascadeforwardnet(hiddenSizes: Any = 10, trainFcn: Any = "trainlm") -> Network:
-    """As `feedforwardnet`, but the input and each layer feed all later layers."""
+    """As `feedforwardnet`, but the input and each layer feed all later layers.
+
+    Examples
+    --------
+    >>> cascadeforwardnet(5).inputConnect
+    [1; 1]
+    """
     name = "Cascade-Forward Neural Network"
     return initialised(modern("cascadeforwardnet", name, hiddenSizes, trainFcn, cascade=True))
 

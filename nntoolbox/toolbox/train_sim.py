@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from nntoolbox.arrays import Array
 from nntoolbox.cells import Cell
 from nntoolbox.dialect import a_struct
-from nntoolbox.errors import CallError, UnsupportedError, warn
+from nntoolbox.errors import CallError, warn
 from nntoolbox.fields import Struct
 from nntoolbox.model import simulation
 from nntoolbox.model.call_forms import ending_in_pairs
@@ -24,6 +24,7 @@ from nntoolbox.model.signals import Signals
 from nntoolbox.model.simulation import final_states, run
 from nntoolbox.options import COMPUTING
 from nntoolbox.state import owned
+from nntoolbox.toolbox.checkpoints import checkpoints
 from nntoolbox.toolbox.last_run import LastRun
 from nntoolbox.toolbox.progress import Progress
 
@@ -129,13 +130,14 @@ def train(
     >>> tr.best_epoch
     13
     """
-    if CheckpointFile is not None:
-        raise UnsupportedError("train: the option 'CheckpointFile' is not supported.")
     if isinstance(EW, Struct | Mapping):
         VV, EW = EW, None
     given, held_out = Given(P, T, Pi, Ai, EW), (read_held_out(VV, "VV"), read_held_out(TV, "TV"))
     progress = Progress()
-    fit = train_network(require_network(net, "train"), given, held_out, progress)
+    saving = checkpoints(CheckpointFile, CheckpointDelay)
+    fit = train_network(require_network(net, "train"), given, held_out, progress, saving)
+    if saving:
+        saving.take(fit)
     progress.finish(fit.record)
     owned(LastRun).keep(fit)
     net, record, (presented, targets, _), _ = fit

@@ -72,6 +72,15 @@ def _hebb(block: Block, lp: Param) -> Array:
     return block.A.dot(block.P.T) * lp.lr
 
 
+def _decaying_hebb(block: Block, lp: Param) -> Array:
+    return _hebb(block, lp) - block.W * lp.dr
+
+
+def _outstar(block: Block, lp: Param) -> Array:
+    """Move each input's column of weights towards the outputs, as far as that input is active."""
+    return (block.A.dot(block.P.T) - block.W * block.P.sum(axis=1)) * lp.lr
+
+
 def _towards_samples(block: Block, rates: Array) -> Array:
     """Move each neuron towards each sample, at the rate given for that pair."""
     if rates.shape[1] == 1:
@@ -160,6 +169,9 @@ LEARNERS = Registry(
         "learnpn": Learner(_normalised_perceptron, {}, "targets"),
         "learnwh": Learner(_widrow_hoff, {"lr": 0.01}, "targets"),
         "learnh": Learner(_hebb, {"lr": 0.01}, "outputs"),
+        "learnhd": Learner(_decaying_hebb, {"dr": 0.01, "lr": 0.1}, "outputs"),
+        "learnis": Learner(_kohonen, {"lr": 0.01}, "outputs"),
+        "learnos": Learner(_outstar, {"lr": 0.01}, "outputs"),
         "learnk": Learner(_kohonen, {"lr": 0.01}, "outputs"),
         "learncon": Learner(_conscience, {"lr": 0.001}, "outputs"),
         "learnsom": Learner(_online_map, _ONLINE_MAP, "outputs"),

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable
 from itertools import chain
 from time import perf_counter
-from typing import NamedTuple
+from typing import Generic, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -14,6 +14,7 @@ from nntoolbox.errors import SettingError, warn
 from nntoolbox.training.rule import Epochs, Param, Trainer
 from nntoolbox.training.trainers import TRAINERS
 
+T = TypeVar("T")
 Measure = Callable[[Array], float] | None
 Row = tuple[float, ...]
 Report = Callable[[Row], object] | None
@@ -40,6 +41,17 @@ class Outcome(NamedTuple):
     series: dict[str, Array]
 
 
+class Snapshots(NamedTuple, Generic[T]):
+    """What to do with the result so far: at epoch 0, and then every `interval` seconds."""
+
+    take: Callable[[T], object]
+    interval: float
+
+    def of(self, convert: Callable[[Outcome], T]) -> "Snapshots[Outcome]":
+        """Return the same, for a caller that has the result only as an outcome."""
+        return Snapshots(lambda outcome: self.take(convert(outcome)), self.interval)
+
+
 class _Limits:
     """The limits in `trainParam`, each as a value that stops training when it is reached."""
 
@@ -57,6 +69,7 @@ class _Run:
 
     def __init__(self, param: Param, validation: Measure, test: Measure, report: Report) -> None:
         self._param, self._validation, self._test, self._report = param, validation, test, report
+        self.validates = validation is not None
         self.rows: list[Row] = []
         # Each of these is an epoch and its weights.
         self.last = self.lowest = self.validated = 0, np.zeros(0)
@@ -128,6 +141,23 @@ def _interrupted(run: _Run) -> str:
     return "user"
 
 
+def _outcome(trainer: Trainer, param: Param, run: _Run, reason: str) -> Outcome:
+    if trainer.returns_last and reason != "diverged":
+        best_epoch, weights = run.last
+    elif run.validates:
+        best_epoch, weights = run.validated
+    else:
+        keeps_lowest = param.release.returns_best or reason == "diverged"
+        best_epoch, weights = run.lowest if keeps_lowest else run.last
+    names = row_names(trainer)
+    figures = np.fromiter(chain.from_iterable(run.rows), float).reshape(-1, len(names))
+    table = dict(zip(names, figures.T.copy()))
+    table["epoch"] = np.arange(len(run.rows))
+    if trainer is TRAINERS["trainlm"] and param.release.lm_records_best_vperf:
+        table["vperf"] = np.minimum.accumulate(table["vperf"])
+    return Outcome(weights, best_epoch, reason, {x: table[x] for x in (*_COMMON, *trainer.states)})
+
+
 def run_training(
     trainer: Trainer,
     epochs: Callable[[], Epochs],
@@ -135,37 +165,36 @@ def run_training(
     measures: tuple[Measure, Measure],
     report: Report,
     supervised: bool,
+    snapshots: Snapshots[Outcome] | None = None,
 ) -> Outcome:
     """Follow a rule's `epochs`, measuring the validation and test sets at each."""
-    run = _Run(param, *measures, report)
+    due = 0.0
+
+    def with_snapshots(row: Row) -> None:
+        nonlocal due
+        if report:
+            report(row)
+        if snapshots and row[1] >= due:
+            due = row[1] + snapshots.interval
+            snapshots.take(_outcome(trainer, param, run, ""))
+
+    run = _Run(param, *measures, with_snapshots if snapshots else report)
     try:
         with threads.managed():
             reason = run.follow(epochs(), supervised)
     except KeyboardInterrupt:
         reason = _interrupted(run)
 
-    if trainer.returns_last and reason != "diverged":
-        best_epoch, weights = run.last
-    elif measures[0]:
-        best_epoch, weights = run.validated
-    else:
-        keeps_lowest = param.release.returns_best or reason == "diverged"
-        best_epoch, weights = run.lowest if keeps_lowest else run.last
+    outcome = _outcome(trainer, param, run, reason)
     if reason == "diverged":
         warn(
-            f"Training diverged at epoch {run.last[0]}, so the weights of epoch {best_epoch} are "
-            "kept. Lower the learning rate, or scale the data with mapminmax."
+            f"Training diverged at epoch {run.last[0]}, so the weights of epoch "
+            f"{outcome.best_epoch} are kept. Lower the learning rate, or scale the data with "
+            "mapminmax."
         )
-
-    names = row_names(trainer)
-    figures = np.fromiter(chain.from_iterable(run.rows), float).reshape(-1, len(names))
-    table = dict(zip(names, figures.T.copy()))
-    table["epoch"] = np.arange(len(run.rows))
-    if trainer is TRAINERS["trainbr"] and table["gamk"][best_epoch] < _COLLAPSED:
+    if trainer is TRAINERS["trainbr"] and outcome.series["gamk"][outcome.best_epoch] < _COLLAPSED:
         warn(
             "trainbr took the data for noise and shrank the weights to zero, so the output is "
             "constant. Start again with init(net), or use fewer neurons or more samples."
         )
-    if trainer is TRAINERS["trainlm"] and param.release.lm_records_best_vperf:
-        table["vperf"] = np.minimum.accumulate(table["vperf"])
-    return Outcome(weights, best_epoch, reason, {x: table[x] for x in (*_COMMON, *trainer.states)})
+    return outcome

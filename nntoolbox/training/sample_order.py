@@ -48,7 +48,7 @@ class _Updaters:
         if _is_recurrent(problem):
             raise SettingError(
                 "This trainer cannot follow a layer's output through time. "
-                'Use adapt, or net.trainFcn = "trains", "traingdx" or "trainlm".'
+                "Use adapt, or net.trainFcn = 'trains', 'traingdx' or 'trainlm'."
             )
         widths = {width for width, _ in groups}
         graph, weights = problem.graph, problem.weights

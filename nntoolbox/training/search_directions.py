@@ -148,7 +148,7 @@ def _update_inverse(inverse: Array, s: Array, y: Array) -> None:
 
 def quasi_newton(objective: Objective, w: Array, param: Param) -> Epochs:
     """Step towards the minimum of a quadratic whose Hessian is learnt from the steps so far."""
-    advice = 'Use fewer neurons, or a lighter trainer: net.trainFcn = "trainscg".'
+    advice = "Use fewer neurons, or a lighter trainer: net.trainFcn = 'trainscg'."
     require_memory(2 * len(w) ** 2, f"trainbfg with {len(w):,} weights", advice)
     guarded = param.release.later_searches
     walk = _Walk(objective, w, param)

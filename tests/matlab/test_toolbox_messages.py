@@ -91,6 +91,6 @@ def test_no_message_is_written_for_python_alone():
         if isinstance(node, ast.Call) and node.args
         if re.fullmatch(r"\w+Error|warn", getattr(node.func, "id", ""))
     ]
-    only_python_meets = "Unpack them", "ax needs", "preparets needs", "tonndata", "follow a layer"
+    only_python_meets = "Unpack them", "ax needs"
     found = [x for x in messages if PYTHON.search(x) and not any(y in x for y in only_python_meets)]
     assert (len(messages) > 150, found) == (True, [])

@@ -133,7 +133,7 @@ def test_plotinerrcorr_peaks_at_the_missing_delay_whatever_the_input_offset(name
         (lambda: plotregression(T, Y[:3]), DataError, "1×4, but Y is 1×3"),
         (lambda: plotregression(T, Y * np.inf), DataError, "holds Inf"),
         (lambda: ploterrhist([nan]), DataError, "nothing to plot"),
-        (lambda: ploterrhist(T, "bin", 30), CallError, "Did you mean 'bins'"),
+        (lambda: ploterrhist(T, "bims", 30), CallError, "Did you mean 'bins'"),
         (lambda: plotresponse(T, Y, outputIndex=0), PositionError, "counts from 1"),
         (lambda: ploterrcorr(T[:, None]), DataError, r"try E\.T"),
         (lambda: plotinerrcorr(T, Y[1:]), DataError, "preparets"),

@@ -119,3 +119,16 @@ def test_tritop_gives_three_neighbours():
 def test_gensim_warns():
     with pytest.warns(ToolboxWarning, match="genFunction"):
         gensim(fitnet(1), -1)
+
+
+def test_newlrn_and_newdtdnn_in_both_forms(curve):
+    ranges, functions = minmax(curve[0]), ["tansig", "purelin"]
+    for net in newlrn(ranges, [3, 2], functions), newlrn(*curve, 3):
+        assert (net.LW[1, 1].shape, net.derivFcn) == ((3, 3), "defaultderiv")
+    delays = [[0, 1], [0, 1, 2]]
+    for net in (
+        newdtdnn(ranges, [3, 2], delays, functions),
+        newdtdnn(*curve, 3, Cell([np.array(x) for x in delays])),
+        newdtdnn(*curve, 3, D=delays),
+    ):
+        assert (net.IW[1, 1].shape, net.LW[2, 1].shape) == ((3, 4), (2, 9))

@@ -25,6 +25,7 @@ MAKERS = {
     "train": trained,
     "configure": lambda P, T: nn.configure(nn.fitnet(2), P, T),
     "adapt": lambda P, T: nn.adapt(nn.linearlayer(), P, T)[0],
+    "newff": lambda P, T: nn.newff(P, T, 2),
     "newlin": nn.newlin,
     "newlind": nn.newlind,
     "newrbe": nn.newrbe,

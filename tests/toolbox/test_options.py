@@ -107,8 +107,3 @@ def test_python_calls_follow_the_same_rule():
     ]:
         with pytest.raises(CallError, match=message):
             call()
-
-
-def test_checkpoints_are_refused_since_no_file_would_be_written():
-    with pytest.raises(UnsupportedError, match="CheckpointFile"):
-        train(feedforwardnet(1), [1, 2], [1, 2], "CheckpointFile", "so_far")

@@ -1,6 +1,7 @@
 """The whole public interface, name by name."""
 
 import builtins
+import inspect
 import pkgutil
 import runpy
 import subprocess
@@ -8,6 +9,7 @@ import sys
 from pathlib import Path
 
 import nntoolbox
+from nntoolbox.training.trainers import TRAINERS
 
 DOCS = Path(__file__).parents[2] / "docs"
 PUBLIC = {name: getattr(nntoolbox, name) for name in nntoolbox.__all__}
@@ -20,6 +22,24 @@ def test_names_are_unique_and_shadow_no_built_in():
 
 def test_everything_has_its_own_name_and_a_docstring():
     assert [name for name, x in PUBLIC.items() if x.__name__ != name or not x.__doc__] == []
+
+
+def test_everything_has_an_example():
+    assert [name for name, x in PUBLIC.items() if ">>> " not in x.__doc__] == []
+
+
+def test_networks_are_made_and_run_through_real_signatures():
+    makers = [x for name, x in PUBLIC.items() if name.startswith("new") or name.endswith("net")]
+    trainers = [x for name, x in PUBLIC.items() if name.startswith("train")]
+    for function in [*makers, *trainers, nntoolbox.sim, nntoolbox.adapt]:
+        text = str(inspect.signature(function))
+        assert "*arguments" not in text and not text.endswith(("-> Any", ")")), function.__name__
+
+
+def test_each_trainer_gives_its_parameters_and_source():
+    for name, trainer in TRAINERS.entries.items():
+        wanted = ["References", *(f"trainParam.{x} =" for x in trainer.own)]
+        assert [x for x in wanted if x not in PUBLIC[name].__doc__] == []
 
 
 def test_no_module_shares_its_name_with_an_export():

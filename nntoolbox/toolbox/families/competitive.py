@@ -27,8 +27,10 @@ from nntoolbox.toolbox.families.assembly import (
     filled,
     input_ranges,
     rule,
+    with_names,
     with_pairs,
 )
+from nntoolbox.toolbox.old_forms import shown_as
 
 __all__ = ["competlayer", "newc", "selforgmap", "newsom", "lvqnet", "newlvq", "nngenc"]
 
@@ -63,6 +65,11 @@ def competlayer(numClasses: Any = 5, kohonenLR: Any = 0.01, conscienceLR: Any = 
         The learning rate of the weights.
     conscienceLR
         The learning rate of the biases, which favour neurons that seldom win.
+
+    Examples
+    --------
+    >>> competlayer(3).layers[1].transferFcn
+    'compet'
     """
     releases.current().require("has_modern_constructors", "competlayer")
     return _competitive(UNKNOWN, numClasses, kohonenLR, conscienceLR)
@@ -84,7 +91,7 @@ def newc(PR: Any, S: Any, KLR: Any = 0.01, CLR: Any = 0.001) -> Network:
     array([[0.5, 2. ],
            [0.5, 2. ]])
     """
-    return _competitive(input_ranges(PR), S, KLR, CLR)
+    return with_names(_competitive(input_ranges(PR), S, KLR, CLR), PR)
 
 
 def _map_layer(dimensions: Any, topologyFcn: Any, distanceFcn: Any) -> Layer:
@@ -152,6 +159,7 @@ def _is_online_form(arguments: tuple[Any, ...], keywords: dict[str, Any]) -> boo
     )
 
 
+@shown_as(*_ONLINE_FORM, required=1)
 def newsom(P: Any, *arguments: Any, **keywords: Any) -> Network:
     """Make a self-organising map, in either of MATLAB's two old forms.
 
@@ -170,6 +178,11 @@ def newsom(P: Any, *arguments: Any, **keywords: Any) -> Network:
         The starting rate and the radius of the tuning phase that follows: 0.02 and 1.
     STEPS, IN
         The epochs in which the neighbourhood shrinks, and its first radius: 100 and 3.
+
+    Examples
+    --------
+    >>> newsom([[0, 1], [0, 1]], [3, 2]).IW[1, 1].shape
+    (6, 2)
     """
     arguments = P, *arguments
     slots = _ONLINE_FORM if _is_online_form(arguments, keywords) else _BATCH_FORM
@@ -178,7 +191,7 @@ def newsom(P: Any, *arguments: Any, **keywords: Any) -> Network:
     layer, ranges = _map_layer(given_or(dimensions, (5, 8)), topology, distance), input_ranges(P)
     if slots is _BATCH_FORM:
         samples = read_signals(P, "P").stacked
-        return initialised(configured(_batch_map(layer, *rest), {0: samples}, {}))
+        return with_names(initialised(configured(_batch_map(layer, *rest), {0: samples}, {})), P)
     param = dict(zip(["order_lr", "order_steps", "tune_lr", "tune_nd"], rest))
     weight = _prototypes(rule("learnsom", **param))
     return initialised(_map(ranges, layer, weight, releases.current().unsupervised_trainer))
@@ -207,6 +220,11 @@ def lvqnet(hiddenSize: Any = 10, lvqLR: Any = 0.01, lvqLF: Any = "learnlv1") -> 
         The learning rate.
     lvqLF
         ``"learnlv1"``, or ``"learnlv2"``, which only refines a network that is already trained.
+
+    Examples
+    --------
+    >>> lvqnet(4).layers[1].size
+    4
     """
     releases.current().require("has_modern_constructors", "lvqnet")
     net = _lvq(UNKNOWN, hiddenSize, 0, lvqLR, lvqLF)
@@ -236,7 +254,7 @@ def newlvq(PR: Any, S1: Any, PC: Any, LR: Any = 0.01, LF: Any = "learnlv1") -> N
     shares = as_array(PC, "PC").ravel()
     if not (np.all(shares >= 0) and abs(shares.sum() - 1) < 1e-6):
         raise DataError(f"PC must be the classes' shares, which add up to 1, but got {shares}.")
-    net = _lvq(input_ranges(PR), S1, len(shares), LR, LF)
+    net = with_names(_lvq(input_ranges(PR), S1, len(shares), LR, LF), PR)
     prototypes = unbounded(net.design.layers[0].size)
     members = INITIALISERS["initlvq"](Blank(len(shares), prototypes, class_ratios=shares))
     return initialised(filled(net, {LW: members}))

@@ -4,7 +4,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
+
 from nntoolbox.cells import Cell
+from nntoolbox.dialect import literal, worded
 from nntoolbox.errors import CallError, DataError
 from nntoolbox.model.configuration import initialised
 from nntoolbox.model.data import as_ranges
@@ -16,6 +19,7 @@ from nntoolbox.toolbox.calls import given_or
 from nntoolbox.toolbox.families.assembly import IW, with_pairs
 from nntoolbox.toolbox.families.feedback import closeloop, openloop
 from nntoolbox.toolbox.feedforward import is_range_form, modern, old_style
+from nntoolbox.toolbox.old_forms import DATA_FORM, in_both_forms, shown_as
 
 __all__ = [
     "timedelaynet",
@@ -25,7 +29,9 @@ __all__ = [
     "layrecnet",
     "elmannet",
     "newfftd",
+    "newdtdnn",
     "newelm",
+    "newlrn",
     "newnarx",
     "newnarxsp",
     "sp2narx",
@@ -38,7 +44,7 @@ def _connect(net: Network, place: Place, delays: Any, like: Weight | None = None
     if not steps:
         raise DataError(f"{place} needs at least one delay. For the present step alone, give 0.")
     if place.kind == LAYER and place.source >= place.layer and 0 in steps:
-        raise DataError(f"The delays of a loop start at 1, but got {list(steps)}.")
+        raise DataError(f"The delays of a loop start at 1, but got {literal(list(steps))}.")
     weight = net.design.weights.get(place, like or Weight())
     net.redesign(net.design.with_weight(place, replace(weight, delays=steps)))
 
@@ -85,12 +91,22 @@ def distdelaynet(
         One list of delays for each layer, the output layer too.
     hiddenSizes, trainFcn
         As for `feedforwardnet`.
+
+    Examples
+    --------
+    >>> distdelaynet([[0, 1], [0, 1, 2]]).numLayerDelays
+    2
     """
     net = _over_time("distdelaynet", "Distributed Delay", hiddenSizes, trainFcn)
+    return _with_all_delays("distdelaynet", net, delays)
+
+
+def _with_all_delays(function: str, net: Network, delays: Any) -> Network:
     if not hasattr(delays, "__len__") or len(delays) != net.numLayers:
+        example = ", ".join([literal([1, 2])] * net.numLayers)
         raise DataError(
-            f"distdelaynet needs a list of delays for each of its {net.numLayers} layers, as in "
-            f"{[[1, 2]] * net.numLayers}, but got {delays!r}."
+            f"{function} needs a list of delays for each of its {net.numLayers} layers, as in "
+            f"{worded(f'[{example}]', f'{{{example}}}')}, but got {literal(delays)}."
         )
     for i, steps in enumerate(delays):
         _connect(net, Place(i, LAYER, i - 1) if i else IW, steps)
@@ -155,6 +171,11 @@ def narnet(
     ----------
     feedbackDelays, hiddenSizes, feedbackMode, trainFcn
         As for `narxnet`.
+
+    Examples
+    --------
+    >>> narnet([1, 2, 3]).numInputDelays
+    3
     """
     net = _over_time("narnet", "NAR", hiddenSizes, trainFcn)
     net.plotFcns.remove("plotinerrcorr")
@@ -184,6 +205,11 @@ def layrecnet(
         The time steps that each loop looks back.
     hiddenSizes, trainFcn
         As for `feedforwardnet`.
+
+    Examples
+    --------
+    >>> layrecnet([1, 2], 5).layerConnect
+    [1 0; 1 0]
     """
     net = _over_time("layrecnet", "Layer Recurrent", hiddenSizes, trainFcn)
     net.divideMode = "sample"
@@ -192,18 +218,66 @@ def layrecnet(
 
 @with_pairs
 def elmannet(layerDelays: Any = 1, hiddenSizes: Any = 10, trainFcn: Any = "traingdx") -> Network:
-    """As `layrecnet`, but training takes the past outputs as constants, as Elman did."""
+    """As `layrecnet`, but training takes the past outputs as constants, as Elman did.
+
+    Examples
+    --------
+    >>> elmannet(1, 5).derivFcn
+    'staticderiv'
+    """
     net = _over_time("elmannet", "Elman", hiddenSizes, trainFcn)
     return _with_loops(net, layerDelays, "staticderiv")
 
 
+@in_both_forms
 def newelm(*arguments: Any, **keywords: Any) -> Network:
     """As `newff`, but each hidden layer sees its last output, and the trainer is traingdx.
 
     Training takes those past outputs as constants.
+
+    Examples
+    --------
+    >>> newelm([[0, 1]], [5, 1], ["tansig", "purelin"]).LW[1, 1].shape
+    (5, 5)
     """
     net = old_style("newelm", arguments, keywords, "traingdx")
     return _with_loops(net, 1, "staticderiv", net.design.weights[IW])
+
+
+@in_both_forms
+def newlrn(*arguments: Any, **keywords: Any) -> Network:
+    """As `newff`, but each hidden layer sees its last output. Its derivatives are exact.
+
+    Examples
+    --------
+    >>> newlrn([0, 1, 2], [0, 1, 4], 5).LW[1, 1].shape
+    (5, 5)
+    """
+    net = old_style("newlrn", arguments, keywords)
+    return _with_loops(net, 1, "defaultderiv", net.design.weights[IW])
+
+
+def _is_list_of_delays(value: Any) -> bool:
+    return isinstance(value, Cell) or (isinstance(value, list | tuple) and any(map(np.ndim, value)))
+
+
+@shown_as("P", "T", "S", "D", *DATA_FORM[3:], required=4)
+def newdtdnn(*arguments: Any, **keywords: Any) -> Network:
+    """As `newff`, with a list of delays for each layer in `D`, as for `distdelaynet`.
+
+    The forms are ``newdtdnn(PR, S, D, TF, ...)`` and ``newdtdnn(P, T, S, D, TF, ...)``.
+
+    Examples
+    --------
+    >>> newdtdnn([0, 1, 2], [0, 1, 4], 5, [[0, 1], [0, 1, 2]]).LW[2, 1].shape
+    (1, 15)
+    """
+    rest = list(arguments)
+    places = [k for k, x in enumerate(rest[:4]) if k > 1 and _is_list_of_delays(x)]
+    if not (places or "D" in keywords):
+        raise CallError("Expected newdtdnn(PR, S, D, ...) or newdtdnn(P, T, S, D, ...).")
+    delays = keywords.pop("D") if "D" in keywords else rest.pop(places[0])
+    return _with_all_delays("newdtdnn", old_style("newdtdnn", rest, keywords), delays)
 
 
 def _old_with_delays(
@@ -221,6 +295,7 @@ def _old_with_delays(
     return net, [delays[name] for name in names]
 
 
+@shown_as("P", "T", "ID", *DATA_FORM[2:], required=3)
 def newfftd(*arguments: Any, **keywords: Any) -> Network:
     """As `newff`, with input delays: ``newfftd(PR, ID, S, ...)``, ``newfftd(P, T, ID, S, ...)``.
 
@@ -244,19 +319,31 @@ def _old_narx(function: str, arguments: Sequence[Any], keywords: dict[str, Any])
     return net
 
 
+@shown_as("P", "T", "ID", "OD", *DATA_FORM[2:], required=4)
 def newnarx(*arguments: Any, **keywords: Any) -> Network:
     """Make a NARX network with a closed loop, from input delays and output delays.
 
     The forms are ``newnarx(PR, ID, OD, S, ...)`` and ``newnarx(P, T, ID, OD, S, ...)``, and go
     on as `newff` does.
+
+    Examples
+    --------
+    >>> newnarx([[0, 1]], [1, 2], [1, 2], [5, 1], ["tansig", "purelin"]).layerConnect
+    [0 1; 1 0]
     """
     return initialised(_old_narx("newnarx", arguments, keywords))
 
 
+@shown_as("P", "T", "ID", "OD", *DATA_FORM[2:], required=4)
 def newnarxsp(P: Any, *arguments: Any, **keywords: Any) -> Network:
     """As `newnarx`, but with an open loop: the past targets are a second input.
 
     PR is a `Cell` of two ranges, those of the input and of the target.
+
+    Examples
+    --------
+    >>> newnarxsp([0, 1, 2], [0, 1, 4], [1, 2], [1, 2], 5).numInputs
+    2
     """
     has_ranges = isinstance(P, Cell) and len(P) == 2
     net = openloop(_old_narx("newnarxsp", [P[0] if has_ranges else P, *arguments], keywords))
@@ -269,5 +356,11 @@ def newnarxsp(P: Any, *arguments: Any, **keywords: Any) -> Network:
 
 
 def sp2narx(net: Network) -> Network:
-    """The old name of `closeloop`."""
+    """The old name of `closeloop`.
+
+    Examples
+    --------
+    >>> sp2narx(narxnet()).numInputs
+    1
+    """
     return closeloop(net)

@@ -19,6 +19,7 @@ from nntoolbox.training.learners import LEARNERS, Block
 
 __all__ = [
     *("learngd", "learngdm", "learnp", "learnpn", "learnwh", "learnh"),
+    *("learnhd", "learnis", "learnos"),
     *("learnk", "learncon", "learnsom", "learnsomb", "learnlv1", "learnlv2"),
 ]
 
@@ -177,6 +178,34 @@ learnh = _public(
     """
     >>> learnh([], [[1], [2]], A=[[1]])
     array([[0.01, 0.02]])
+    """,
+)
+learnhd = _public(
+    "learnhd",
+    "P A",
+    "Hebb's rule with decay: lr·A·Pᵀ − dr·W",
+    """
+    >>> learnhd([[1, 1]], [[1], [2]], A=[[1]]).round(3)
+    array([[0.09, 0.19]])
+    """,
+)
+learnis = _public(
+    "learnis",
+    "P A",
+    "the instar rule: a neuron's row moves by lr·a·(p − w)",
+    """
+    >>> learnis([[1, 1]], [[2], [3]], A=[[0.5]])
+    array([[0.005, 0.01 ]])
+    """,
+)
+learnos = _public(
+    "learnos",
+    "P A",
+    "the outstar rule: an input's column moves by lr·p·(a − w)",
+    """
+    >>> learnos([[1], [1]], [[0.5]], A=[[2], [3]])
+    array([[0.005],
+           [0.01 ]])
     """,
 )
 learnk = _public(

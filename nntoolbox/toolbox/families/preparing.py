@@ -7,6 +7,7 @@ import numpy as np
 
 from nntoolbox.arrays import Array
 from nntoolbox.cells import Cell
+from nntoolbox.dialect import a_cell, literal
 from nntoolbox.errors import CallError, DataError
 from nntoolbox.model.configuration import configured, initialised
 from nntoolbox.model.data import first_outputs, is_empty
@@ -38,7 +39,7 @@ def _series(
         if is_empty(data):
             continue
         if not isinstance(data, Cell):
-            raise DataError(f"preparets needs {name} as a Cell of time steps. Use con2seq.")
+            raise DataError(f"preparets needs {name} as {a_cell()} of time steps. Use con2seq.")
         signals = read_signals(data, name, [port.size for port in ports.values()])
         found.update(zip(ports, signals.matrices))
         shapes[name] = signals.steps, signals.width
@@ -103,7 +104,7 @@ def preparets(
     if steps <= shift:
         raise DataError(
             f"The network's delays take up {shift} time steps, and the series has only {steps}. "
-            "If its time steps are rows, use tonndata(x, False, False)."
+            f"If its time steps are rows, use tonndata(x, {literal(False)}, {literal(False)})."
         )
     configure_in_pieces(net, X, T)
 

@@ -14,7 +14,7 @@ from nntoolbox.engine.memory import require_memory
 from nntoolbox.errors import DataError, warn
 from nntoolbox.functions.transfer import TRANSFERS
 from nntoolbox.functions.weighting import euclidean
-from nntoolbox.model.data import first_outputs
+from nntoolbox.model.data import Outputs, first_outputs
 from nntoolbox.model.design import Layer, Weight
 from nntoolbox.model.net import Network, Trained
 from nntoolbox.model.param_checks import count, interval, limit, positive
@@ -137,7 +137,7 @@ def newrb(
     DF: Any = None,
     *,
     nargout: int = 1,
-) -> Any:
+) -> Trained | Outputs:
     """Design a radial basis network, adding neurons until the error is below a goal.
 
     Each new neuron is centred on the sample that explains most of what the others leave
