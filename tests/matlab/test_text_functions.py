@@ -95,7 +95,7 @@ def test_result(run, expression, expected):
         ("rng('default', 'v4')", "only after a number"),
         ("s = rng; s.State = 1; rng(s)", "not a state"),
         ("s = rng; s.State(end) = 9999; rng(s)", "damaged"),
-        ("cell(2, 'x')", "whole numbers"),
+        ("cell(2, 'x')", "expects a number"),
         ("rand(2, 'state', 1)", "one seed"),
     ],
 )

@@ -219,7 +219,7 @@ def _triangle(x: Any, offset: int, is_lower: bool) -> Data:
     data = nd(x).copy()
     if data.ndim > 2 or data.dtype.kind in "OVT":
         raise MatlabError("triu and tril need a matrix of numbers.")
-    i, j = np.indices(data.shape, sparse=True)
+    i, j = np.arange(len(data))[:, np.newaxis], np.arange(data.shape[1])
     data[j - i > offset if is_lower else j - i < offset] = np.zeros((), data.dtype)
     return data
 
