@@ -29,10 +29,9 @@ TESTS = Path(__file__).parents[1]
 UNCONVERTED = ("library.dates", "toolboxes.optim")
 # Functions whose results no test checks yet. This list may only shrink.
 UNCHECKED = """
-who whos tic toc cputime ispc isunix ismac MException getReport lasterr lasterror lastwarn nargchk
-mfilename menu questdlg listdlg inputdlg uigetfile uiputfile uigetdir msgbox warndlg errordlg
-helpdlg evalin assignin builtin fcnchk lookfor ver rmpath genpath ytickformat shading catelements
-ddotprod dnetprod dnetsum numelements numsamples numsignals numtimesteps quant settimesteps
+whos tic toc cputime ispc isunix ismac MException getReport lasterr lasterror lastwarn nargchk menu
+questdlg listdlg inputdlg uigetfile uiputfile uigetdir msgbox warndlg errordlg helpdlg builtin
+fcnchk lookfor ver rmpath genpath
 """
 
 VALUES = """
