@@ -155,7 +155,8 @@ def _in_window_apart(name: str, arguments: Sequence[Any]) -> float:
 @builtin()
 def postreg(outputs: Any, targets: Any, hide: Literal["hide"] | None = None) -> tuple[Any, ...]:
     """Fit outputs to targets, plot the fit, and return its slope, intercept and correlation."""
-    fit = plots.postreg(*_for_toolbox("postreg", [outputs, targets]), "hide")
+    y, t = _for_toolbox("postreg", [outputs, targets])
+    fit = plots.postreg(y, t, "hide")
     if not hide:
         if np.size(fit[0]) > 1:
             _record("postreg", [outputs, targets])
