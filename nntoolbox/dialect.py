@@ -3,7 +3,8 @@
 Most of a message suits both, with text in 'single quotes'. What differs comes from here.
 """
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from numbers import Real
 from typing import Any
 
@@ -24,6 +25,17 @@ class Dialect:
 def in_script() -> bool:
     """Tell whether the caller writes MATLAB."""
     return owned(Dialect).is_matlab
+
+
+@contextmanager
+def as_in_script() -> Iterator[None]:
+    """Treat the caller as one who writes MATLAB, inside a block."""
+    dialect = owned(Dialect)
+    before, dialect.is_matlab = dialect.is_matlab, True
+    try:
+        yield
+    finally:
+        dialect.is_matlab = before
 
 
 def worded(python: str, matlab: str) -> str:

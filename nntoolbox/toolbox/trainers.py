@@ -1,6 +1,5 @@
 """Each trainer as a function, which can be called or stand in for its name."""
 
-import inspect
 from collections.abc import Callable
 from textwrap import fill, indent
 from typing import Any
@@ -102,7 +101,7 @@ def _public(name: str, method: str, source: str) -> Callable[..., Any]:
             net.trainFcn = name
         return train(net, *arguments, **keywords)
 
-    vars(function)["__signature__"] = inspect.signature(train)
+    vars(function)["__wrapped__"] = train  # whose signature `help` then shows
     return published(function, name, *_documented(name, method, source))
 
 

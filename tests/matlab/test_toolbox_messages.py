@@ -7,7 +7,9 @@ from pathlib import Path
 import pytest
 
 import nntoolbox
+from nntoolbox import matlab
 from nntoolbox.matlab.runtime.session import Session
+from nntoolbox.state import State
 
 PYTHON = re.compile(r'\.T\b|\w\[[\d{]|"|nargout|\b(Cell|Struct|dict|None|True|False)\b|ing from 0')
 START = "x = [1 2 3 4; 4 1 3 2]; t = [1 0 1 0]; net = configure(fitnet(2), x, t);"
@@ -52,6 +54,14 @@ def test_one_sample_is_a_warning(capsys):
     assert "one sample" in capsys.readouterr().err
 
 
+def test_a_ported_program_is_told_its_own_positions():
+    with State().active():
+        with pytest.raises(ValueError, match="position 5,"):
+            matlab.divideind(4.0, 1.0, 3.0, 5.0)
+        with pytest.raises(ValueError, match="count from 0"):
+            nntoolbox.divideind(4, 0, 2, 4)
+
+
 def test_positions_and_shapes(run):
     run(f"""{START}
         assert(isequal(getsamples(x, [1 4]), x(:, [1 4])))
@@ -62,7 +72,9 @@ def test_positions_and_shapes(run):
         assert(isequal(size(nncorr(t, t, 1)), [1 3]))
         assert(dividerand('pdefaults').testRatio == 0.15)
         assert(net.targets{{2}}.size == 1 && isstruct(net.initParam))
-        [net, tr] = trainrp(net, x, t);
+        assert(trainlm('pdefaults').mu == 0.001)
+        assert(newdtdnn([0 1], [2 1], {{0:1, 0}}).numInputDelays == 1)
+        [net, tr] = trainrp(net, x, t, [], [], [], 'useParallel', 'no', 'useGPU', 'no');
         assert(strcmp(tr.trainFcn, 'trainrp'))
     """)
 

@@ -261,7 +261,7 @@ def _is_list_of_delays(value: Any) -> bool:
     return isinstance(value, Cell) or (isinstance(value, list | tuple) and any(map(np.ndim, value)))
 
 
-@shown_as("P", "T", "S", "D", *DATA_FORM[3:], required=4)
+@shown_as("P", "T", "S", "D", *DATA_FORM[3:], required=3)
 def newdtdnn(*arguments: Any, **keywords: Any) -> Network:
     """As `newff`, with a list of delays for each layer in `D`, as for `distdelaynet`.
 

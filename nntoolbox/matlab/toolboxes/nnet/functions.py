@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 import nntoolbox
+from nntoolbox.dialect import as_in_script, in_script
 from nntoolbox.matlab.bridge import from_python
 from nntoolbox.matlab.runtime.registry import FUNCTIONS, Gives, define
 from nntoolbox.matlab.runtime.session import current
@@ -105,6 +106,9 @@ def _enter(name: str) -> None:
     call = _SPECIAL.get(name, usual)
 
     def body(*arguments: Any, nargout: int = 1) -> tuple[Any, ...]:
+        if not in_script():  # a ported program, which Python runs
+            with as_in_script():
+                return body(*arguments, nargout=nargout)
         outputs = call(name, [*map(to_toolbox, arguments)], nargout)[: max(nargout, 1)]
         return tuple(map(from_python, outputs))
 
