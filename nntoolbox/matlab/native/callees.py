@@ -126,6 +126,11 @@ def _may_hold_function(value: Any) -> bool:
     return any(_may_hold_function(x) for part in parts for x in part.flat)
 
 
+def _is_unusual(node: tree.Node) -> bool:
+    usual = tree.Assign | tree.Evaluate | tree.Declare | tree.If | tree.Branch | tree.Jump
+    return isinstance(node, tree.Statement) and not isinstance(node, usual)
+
+
 def reach_of(
     statement: tree.Statement,
     seen_at: Callable[[tuple[str]], Any],
@@ -135,7 +140,7 @@ def reach_of(
     """Return what a statement can read or change, to judge by the functions that it may call."""
     reaches = {Reach.ITS_VARIABLES}
     for node in tree.walk(statement):
-        if isinstance(node, tree.Lambda | tree.FunctionRef):
+        if isinstance(node, tree.Lambda | tree.FunctionRef) or _is_unusual(node):
             return Reach.EVERYTHING
         if isinstance(node, tree.Name) and node.id not in variables:
             reaches.add(_reach_of_function(node.id, find))

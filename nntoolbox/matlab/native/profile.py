@@ -74,8 +74,8 @@ class Profile:
 def _notes(counter: WorkCount) -> Iterator[str]:
     hot = [place for place in counter.places.values() if place.compilations]
     if not native.is_enabled():
-        yield 'No loop is compiled, since that needs: pip install "nntoolbox[fast]"'
-        yield "It is also off while the environment variable NNTOOLBOX_FAST is 0."
+        yield "No loop is compiled: the extra fast is not installed, or NNTOOLBOX_FAST is 0."
+        yield 'To install it, in the nntoolbox folder, run: python -m pip install ".[fast]"'
     elif not hot:
         yield "No loop or function did enough work to be worth compiling."
     for place in sorted(hot, key=lambda place: place.site.place):
