@@ -80,3 +80,7 @@ y = [1 2; 3 4];
 
 [a, b, c] = fileparts('p/q.r.s'); x = {a, b, c, fullfile('a/', 'b'), filesep, pathsep};
 y = {'p', 'q.r', '.s', 'a/b', '/', ':'};
+
+f = fopen('o.txt', 'w'); fprintf(f, '%d\n', 1:9000); fclose(f); f = fopen('o.txt');
+a = fgetl(f); a(1) = 'x'; while ~feof(f), b = fgetl(f); end, frewind(f); x = {a, b, fgetl(f)};
+y = {'x', '9000', '1'};

@@ -12,10 +12,11 @@ from nntoolbox.errors import FileError
 from nntoolbox.files.source import check_size
 from nntoolbox.files.text import encoding_of
 from nntoolbox.matlab.library.folders import changed
-from nntoolbox.matlab.values.dtypes import MatlabError, whole
+from nntoolbox.matlab.values.dtypes import Data, MatlabError, chars, whole
 from nntoolbox.state import owned
 
-_LINE = re.compile(r"([^\r\n]*)(?:\r\n?|\n|)")
+LINE = re.compile(r"(?!\Z)([^\r\n]*+)\r?\n?")
+_BLOCK_LETTERS = 16_384
 _MARKS = {
     codecs.BOM_UTF32_LE: "utf-32-le",
     codecs.BOM_UTF32_BE: "utf-32-be",
@@ -34,6 +35,7 @@ class OpenFile:
         self._file: BinaryIO = open(path, mode + "b")  # type: ignore[assignment]  # noqa: SIM115
         self._text, self._size = "", -1  # the size in bytes when the text was decoded
         self._anchor = (0, 0)  # an index into the text, with its offset in the file
+        self._block = (0, chars(""))  # an index into the text, with the letters from there
         self.index: int | None = None  # None while the position is the file's own
 
     def text(self) -> str:
@@ -56,7 +58,7 @@ class OpenFile:
             marked or self.encoding or (data and encoding_of(data, str(self.path))) or ""
         )
         self._text = data.decode(self.encoding or "utf-8", "surrogateescape")
-        self._size, self._anchor = len(data), (0, 0)
+        self._size, self._anchor, self._block = len(data), (0, 0), (0, chars(""))
 
     def _index_at(self, offset: int) -> int:
         index, known = self._anchor if self._anchor[1] <= offset else (0, 0)
@@ -81,12 +83,24 @@ class OpenFile:
             self._file.seek(offset)
         return self._file
 
-    def line(self, with_end: bool) -> str | None:
-        """Read the rest of a line, or return None at the end of the file."""
-        found = _LINE.match(self.text(), self.index or 0)
-        assert found
-        self.index = found.end()
-        return found[0 if with_end else 1] if found[0] else None
+    def read(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
+        """Read what a pattern matches at the position, if it does."""
+        if self.index is None or self.index >= len(self._text):
+            self.text()
+        if found := pattern.match(self._text, self.index or 0):
+            self.index = found.end()
+        return found
+
+    def line(self) -> Data | None:
+        """Read a line as a char row, or return None at the end of the file."""
+        if not (found := self.read(LINE)):
+            return None
+        start, end = found.span(1)
+        # Cutting a row out of a block of letters is much quicker than making it.
+        first, letters = self._block
+        if not first <= start <= end <= first + letters.size:
+            first, letters = self._block = start, chars(self._text[start : end + _BLOCK_LETTERS])
+        return letters[:, start - first : end - first] if end > start else chars("")
 
     def is_at_end(self) -> bool:
         if self.index is not None and self.index < len(self._text):
@@ -126,6 +140,12 @@ class OpenFile:
 class OpenFiles(dict[float, OpenFile]):
     """A session's files by their identifiers."""
 
+    def __missing__(self, identifier: float) -> OpenFile:
+        raise MatlabError(
+            "Invalid file identifier: fopen failed, or the file has been closed.",
+            "MATLAB:FileIO:InvalidFid",
+        )
+
     def add(self, file: OpenFile) -> int:
         identifier = next(k for k in itertools.count(3) if k not in self)
         self[identifier] = file
@@ -138,11 +158,4 @@ class OpenFiles(dict[float, OpenFile]):
 
 def open_file(identifier: Any) -> OpenFile:
     """Return the file that a script's identifier stands for."""
-    files = owned(OpenFiles)
-    file = files.get(identifier if isinstance(identifier, float) else whole(identifier))
-    if file is None:
-        raise MatlabError(
-            "Invalid file identifier: fopen failed, or the file has been closed.",
-            "MATLAB:FileIO:InvalidFid",
-        )
-    return file
+    return owned(OpenFiles)[identifier if isinstance(identifier, float) else whole(identifier)]

@@ -16,7 +16,7 @@ from nntoolbox.files.source import as_path, find
 from nntoolbox.matlab.library.folders import on_path, path_of
 from nntoolbox.matlab.library.formatting import formatted
 from nntoolbox.matlab.library.number_parsing import numeric_pass, scanned
-from nntoolbox.matlab.library.open_files import OpenFile, OpenFiles, open_file
+from nntoolbox.matlab.library.open_files import LINE, OpenFile, OpenFiles, open_file
 from nntoolbox.matlab.runtime.registry import Gives, builtin
 from nntoolbox.matlab.values.array import REAL, Scalar, held
 from nntoolbox.matlab.values.dtypes import (
@@ -25,7 +25,6 @@ from nntoolbox.matlab.values.dtypes import (
     Data,
     MatlabError,
     cast,
-    chars,
     flat,
     floats,
     is_text,
@@ -35,7 +34,7 @@ from nntoolbox.matlab.values.dtypes import (
 )
 from nntoolbox.matlab.values.handles import Function
 from nntoolbox.options import choose
-from nntoolbox.state import owned
+from nntoolbox.state import active_state, owned
 
 _BYTE_ORDERS = {"n": "=", "native": "=", "l": "<", "ieee-le": "<", "b": ">", "ieee-be": ">"}
 _BYTE_ORDERS |= {"a": "<", "ieee-le.l64": "<", "s": ">", "ieee-be.l64": ">"}
@@ -118,13 +117,12 @@ def _quick_pass(general: Function) -> Function:
     def call(*arguments: Any, nargout: int = 1) -> Any:
         if len(arguments) == 3 and nargout == 1:
             identifier, template, count = arguments
-            pattern = type(template) is str and type(count) in REAL and numeric_pass(template)
-            if pattern and pattern.groups == count:
-                file = open_file(identifier)
-                if found := pattern.match(file.text(), file.index or 0):
-                    file.index = found.end()
-                    if count == 1:
-                        return Scalar(found[1])
+            is_usual = type(template) is str and type(count) in REAL and type(identifier) in REAL
+            if is_usual and (pattern := numeric_pass(template)) and pattern.groups == count:
+                found = active_state()[OpenFiles][identifier].read(pattern)
+                if found and count == 1:
+                    return Scalar(found[1])
+                if found:
                     return held(np.array([*map(float, found.groups())])[:, np.newaxis])
         return general(*arguments, nargout=nargout)
 
@@ -136,8 +134,9 @@ def _quick_on_file(read: Callable[[OpenFile], Any]) -> Callable[[Function], Func
 
     def shortcut(general: Function) -> Function:
         def call(*arguments: Any, nargout: int = 1) -> Any:
-            is_usual = len(arguments) == nargout == 1 and type(arguments[0]) in REAL
-            return read(open_file(*arguments)) if is_usual else general(*arguments, nargout=nargout)
+            if len(arguments) == nargout == 1 and type(arguments[0]) in REAL:
+                return read(active_state()[OpenFiles][arguments[0]])
+            return general(*arguments, nargout=nargout)
 
         return call
 
@@ -155,8 +154,8 @@ def fscanf(identifier: Any, template: str, size: Any = math.inf) -> tuple[Any, f
 
 
 def _line(file: OpenFile) -> Any:
-    line = file.line(with_end=False)
-    return Scalar(-1) if line is None else held(chars(line))
+    line = file.line()
+    return Scalar(-1) if line is None else held(line)
 
 
 @builtin(shortcut=_quick_on_file(_line))
@@ -169,10 +168,10 @@ def fgetl(identifier: Any) -> Any:
 def fgets(identifier: Any, most: int | None = None) -> Any:
     """Read a line with its end, or at most some characters of it. At the end, give -1."""
     file = open_file(identifier)
-    if (line := file.line(with_end=True)) is None:
+    if not (found := file.read(LINE)):
         return -1.0
-    file.index = (file.index or 0) - len(line) + len(line[:most])
-    return line[:most]
+    file.index = found.start() + len(line := found[0][:most])
+    return line
 
 
 @builtin(Gives.BOOL, shortcut=_quick_on_file(OpenFile.is_at_end))

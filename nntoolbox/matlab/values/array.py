@@ -25,6 +25,7 @@ from nntoolbox.matlab.values.bases import (
 )
 from nntoolbox.matlab.values.dtypes import (
     CELL,
+    CHAR,
     DOUBLE,
     INT64,
     Data,
@@ -327,8 +328,8 @@ def _class_for(data: Data) -> type:
 
 def held(data: Data) -> Any:
     """Return a new handle on data of two or more dimensions."""
-    handle: Any = _class_for(data)()
-    if type(handle) is Matrix:
+    handle: Any = Array() if data.dtype is CHAR else _class_for(data)()
+    if type(handle) is Matrix or data.dtype is CHAR:
         handle._data = data
         return handle
     _retype(handle, "_data", data.astype(INT64) if data.dtype == _COUNT else data)
