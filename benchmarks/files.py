@@ -1,6 +1,7 @@
-"""Time the data readers beside pandas and Octave. Each figure is the least of interleaved runs."""
+"""Time the readers beside pandas and Octave, as the least processor time of a few runs."""
 
 import itertools
+import resource
 import subprocess
 import sys
 import tempfile
@@ -23,12 +24,17 @@ LOOPS = {
 }
 
 
+def processor_time():
+    children = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return time.process_time() + children.ru_utime + children.ru_stime
+
+
 def least_times(calls, repeats):
     times = np.zeros((repeats, len(calls)))
     for i, j in np.ndindex(times.shape):
-        start = time.perf_counter()
+        start = processor_time()
         calls[j]()
-        times[i, j] = time.perf_counter() - start
+        times[i, j] = processor_time() - start
     return times.min(axis=0)
 
 
