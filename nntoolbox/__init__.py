@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING, Any
 
+from nntoolbox import console
 from nntoolbox.lazy import exports_on_demand
 
 __version__ = "0.2.0"
@@ -10,6 +11,8 @@ if TYPE_CHECKING:
     from nntoolbox.exports import *
 else:
     __getattr__, __dir__ = exports_on_demand(__name__)
+
+console.survive_narrow_encodings()
 
 
 def load_ipython_extension(shell: Any) -> None:

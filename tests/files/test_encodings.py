@@ -1,7 +1,11 @@
 """A few letters of a language are read rightly among many lines of code or numbers."""
 
+import io
+import sys
+
 import pytest
 
+from nntoolbox.console import survive_narrow_encodings
 from nntoolbox.files.text import decode
 
 CODE = "x = rand(1, 10);\nnet = newff(minmax(x), [5 1]);\nnet.trainParam.epochs = 100;\n" * 5
@@ -23,3 +27,10 @@ CODE = "x = rand(1, 10);\nnet = newff(minmax(x), [5 1]);\nnet.trainParam.epochs 
 def test_a_short_label_decides_the_encoding(label, encoding, newline):
     text = f"{CODE}title('{label}')\n{CODE}"
     assert decode(text.replace("\n", newline).encode(encoding), "script.m") == text
+
+
+def test_printing_survives_a_narrow_encoding(monkeypatch):
+    monkeypatch.setattr(sys, "stdout", io.TextIOWrapper(io.BytesIO(), "cp1251"))
+    survive_narrow_encodings()
+    print("2×3 да 温", end="", flush=True)
+    assert sys.stdout.buffer.getvalue().decode("cp1251") == r"2x3 да \u6e29"

@@ -26,6 +26,8 @@ def picture(shown: Graphic, kind: str = "png", dpi: float = USUAL_DPI, **options
             raise TooBigError(
                 f"{width:.0f}×{height:.0f} pixels are too many. Lower the resolution."
             )
+        # Older Matplotlib would cut 199.999... pixels down to 199.
+        figure.set_size_inches((width + 1e-6) / dpi, (height + 1e-6) / dpi)
         if kind == "tiff":
             options["pil_kwargs"] = {"compression": "tiff_lzw"}
         figure.savefig(contents, format="png" if kind == "bmp" else kind, dpi=dpi, **options)
