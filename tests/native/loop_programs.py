@@ -104,6 +104,9 @@ G = [G; <1x3>];
 G(k, :) = <1x3>;
 G(end + 1, :) = <3x1>;
 h(k) = <1x1>;
+d = []; for j = 1:2:k * 30, d(j) = <1x1>; end
+D = []; for j = 1:k, D(j, k) = <1x1>; end
+D = []; for j = 1:k, D = [D; <1x3>]; end
 fresh(k, <i>) = <1x1>;
 pages(:, :, k) = <2x3>;
 r(<i>) = <1x1>;

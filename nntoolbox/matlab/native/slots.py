@@ -1,12 +1,13 @@
 """Where compiled code keeps each variable, and how a value moves between there and a workspace."""
 
+import math
 from sys import getrefcount
 from typing import Any
 
 import numpy as np
 
 import nntoolbox.matlab.kinds as kinds
-from nntoolbox.matlab.kinds import SCALAR, Kind, Shape
+from nntoolbox.matlab.kinds import EMPTY, SCALAR, Kind, Shape
 from nntoolbox.matlab.native import paths
 from nntoolbox.matlab.native.paths import Path
 from nntoolbox.matlab.native.terms import (
@@ -32,7 +33,7 @@ NEW_DOUBLE = 4  # the workspace has not yet been given it
 NEW_LOGICAL = 5
 
 _MOST_IN_FRAME = 2048  # a larger array is used where it lies, and not copied
-_LEAST_ROOM = 32
+_FIRST_ROOM = 128  # elements, for an array that starts to grow
 
 
 class Frame:
@@ -195,20 +196,34 @@ class Strided(Slot):
         return self.code.lazy(lengths, lambda i: data[offset_of(i, strides)], class_name, True)
 
     def assign(self, value: Term) -> None:
-        if value.dense is None:
-            self._in_frame[0] = value.at((0, 0))
+        if value.shape == EMPTY:
+            self._empty()
         else:
-            self.code.copy(self._in_frame, value.dense, value.size)
-        self._address.of("ptr")[0] = self._in_frame
-        shape = kinds.padded(value.shape, self._rank)
-        for k, (length, stride) in enumerate(zip(shape, strides_of(shape))):
-            self._lengths[k], self._strides[k], self._room[k] = length, stride, length
+            if value.dense is None:
+                self._in_frame[0] = value.at((0, 0))
+            else:
+                self.code.copy(self._in_frame, value.dense, value.size)
+            self._place_in_frame(value.shape, value.shape)
         self.mark(value.class_name)
 
     def clear(self) -> None:
         super().clear()
-        for k in range(self._rank):
-            self._lengths[k] = self._room[k] = int(k > 1)
+        self._empty()
+
+    def _empty(self) -> None:
+        """Make it [], with room to grow a little, since a loop may do both in each pass."""
+        shape = self.kind.shape
+        spare = _FIRST_ROOM // (math.prod(n for n in shape if n) or 1)
+        room = tuple(int(spare ** (1 / shape.count(None))) if n is None else n for n in shape)
+        room = room if 0 < math.prod(room) <= _FIRST_ROOM else EMPTY
+        self.code.copy(self._in_frame, self.code.pointer_to(np.zeros(_FIRST_ROOM)), math.prod(room))
+        self._place_in_frame(EMPTY, room)
+
+    def _place_in_frame(self, shape: Shape, room: Shape) -> None:
+        shape, room = kinds.padded(shape, self._rank), kinds.padded(room, self._rank)
+        self._address.of("ptr")[0] = self._in_frame
+        for k, stride in enumerate(strides_of(room)):
+            self._lengths[k], self._strides[k], self._room[k] = shape[k], stride, room[k]
 
     def grow(self, shape: Shape, reaches: Shape) -> None:
         """Lengthen the array, which has this shape now, until it has these reaches."""
@@ -241,10 +256,12 @@ class Strided(Slot):
         shape = self._cells(self._lengths)
         if 0 in shape:
             return np.zeros(shape)
+        memory = self._memory
         if self._is_in_frame():
-            elements = self.frame.array[self._in_frame.offset :]
-            return elements[: kinds.count_of(tuple(shape))].reshape(shape, order="F")
-        return self._memory[tuple(map(slice, shape))]
+            room = self._cells(self._room)
+            memory = self.frame.array[self._in_frame.offset :][: math.prod(room)]
+            memory = memory.reshape(room, order="F")
+        return memory[tuple(map(slice, shape))]
 
     def _point_at(self, memory: Data, shape: Shape) -> None:
         integers, self._memory = self.frame.integers, memory
@@ -256,13 +273,13 @@ class Strided(Slot):
 
     def _make_room(self) -> int:
         wanted, old = self._cells(self._wanted), self._view()
-        if kinds.count_of(tuple(wanted)) > MAX_ELEMENTS:
+        if math.prod(wanted) > MAX_ELEMENTS:
             return 0
         room = self._cells(self._room)
         for k, length in enumerate(wanted):
             if length > room[k]:  # doubling makes growth linear in time
-                is_vector = length > 1 and length == kinds.count_of(tuple(wanted))
-                room[k] = max(length, 2 * room[k], _LEAST_ROOM if is_vector else 0)
+                is_vector = length > 1 and length == math.prod(wanted)
+                room[k] = max(length, 2 * room[k], _FIRST_ROOM if is_vector else 0)
         buffer = np.zeros(room, order="F")
         buffer[tuple(map(slice, old.shape))] = old
         self._point_at(buffer, old.shape)
