@@ -6,8 +6,9 @@ from functools import cached_property, partial, reduce
 import numpy as np
 
 from nntoolbox.arrays import Array
-from nntoolbox.engine.forward import Forward, Stage, Tape
+from nntoolbox.engine.forward import Forward, Stage
 from nntoolbox.engine.graph import Link, Tap
+from nntoolbox.engine.tape import Pure, Tape
 from nntoolbox.functions.transfer import unit_slope
 
 
@@ -20,7 +21,8 @@ class Backward:
 
     A gradient needs one seed, and a Jacobian one for each output. So the arrays here have the
     axes neuron, seed and sample. With `through_time`, the derivatives with respect to delayed
-    layer outputs are kept too, in `by_tap`.
+    layer outputs are kept too, in `by_tap`. `tape` fills that and `deltas`, and may use up
+    the seed.
     """
 
     def __init__(self, forward: Forward, seeds: int = 1, through_time: bool = False) -> None:
@@ -60,11 +62,6 @@ class Backward:
                     else:
                         self._pull_general(tap, stage, link, delta)
 
-    def run(self) -> None:
-        """Fill `deltas` and `by_tap`. This may use up the seed."""
-        for call in self.tape:
-            call()
-
     def _share(self, tap: Tap, rows: int) -> tuple[Array, Tape]:
         """A buffer for one contribution to a tap's derivative, and the call that adds it in."""
         share = np.empty((rows, *self._shape))
@@ -91,7 +88,7 @@ class Backward:
         if by_output is None or transfer.slope is None:
             return np.zeros((stage.node.size, *self._shape))
         if transfer.normalised:
-            self.tape.append(partial(_through_division, stage.A[:, np.newaxis], by_output))
+            self.tape.append(Pure(_through_division, stage.A[:, np.newaxis], by_output))
         if transfer.slope is unit_slope:
             return by_output
         slope = np.empty_like(stage.A)
@@ -99,7 +96,7 @@ class Backward:
         delta, factor = (
             (_matrix(by_output), slope) if self._shape[0] == 1 else (by_output, slope[:, None])
         )
-        self.tape.append(partial(transfer.slope, stage.N, stage.A, slope))
+        self.tape.append(stage.transfer_call(transfer.slope, stage.N, stage.A, slope))
         self.tape.append(partial(np.multiply, delta, factor, delta))
         return by_output
 
@@ -121,7 +118,7 @@ class Backward:
         return tape
 
     def jacobian_tape(self, rows: Array) -> Tape:
-        """The calls that, after `run`, fill `rows` with derivatives by weight, seed and sample."""
+        """The calls that, after `tape`, fill `rows` with derivatives by weight, seed and sample."""
         tape: Tape = []
         for i, stage in enumerate(self.forward.stages):
             delta, block = self.deltas[i], stage.node.block(rows)
@@ -130,11 +127,6 @@ class Backward:
             else:
                 tape.append(partial(_fill_general, stage, delta, block))
         return tape
-
-    def fill_jacobian(self, rows: Array) -> None:
-        """After `run`, fill `rows` once."""
-        for call in self.jacobian_tape(rows):
-            call()
 
 
 def _through_division(a: Array, by_output: Array) -> None:

@@ -8,17 +8,18 @@ With λ = decay + damping, that is (JᵀJ + λI)Δ = Jᵀe − decay·w: one equ
 Where there are fewer errors than weights, the *dual* system, with JJᵀ, is the smaller one.
 """
 
-from functools import reduce
-from itertools import starmap
-from operator import iadd
+from functools import partial
 from typing import Any, TypeGuard
 
 import numpy as np
+from numpy.linalg._umath_linalg import solve1
 
-from nntoolbox.arrays import Array, Indices
+from nntoolbox.arrays import Array
 from nntoolbox.engine.chunks import LANES, threads
 from nntoolbox.engine.jacobian import JacobianRows, OutputDerivatives
-from nntoolbox.engine.sweep import StaticSweep, Sweep
+from nntoolbox.engine.recurrent import RecurrentSweep
+from nntoolbox.engine.sweep import StaticSweep
+from nntoolbox.engine.tape import Pure, Routine, Tape
 from nntoolbox.functions.performance import squares
 
 # Below this order, Cholesky's method saves less in a usual run than importing SciPy costs.
@@ -44,10 +45,8 @@ class Gram:
         shift = damping + decay
         # trainbr, which has a decay, imports SciPy in any case.
         if len(right) < _LARGE_ORDER and not decay:
-            try:
-                return np.linalg.solve(self._shifted(shift), right)
-            except np.linalg.LinAlgError:
-                return right * np.nan
+            # This is np.linalg.solve without its checks, which take a third of the time.
+            return solve1(self._shifted(shift), right)
         from scipy.linalg.lapack import dposv
 
         threads.hold_blas()
@@ -73,7 +72,7 @@ class Gram:
 class Linearisation:
     """The least-squares problem at `w`: its `sse`, its `pull` Jᵀe, and steps from there."""
 
-    def __init__(self, sweep: Sweep, w: Array) -> None:
+    def __init__(self, sweep: StaticSweep, w: Array) -> None:
         self._sweep = sweep
         self.w = w
         self.sse, pull = sweep.descent(w, squares)
@@ -100,31 +99,49 @@ class Linearisation:
         return self.gram.effective_rank(decay)
 
 
-def _layer_products(sample_of: Indices, delta: Array, sources: Array) -> Array:
-    products = delta.T.dot(delta)
-    by_output = products.reshape(-1, sources.shape[1] * len(products))
-    by_output *= sources.T.dot(sources).take(sample_of, axis=1).ravel()
-    return products
+class RecurrentLinearisation(Linearisation):
+    """The same problem through time, where Jᵀe and JᵀJ come from one pass."""
+
+    def __init__(self, sweep: RecurrentSweep, w: Array) -> None:
+        self.w = w
+        self.sse, self.pull, products = sweep.normal_equations(w)
+        self._gram = Gram(products)
+
+
+def _layer_products(delta: Array, sources: Array, spread: Array, products: Array) -> None:
+    """Fill `products` with those of a layer's deltas, times those of its sources."""
+    delta.T.dot(delta, products)
+    spread[...] = sources.T.dot(sources)[:, np.newaxis]  # the same for each output
+    by_output = products.reshape(-1, spread.size)
+    by_output *= spread.reshape(-1)
 
 
 class DualPasses:
     """Products with J over all the samples at once, without ever forming it."""
 
     def __init__(self, sweep: StaticSweep) -> None:
-        self._sweep, self._samples = sweep, sweep.samples
-        self._bench = sweep.whole
-        self._forward = forward = self._bench.forward
-        self._derivatives = OutputDerivatives(forward)
-        weights = self._samples.error_weights
+        self._sweep, self._whole = sweep, sweep.whole
+        self._forward = forward = sweep.whole.forward
+        weights = sweep.samples.error_weights
+        self._derivatives = OutputDerivatives(forward, weights)
         self._roots = None if weights is None else np.sqrt(weights)
-        sample_of = np.arange(forward.Y.size) % forward.width  # for each error
-        self._layers = [
-            (sample_of, self._derivatives.deltas[i].reshape(stage.node.size, -1), stage.Z)
-            for i, stage in enumerate(forward.stages)
-        ]
+        self._gram = np.empty((forward.Y.size, forward.Y.size))
+        self._differentiating = Routine(self._derivatives.tape)
+        self._summing = Routine(self._summing_tape())
+        self._pulling = Routine(self._whole.backward.gradient_tape)
+
+    def _summing_tape(self) -> Tape:
+        outputs, width = self._forward.Y.shape
+        spread, share, tape = np.empty((width, outputs, width)), np.empty(self._gram.shape), Tape()
+        for i, stage in enumerate(self._forward.stages):
+            delta = self._derivatives.deltas[i].reshape(stage.node.size, -1)
+            tape.append(Pure(_layer_products, delta, stage.Z, spread, share if i else self._gram))
+            if i:
+                tape.append(partial(np.add, self._gram, share, self._gram))
+        return tape
 
     @staticmethod
-    def suit(sweep: Sweep) -> TypeGuard[StaticSweep]:
+    def suit(sweep: StaticSweep | RecurrentSweep) -> TypeGuard[StaticSweep]:
         """Whether the dual system applies, and is the smaller one."""
         graph = sweep.graph
         plain = graph.learns_all and all(node.is_dense for node in graph.nodes)
@@ -137,17 +154,18 @@ class DualPasses:
 
     def errors(self) -> Array:
         """Return e."""
-        errors = self._samples.targets - self._forward.Y
+        errors = self._whole.targets - self._forward.Y
         return (errors if self._roots is None else errors * self._roots).reshape(-1)
 
     def gram(self) -> Array:
-        """Return JJᵀ. A layer adds the products of its deltas times those of its sources."""
-        self._derivatives.run_weighted(self._samples.error_weights)
-        return reduce(iadd, starmap(_layer_products, self._layers))
+        """Return JJᵀ."""
+        self._differentiating.run()
+        self._summing.run()
+        return self._gram.copy()
 
     def times_weights(self) -> Array:
         """Return Jw."""
-        self._derivatives.run_weighted(self._samples.error_weights)
+        self._differentiating.run()
         shares = [
             np.einsum("skq,sq->kq", self._derivatives.deltas[i], stage.W.dot(stage.Z))
             for i, stage in enumerate(self._forward.stages)
@@ -156,13 +174,12 @@ class DualPasses:
 
     def transposed_times(self, vector: Array) -> Array:
         """Return Jᵀ times a vector."""
-        seed, backward = self._bench.seed, self._bench.backward
+        seed = self._whole.seed
         seed[...] = vector.reshape(seed.shape)
         if self._roots is not None:
             seed *= self._roots
-        for call in backward.gradient_tape:
-            call()
-        return backward.summed.copy()
+        self._pulling.run()
+        return self._whole.backward.summed.copy()
 
 
 class DualLinearisation(Linearisation):
@@ -188,9 +205,9 @@ class DualLinearisation(Linearisation):
         return passes.transposed_times(gram.solve(damping, decay, right)) - k * self.w
 
 
-def numbers_needed(sweep: Sweep, weights: int) -> int:
+def numbers_needed(sweep: StaticSweep | RecurrentSweep, weights: int) -> int:
     """Estimate how many numbers the steps hold in memory at once."""
     graph, (outputs, columns) = sweep.graph, sweep.samples.targets.shape
     if DualPasses.suit(sweep):
-        return 4 * (outputs * columns) ** 2 + (outputs + 5) * graph.height * columns
+        return 5 * (outputs * columns) ** 2 + (outputs + 5) * graph.height * columns
     return (2 * LANES + 4) * weights**2 + LANES * graph.size * JacobianRows.WIDEST

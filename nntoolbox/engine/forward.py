@@ -1,19 +1,14 @@
-"""The forward pass over a fixed number of samples.
-
-Small networks spend their time in Python, not in arithmetic. So a pass allocates its buffers
-once, and records its work as a *tape* of calls whose arguments are already bound.
-"""
+"""The forward pass over a fixed number of samples."""
 
 from collections.abc import Callable, Sequence
-from functools import partial, reduce
+from functools import partial
 
 import numpy as np
 
 from nntoolbox.arrays import Array, Indices
 from nntoolbox.engine.graph import Graph, Node, Tap
-from nntoolbox.functions.transfer import PURELIN
-
-Tape = list[Callable[[], object]]
+from nntoolbox.engine.tape import Pure, Tape, assign, copying
+from nntoolbox.functions.transfer import PURELIN, TransferFunction
 
 
 class Stage:
@@ -31,17 +26,31 @@ class Stage:
         shape = self.node.size, self.Z.shape[1]
         self.A = destinations[0] if destinations else np.empty(shape)
         self.N = np.empty(shape) if transfer.keeps_input else self.A
-        tape: Tape = [partial(self.W.dot, self.Z, self.N) if self.node.is_dense else self._combine]
+        tape: Tape = (
+            [partial(self.W.dot, self.Z, self.N)] if self.node.is_dense else self._combining()
+        )
         if transfer is not PURELIN:
-            tape.append(partial(transfer.for_size(self.N.size), self.N, self.A))
-        return tape + [partial(np.copyto, other, self.A) for other in destinations[1:]]
+            tape.append(self.transfer_call(transfer.for_size(self.N.size), self.N, self.A))
+        return tape + [copying(other, self.A) for other in destinations[1:]]
 
-    def _combine(self) -> None:
-        node = self.node
-        self.terms = [f.apply(self.W[:, columns], self.Z[columns]) for columns, _, f in node.links]
+    def transfer_call(self, function: Callable[..., object], *arrays: Array) -> partial[object]:
+        """Bind the transfer function or its slope. A user's may depend on anything."""
+        is_pure = not isinstance(self.node.transfer, TransferFunction)
+        return Pure(function, *arrays) if is_pure else partial(function, *arrays)
+
+    def _combining(self) -> Tape:
+        node, tape = self.node, Tape()
+        for columns, _, function in node.links:
+            self.terms.append(np.empty(self.N.shape))
+            operands = self.W[:, columns], self.Z[columns]
+            tape.append(Pure(assign, self.terms[-1], function.apply, *operands))
         if node.has_bias:
             self.terms.append(self.W[:, :1])
-        self.N[...] = reduce(node.net_input, self.terms)
+        so_far, *others = self.terms
+        for term in others:
+            tape.append(partial(node.net_input, so_far, term, self.N))
+            so_far = self.N
+        return tape if others else [*tape, copying(self.N, so_far)]
 
 
 class Forward:

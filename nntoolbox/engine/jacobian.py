@@ -8,22 +8,25 @@ from nntoolbox.arrays import Array
 from nntoolbox.engine.backward import Backward
 from nntoolbox.engine.forward import Forward
 from nntoolbox.engine.graph import Graph
+from nntoolbox.engine.tape import Pure, Routine, copying
 
 
 class OutputDerivatives(Backward):
-    """Back-propagation of every output on its own."""
+    """Back-propagation of every output on its own, scaled by the root of its error weight."""
 
-    def __init__(self, forward: Forward, through_time: bool = False) -> None:
+    def __init__(
+        self, forward: Forward, error_weights: Array | None = None, through_time: bool = False
+    ) -> None:
         super().__init__(forward, forward.graph.outputs, through_time)
-        self._identity = np.eye(forward.graph.outputs)[:, :, np.newaxis]
-
-    def run_weighted(self, error_weights: Array | None) -> None:
-        """Run with each output scaled by the root of its error weight."""
+        identity = np.eye(forward.graph.outputs)[:, :, np.newaxis]
         if error_weights is None:
-            self.seed[...] = self._identity
+            self.tape.insert(0, copying(self.seed, identity))
         else:
-            np.multiply(self._identity, np.sqrt(error_weights), self.seed)
-        self.run()
+            self.tape.insert(0, Pure(_weigh, identity, error_weights, self.seed))
+
+
+def _weigh(identity: Array, error_weights: Array, seed: Array) -> None:
+    np.multiply(identity, np.sqrt(error_weights), seed)
 
 
 class JacobianRows:
@@ -31,13 +34,11 @@ class JacobianRows:
 
     WIDEST = 2048  # columns in one chunk
 
-    def __init__(self, forward: Forward) -> None:
-        graph = forward.graph
-        self._derivatives = OutputDerivatives(forward)
+    def __init__(self, forward: Forward, error_weights: Array | None) -> None:
+        graph, derivatives = forward.graph, OutputDerivatives(forward, error_weights)
         self._rows = np.empty((graph.size, graph.outputs * forward.width))
-        self._tape = self._derivatives.jacobian_tape(
-            self._rows.reshape(graph.size, -1, forward.width)
-        )
+        filling = derivatives.jacobian_tape(self._rows.reshape(graph.size, -1, forward.width))
+        self._routine = Routine(derivatives.tape + filling)
         self._learnable = graph.learnable
 
     @staticmethod
@@ -45,16 +46,14 @@ class JacobianRows:
         """Return the number of rows, and of columns for each sample."""
         return graph.size, graph.outputs
 
-    def rows(self, error_weights: Array | None) -> Array:
+    def rows(self) -> Array:
         """Return Jᵀ, after the forward pass has run."""
-        self._derivatives.run_weighted(error_weights)
-        for call in self._tape:
-            call()
+        self._routine.run()
         return self._rows[self._learnable]
 
-    def products(self, error_weights: Array | None) -> Array:
+    def products(self) -> Array:
         """Return the chunk's share of the sums."""
-        rows = self.rows(error_weights)
+        rows = self.rows()
         return rows.dot(rows.T)
 
     @staticmethod

@@ -23,7 +23,8 @@ class KroneckerRows:
 
     WIDEST = JacobianRows.WIDEST
 
-    def __init__(self, forward: Forward) -> None:
+    def __init__(self, forward: Forward, error_weights: Array | None) -> None:
+        assert error_weights is None
         self._hidden, self._last = forward.stages
         self._slope = np.empty_like(self._hidden.A)
         self._rows = np.empty((self.extent(forward.graph)[0], forward.width))
@@ -57,7 +58,7 @@ class KroneckerRows:
         self._rows[self._last.node.start :] = self._last.Z
         return self._rows
 
-    def products(self, error_weights: Array | None) -> Array:
+    def products(self) -> Array:
         features = self._features()
         return features.dot(features.T)
 
@@ -117,12 +118,12 @@ class PairedRows(KroneckerRows):
 
     WIDEST = 512  # the pairs are many, and their sums few
 
-    def __init__(self, forward: Forward) -> None:
-        super().__init__(forward)
+    def __init__(self, forward: Forward, error_weights: Array | None) -> None:
+        super().__init__(forward, error_weights)
         self._of_inputs = _Pairs(*self._hidden.Z.shape)
         self._of_slopes = _Pairs(*self._slope.shape)
 
-    def products(self, error_weights: Array | None) -> Array:
+    def products(self) -> Array:
         """Return the sums for the hidden weights, by pairs, then those with the hidden outputs."""
         border = self._last.Z.dot(self._features().T)
         paired = self._of_inputs.of(self._hidden.Z).dot(self._of_slopes.of(self._slope).T)

@@ -5,16 +5,26 @@ from functools import cached_property
 import numpy as np
 
 from nntoolbox.arrays import Array
-from nntoolbox.engine.damped import DualLinearisation, DualPasses, Linearisation, numbers_needed
+from nntoolbox.engine.damped import (
+    DualLinearisation,
+    DualPasses,
+    Linearisation,
+    RecurrentLinearisation,
+    numbers_needed,
+)
 from nntoolbox.engine.memory import require_memory
-from nntoolbox.engine.sweep import Sweep
+from nntoolbox.engine.recurrent import RecurrentSweep
+from nntoolbox.engine.sweep import StaticSweep
+from nntoolbox.engine.tape import Pure, Tape, assign
 from nntoolbox.functions.performance import Performance
 
 
 class Objective:
     """A network's performance on one set of samples, as a function of its weight vector."""
 
-    def __init__(self, sweep: Sweep, performance: Performance, count: int) -> None:
+    def __init__(
+        self, sweep: StaticSweep | RecurrentSweep, performance: Performance, count: int
+    ) -> None:
         self._sweep = sweep
         self._loss = performance.loss
         self._weights = sweep.graph.learnable_count
@@ -31,6 +41,20 @@ class Objective:
         """Return the performance and its gradient."""
         total, descent = self._sweep.descent(w, self._loss)
         return self.value_from(total, w), self.gradient_from(descent, w)
+
+    def record(self, w: Array, gradient: Array) -> tuple[Tape, Array]:
+        """Return calls that fill `gradient` from the buffer `w`, and where they leave the loss."""
+        sweep = self._sweep
+        if isinstance(sweep, StaticSweep) and (one := sweep.pass_at(w)):
+            scaling = Pure(assign, gradient, self.gradient_from, one.backward.summed, w)
+            return [*one.forward.tape, *one.descent_tape(self._loss), scaling], one.loss_total
+        total = np.zeros(())
+
+        def evaluate() -> None:
+            total[...], descent = sweep.descent(w, self._loss)
+            gradient[...] = self.gradient_from(descent, w)
+
+        return [evaluate], total
 
     def value_from(self, total: float, w: Array) -> float:
         """Return the performance, given the summed loss."""
@@ -62,4 +86,6 @@ class Objective:
         """Return the least-squares problem at `w`, which must not change afterwards."""
         if self._dual:
             return DualLinearisation(self._dual, w)
+        if isinstance(self._sweep, RecurrentSweep):
+            return RecurrentLinearisation(self._sweep, w)
         return Linearisation(self._sweep, w)

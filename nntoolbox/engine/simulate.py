@@ -12,6 +12,7 @@ from nntoolbox.arrays import Array
 from nntoolbox.engine.chunks import CHUNK_NUMBERS, each_lane, lanes, threads
 from nntoolbox.engine.forward import Forward
 from nntoolbox.engine.graph import Graph
+from nntoolbox.engine.tape import AtStep, Routine, Tape, by_step, load, store
 
 Prepare = Callable[[Array], Array]
 
@@ -82,7 +83,7 @@ class Timeline:
         self.cell = Forward(graph.exposing(layers), weights, width)
         self.rows = dict(zip(layers, self.cell.graph.output_rows[len(graph.readouts) :]))
         self.lead = max((tap.delay for tap in graph.taps if tap.from_layer), default=0)
-        self.steps = [slice(t * width, (t + 1) * width) for t in range(steps)]
+        self.steps = np.arange(steps)
 
         self.history = np.zeros((len(self.cell.Y), (self.lead + steps) * width))
         self.values = self.history[:, self.lead * width :]
@@ -95,12 +96,18 @@ class Timeline:
                 view[:, :known] = feeds[number][:, :known]
                 self.feeds[number] = view
 
-    def run(self, after_each: Callable[[slice], None] | None = None) -> None:
-        """Fill `history`, one time step after another."""
-        cell, feeds, values = self.cell, self.feeds, self.values
-        for step in self.steps:
-            cell.load(feeds, step)
-            cell.run()
-            values[:, step] = cell.Y
-            if after_each:
-                after_each(step)
+        storing = AtStep(store, self.by_step(self.values), self.cell.Y)
+        self.tape: Tape = [*self.loading(), *self.cell.tape, storing]
+        self._routine = Routine(self.tape)
+
+    def by_step(self, matrix: Array) -> Array:
+        """Return a view of a matrix that starts at the first step, with time as its first axis."""
+        return by_step(matrix, len(self.steps), self.cell.width)
+
+    def loading(self) -> Tape:
+        """Return the calls that give the cell its feeds for a step."""
+        return [AtStep(load, place, self.by_step(self.feeds[k])) for k, place in self.cell.entries]
+
+    def run(self) -> None:
+        """Fill `history`, by running `tape` for one time step after another."""
+        self._routine.repeat(self.steps)

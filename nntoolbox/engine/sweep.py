@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property, partial, reduce
 from operator import iadd
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,6 +14,7 @@ from nntoolbox.engine.forward import Forward
 from nntoolbox.engine.graph import Graph
 from nntoolbox.engine.jacobian import JacobianRows
 from nntoolbox.engine.kronecker import KroneckerRows, quickest_rows
+from nntoolbox.engine.tape import Pure, Routine, Tape, assign
 from nntoolbox.functions.performance import Loss
 
 _JACOBIAN_NUMBERS = 300_000
@@ -41,61 +42,68 @@ class Samples(NamedTuple):
         return self._each(lambda x: x.take(columns, axis=1))
 
 
-class Sweep(Protocol):
-    """The sums that training needs, each at the learnable weights `w`."""
-
-    graph: Graph
-    samples: Samples
-
-    def total(self, w: Array, loss: Loss) -> float:
-        """Return the loss."""
-
-    def descent(self, w: Array, loss: Loss) -> tuple[float, Array]:
-        """Return the loss, and Jᵀ times its descent, in a buffer that the next call reuses."""
-
-    def gram(self, w: Array) -> Array:
-        """Return JᵀJ, with each row of J scaled by the root of its error weight."""
-
-
 class ChunkPass:
     """The passes over one chunk at a time."""
 
-    def __init__(self, graph: Graph, weights: Array, width: int) -> None:
+    def __init__(self, graph: Graph, weights: Array, width: int, is_weighted: bool) -> None:
         self.forward = Forward(graph, weights, width)
         self.backward = Backward(self.forward)
         self.seed = self.backward.seed[:, 0]
+        self.targets = np.empty(self.seed.shape)
+        self.error_weights = np.empty(self.seed.shape) if is_weighted else None
+        self.loss_total = np.zeros(())
+        self._forward = Routine(self.forward.tape)
+        self._losses: dict[Loss, Routine] = {}
+        self._descents: dict[Loss, Routine] = {}
         self._chunk: Samples | None = None
         self._stamp = -1
+
+    def load(self, chunk: Samples) -> None:
+        """Take in a chunk."""
+        self.forward.load(chunk.feeds, slice(None))
+        self.targets[...] = chunk.targets
+        if self.error_weights is not None:
+            self.error_weights[...] = chunk.error_weights
 
     def visit(self, chunk: Samples, stamp: int) -> None:
         """Run forward, unless that was done for this chunk at the weights that `stamp` names."""
         if chunk is not self._chunk:
-            self.forward.load(chunk.feeds, slice(None))
+            self.load(chunk)
         elif stamp == self._stamp:
             return
         self._chunk, self._stamp = chunk, stamp
-        for call in self.forward.tape:
-            call()
+        self._forward.run()
+
+    def _loss_call(self, loss: Loss) -> Pure:
+        operands = self.targets, self.forward.Y, self.error_weights, self.seed
+        return Pure(assign, self.loss_total, loss, *operands)
+
+    def descent_tape(self, loss: Loss) -> Tape:
+        """The calls that, after the forward pass, fill `loss_total` and `backward.summed`."""
+        return [self._loss_call(loss), *self.backward.gradient_tape]
 
     def descent(self, chunk: Samples, stamp: int, loss: Loss) -> tuple[float, Array]:
         """Return the chunk's loss, and Jᵀ times its descent."""
         self.visit(chunk, stamp)
-        total = loss(chunk.targets, self.forward.Y, chunk.error_weights, self.seed)
-        for call in self.backward.gradient_tape:
-            call()
-        return total, self.backward.summed
+        if loss not in self._descents:
+            self._descents[loss] = Routine(self.descent_tape(loss))
+        self._descents[loss].run()
+        return float(self.loss_total), self.backward.summed
 
     def total(self, chunk: Samples, stamp: int, loss: Loss) -> float:
         """Return the chunk's loss."""
         self.visit(chunk, stamp)
-        return loss(chunk.targets, self.forward.Y, chunk.error_weights, self.seed)
+        if loss not in self._losses:
+            self._losses[loss] = Routine([self._loss_call(loss)])
+        self._losses[loss].run()
+        return float(self.loss_total)
 
 
 Lane = list[tuple[ChunkPass, Samples]]
 
 
 class StaticSweep:
-    """A sweep over samples that do not depend on each other."""
+    """The sums that training needs, at the learnable weights `w`, over independent samples."""
 
     def __init__(self, graph: Graph, weights: Array, samples: Samples) -> None:
         self.graph = graph
@@ -106,10 +114,13 @@ class StaticSweep:
         self._lanes = list(self._deal(graph.height, CHUNK_NUMBERS))
         self._only = self._lanes[0][0] if len(self._lanes) == 1 else None
 
+    def _pass_for(self, width: int) -> ChunkPass:
+        return ChunkPass(self.graph, self.weights, width, self.samples.error_weights is not None)
+
     def _deal(self, height: int, numbers: int) -> Iterator[Lane]:
         for chunks in lanes(self.samples.targets.shape[1], height, numbers):
             widths = [chunk.stop - chunk.start for chunk in chunks]
-            passes = {width: ChunkPass(self.graph, self.weights, width) for width in set(widths)}
+            passes = {width: self._pass_for(width) for width in set(widths)}
             yield [(passes[k], self.samples.part(chunk)) for k, chunk in zip(widths, chunks)]
 
     def _move_to(self, w: Array) -> int:
@@ -122,12 +133,14 @@ class StaticSweep:
         return self._stamp
 
     def total(self, w: Array, loss: Loss) -> float:
+        """Return the loss."""
         stamp = self._move_to(w)
         if self._only:
             return self._only[0].total(self._only[1], stamp, loss)
         return sum(each_lane(partial(_total, stamp, loss), self._lanes))
 
     def descent(self, w: Array, loss: Loss) -> tuple[float, Array]:
+        """Return the loss, and Jᵀ times its descent, in a buffer that the next call reuses."""
         stamp = self._move_to(w)
         if self._only:
             total, summed = self._only[0].descent(self._only[1], stamp, loss)
@@ -135,11 +148,20 @@ class StaticSweep:
             total, summed = _add_up(iter(each_lane(partial(_descent, stamp, loss), self._lanes)))
         return total, summed if self.graph.learns_all else summed[self.graph.learnable]
 
+    def pass_at(self, w: Array) -> ChunkPass | None:
+        """Return a new pass whose weights are the buffer `w`, if one pass can do all the work."""
+        if not (self._only and self.graph.learns_all):
+            return None
+        samples = self.samples
+        new = ChunkPass(self.graph, w, samples.targets.shape[1], samples.error_weights is not None)
+        new.load(samples)
+        return new
+
     @cached_property
     def whole(self) -> ChunkPass:
         """The passes over all the samples at once."""
         width = self.samples.targets.shape[1]
-        return self._only[0] if self._only else ChunkPass(self.graph, self.weights, width)
+        return self._only[0] if self._only else self._pass_for(width)
 
     def run_whole(self, w: Array) -> None:
         """Bring the forward pass of `whole` to the weights `w`."""
@@ -159,11 +181,11 @@ class StaticSweep:
 
         def product_for(chunk_pass: ChunkPass, chunk: Samples) -> Callable[[int], Array]:
             if chunk_pass not in rows:
-                rows[chunk_pass] = self._rows_kind(chunk_pass.forward)
+                rows[chunk_pass] = self._rows_kind(chunk_pass.forward, chunk_pass.error_weights)
 
             def product(stamp: int) -> Array:
                 chunk_pass.visit(chunk, stamp)
-                return rows[chunk_pass].products(chunk.error_weights)
+                return rows[chunk_pass].products()
 
             return product
 
@@ -176,6 +198,7 @@ class StaticSweep:
         return self._rows_kind.expansion(self.graph, self.weights)
 
     def gram(self, w: Array) -> Array:
+        """Return JᵀJ, with each row of J scaled by the root of its error weight."""
         stamp, dealt = self._move_to(w), self._gram_lanes
         if len(dealt) == 1:
             gram = dealt[0][0](stamp)

@@ -10,32 +10,32 @@ from nntoolbox.arrays import Array
 from nntoolbox.functions.registry import Registry
 from nntoolbox.releases import Release
 
-Loss = Callable[[Array, Array, Array | None, Array], float]
+Loss = Callable[[Array, Array, Array | None, Array], np.floating]
 """``loss(t, y, weights, descent)`` returns the weighted sum L, and fills `descent`
 with −(∂L/∂y) / degree. For squares, that is simply the weighted errors."""
 
 _ZERO, _EPS, _NEARLY_ONE, _ONE = map(np.array, (0.0, 2.0**-52, 1 - 2.0**-52, 1.0))
 
 
-def squares(t: Array, y: Array, weights: Array | None, descent: Array) -> float:
+def squares(t: Array, y: Array, weights: Array | None, descent: Array) -> np.floating:
     """The sum of squared errors."""
     subtract(t, y, descent)
     if weights is None:
         flat = descent.ravel()
-        return float(flat.dot(flat))
+        return flat.dot(flat)
     errors = descent.copy()
     descent *= weights
-    return float(vdot(errors, descent))
+    return vdot(errors, descent)
 
 
-def _weighted_sum(losses: Array, weights: Array | None, descent: Array) -> float:
+def _weighted_sum(losses: Array, weights: Array | None, descent: Array) -> np.floating:
     if weights is None:
-        return float(losses.sum())
+        return losses.sum()
     descent *= weights
-    return float(vdot(losses, weights))
+    return vdot(losses, weights)
 
 
-def _absolutes(t: Array, y: Array, weights: Array | None, descent: Array) -> float:
+def _absolutes(t: Array, y: Array, weights: Array | None, descent: Array) -> np.floating:
     errors = t - y
     np.sign(errors, descent)
     return _weighted_sum(np.abs(errors), weights, descent)
@@ -45,15 +45,15 @@ def _probabilities(t: Array, y: Array) -> tuple[Array, Array]:
     return minimum(maximum(t, _ZERO), _ONE), minimum(maximum(y, _EPS), _NEARLY_ONE)
 
 
-def _entropy(t: Array, y: Array, weights: Array | None, descent: Array) -> float:
+def _entropy(t: Array, y: Array, weights: Array | None, descent: Array) -> np.floating:
     t, y = _probabilities(t, y)
     if weights is not None:
         t *= weights
     np.divide(t, y, descent)
-    return -float(vdot(t, np.log(y, y)))
+    return -vdot(t, np.log(y, y))
 
 
-def _two_sided_entropy(t: Array, y: Array, weights: Array | None, descent: Array) -> float:
+def _two_sided_entropy(t: Array, y: Array, weights: Array | None, descent: Array) -> np.floating:
     t, y = _probabilities(t, y)
     subtract(t / y, (1 - t) / (1 - y), descent)
     return -_weighted_sum(t * np.log(y) + (1 - t) * np.log(1 - y), weights, descent)

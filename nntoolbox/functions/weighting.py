@@ -30,10 +30,7 @@ def _differences(W: Array, P: Array) -> Array:
 
 def euclidean(W: Array, P: Array) -> Array:
     """Return the distance from each row of `W` to each column of `P`."""
-    if P.shape[1] == 1:  # as in every step of online learning
-        differences = W - P.T
-        return np.sqrt(np.vecdot(differences, differences))[:, np.newaxis]
-    if W.size * P.shape[1] < _MANY_DIFFERENCES:
+    if P.shape[1] == 1 or W.size * P.shape[1] < _MANY_DIFFERENCES:
         differences = _differences(W, P)
         differences *= differences
         return np.sqrt(np.add.reduce(differences))

@@ -62,11 +62,11 @@ def measure(
         weights = element_weights(performance, choice.param, net.design, weights)
     if weights is not None:
         weights = np.broadcast_to(weights, t.shape)
-    total, count = performance.loss(t, y, weights, np.empty(t.shape)), t.size
+    total, count = float(performance.loss(t, y, weights, np.empty(t.shape))), t.size
     if math.isnan(total):
         known = ~np.isnan(t - y)
         count, weights = int(known.sum()), None if weights is None else weights[known]
-        total = performance.loss(t[known], y[known], weights, np.empty(count))
+        total = float(performance.loss(t[known], y[known], weights, np.empty(count)))
     if not (net and performance.regularization):
         return performance.shares(count, 0)[0] * total
     w = net.flat[net.design.vector_order[True]]

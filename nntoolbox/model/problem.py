@@ -182,7 +182,7 @@ class Problem:
         if not self._recurrent:
             static = StaticSweep(graph, self._net.flat, samples)
             static.run_whole(w)
-            return JacobianRows(static.whole.forward).rows(None).reshape(-1, *shape)
+            return JacobianRows(static.whole.forward, None).rows().reshape(-1, *shape)
         sweep, derivatives = RecurrentSweep(self._replay, samples), np.empty((len(w), *shape))
         for row, column in np.ndindex(shape):  # one pass back through time for each
             seeds[row, column] = 1
@@ -213,10 +213,10 @@ class Problem:
         )
 
 
-def _seeded(t: Array, y: Array, weights: Array | None, descent: Array) -> float:
+def _seeded(t: Array, y: Array, weights: Array | None, descent: Array) -> np.floating:
     """The loss that passes its error weights back as they are."""
     descent[...] = weights
-    return 0.0
+    return np.float64(0)
 
 
 def _learning_blocks(design: Design) -> list[LearningBlock]:

@@ -152,6 +152,12 @@ class Function:
         operands = ", ".join(f"double {spelt(x, REAL)}" for x in arguments)
         return self.emit(REAL, f"call double @{symbol}({operands})")
 
+    def call_address(self, function: Pointer, *arguments: Pointer) -> Value:
+        """Call a C function that takes addresses and returns an ``int``."""
+        operands = ", ".join(f"ptr {argument.address()}" for argument in arguments)
+        result = self.emit("i32", f"call i32 {function.address()}({operands})")
+        return self.emit(INTEGER, f"sext i32 {result.name} to i64")
+
     def call_python(self, callback: Callable[[], int]) -> Value:
         """Call Python, which must return an integer that is not negative.
 

@@ -94,7 +94,7 @@ def _in_any_form(name: str, arguments: Sequence[Any], keywords: dict[str, Any]) 
 def _of_errors(performance: Performance, E: Array) -> float:
     """The short way, since swarm scripts make this call thousands of times. NaN gives NaN."""
     total = performance.loss(E, np.zeros(E.shape), None, np.empty(E.shape))
-    return performance.shares(E.size, 0)[0] * total
+    return performance.shares(E.size, 0)[0] * float(total)
 
 
 def _public(name: str, doc: str, example: str) -> Callable[..., float]:

@@ -1,6 +1,6 @@
 """Showing samples to a network, and letting each weight's learning function change it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple
@@ -9,10 +9,11 @@ import numpy as np
 
 from nntoolbox.arrays import Array, Indices
 from nntoolbox.engine.backward import Backward
-from nntoolbox.engine.forward import Forward, Tape
+from nntoolbox.engine.forward import Forward
 from nntoolbox.engine.graph import Graph, Readout
 from nntoolbox.engine.objective import Objective
 from nntoolbox.engine.sweep import Samples
+from nntoolbox.engine.tape import AtStep, Pure, Tape, load
 from nntoolbox.functions.performance import Performance, squares
 from nntoolbox.training.learners import Block, Learner
 from nntoolbox.training.rule import Param
@@ -42,46 +43,43 @@ class LearningProblem:
     objective: Objective | None
 
 
-class IncrementalUpdater:
-    """Presents as many columns at a time as `forward` takes, by one tape of calls."""
+States = dict[int, dict[str, Array]]  # what each lesson keeps between presentations
 
-    def __init__(self, problem: LearningProblem, forward: Forward) -> None:
+
+class IncrementalUpdater:
+    """The `tape` that changes the weights, after `forward` has run on the columns of a step.
+
+    `by_step` arranges a matrix of the samples in steps. Updaters may share their `states`.
+    """
+
+    def __init__(
+        self,
+        problem: LearningProblem,
+        forward: Forward,
+        by_step: Callable[[Array], Array],
+        states: States,
+    ) -> None:
         self._problem = problem
         self._forward = forward
         self.outputs = forward.Y[: problem.graph.outputs]
         self._downhill = np.empty(problem.graph.size)
         self._wanted: dict[int, tuple[Array, Array]] = {}
 
-        feeds, targets, error_weights = problem.samples
+        _, targets, error_weights = problem.samples
         self._T = np.empty(self.outputs.shape)
         self._EW = None if error_weights is None else np.empty(self.outputs.shape)
         needs = {learning.learner.needs for learning in problem.learning_blocks}
         pairs = [(self._T, targets), (self._EW, error_weights)] if needs != {"outputs"} else []
-        self._answers = [(a, b) for a, b in pairs if a is not None and b is not None]
-        self._everything = [(place, feeds[k]) for k, place in forward.entries] + self._answers
-
-        self._learning: Tape = []
+        self.tape: Tape = [
+            AtStep(load, a, by_step(b)) for a, b in pairs if a is not None and b is not None
+        ]
         if problem.performance and "gradient" in needs:
-            self._learning += self._to_gradient(problem.performance)
+            self.tape += self._to_gradient(problem.performance)
         if "targets" in needs:
-            self._learning += self._to_targets()
-        self.lessons = self._lessons()
-        self._learning += [partial(_teach, *lesson) for lesson in self.lessons]
-        self._tape = forward.tape + self._learning
-
-    def present(self, columns: slice | Indices) -> None:
-        """Run the network on some columns, and learn from them."""
-        for place, source in self._everything:
-            place[...] = source[:, columns]
-        for call in self._tape:
-            call()
-
-    def learn(self, columns: slice | Indices) -> None:
-        """Change the weights, after the forward pass has run on these columns."""
-        for place, source in self._answers:
-            place[...] = source[:, columns]
-        for call in self._learning:
-            call()
+            self.tape += self._to_targets()
+        for k, (block, learner, param) in enumerate(self._lessons()):
+            bind = partial if learner.is_random else Pure
+            self.tape.append(bind(_teach, block, learner.rule, param, states.setdefault(k, {})))
 
     def _to_gradient(self, performance: Performance) -> Tape:
         """The calls that leave minus the gradient in `_downhill`."""
@@ -90,22 +88,23 @@ class IncrementalUpdater:
         error_share, weight_share = performance.shares(T.size, size)
         factor = np.array(performance.degree * error_share)
 
-        def count_known() -> None:
-            known = max(int(np.count_nonzero(EW)), 1) if EW is not None else T.size
+        def count_known(error_weights: Array) -> None:
+            known = max(int(np.count_nonzero(error_weights)), 1)
             factor[...] = performance.degree * performance.shares(known, size)[0]
-
-        def penalise() -> None:
-            self._downhill -= 2 * weight_share * self._problem.weights
 
         if performance.loss is squares and EW is None:  # the sum itself is not needed
             tape: Tape = [partial(np.subtract, T, self.outputs, seed)]
         else:
-            tape = [partial(performance.loss, T, self.outputs, EW, seed), count_known]
+            tape = [Pure(performance.loss, T, self.outputs, EW, seed)]
+        if EW is not None and not np.all(self._problem.samples.error_weights):
+            tape.append(partial(count_known, EW))
         tape += [
             *backward.gradient_tape,
             partial(np.multiply, backward.summed, factor, self._downhill),
         ]
-        return [*tape, penalise] if weight_share else tape
+        if weight_share:
+            tape.append(Pure(_penalise, self._downhill, self._problem.weights, 2 * weight_share))
+        return tape
 
     def _to_targets(self) -> Tape:
         """The calls that fill each layer's targets and errors, in `_wanted`."""
@@ -146,14 +145,23 @@ class IncrementalUpdater:
             block.T, block.E = self._wanted[learning.layer]
         return block
 
-    def take_over(self, other: "IncrementalUpdater") -> None:
-        """Go on from the learning states that another updater of the problem has reached."""
-        for (block, *_), (earlier, *_) in zip(self.lessons, other.lessons):
-            block.state = earlier.state
+
+def _penalise(downhill: Array, weights: Array, factor: float) -> None:
+    downhill -= factor * weights
 
 
-def _teach(block: Block, learner: Learner, param: Param) -> None:
-    block.W += learner.rule(block, param)
+def _teach(
+    block: Block, rule: Callable[[Block, Param], Array], param: Param, kept: dict[str, Array]
+) -> None:
+    """Apply a rule. Between calls its state is `kept` in buffers, where compiled code finds it."""
+    for name, place in kept.items():
+        block.state[name] = place if place.ndim else place.item()
+    block.W += rule(block, param)
+    for name, value in block.state.items():
+        if name in kept:
+            kept[name][...] = value
+        else:
+            kept[name] = np.array(value, float)
 
 
 def _unread(readout: Readout) -> Array:

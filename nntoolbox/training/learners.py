@@ -44,6 +44,7 @@ class Learner(NamedTuple):
     rule: Callable[[Block, Param], Array]
     defaults: Mapping[str, Any]
     needs: Literal["outputs", "targets", "gradient"]
+    is_random: bool = False
 
 
 def _descent(block: Block, lp: Param) -> Array:
@@ -105,20 +106,23 @@ def _count_step(block: Block) -> int:
     return shown
 
 
-def map_schedule(shown: int, widest: float, lp: Param) -> tuple[float, float]:
-    """Return learnsom's radius and the rate of the winner's neighbours, after so many samples."""
-    if shown < lp.order_steps:
-        left = 1 - shown / lp.order_steps
-        radius, rate = 1 + (widest - 1) * left, lp.tune_lr + (lp.order_lr - lp.tune_lr) * left
-    else:
-        radius, rate = lp.tune_nd, lp.tune_lr * lp.order_steps / max(shown, 1)
+def _map_schedule(shown: Any, widest: float, lp: Param) -> tuple[Any, Any]:
+    """Return learnsom's radius and the rate of the winner's neighbours, after so many samples.
+
+    The phases are weighted by 0 and 1, since a branch could not be compiled.
+    """
+    ordering = (shown < lp.order_steps) * 1.0
+    tuning, left = 1 - ordering, 1 - shown / (lp.order_steps or 1)
+    radius = ordering * (1 + (widest - 1) * left) + tuning * lp.tune_nd
+    rate = ordering * (lp.tune_lr + (lp.order_lr - lp.tune_lr) * left)
+    rate += tuning * (lp.tune_lr * lp.order_steps / (shown + (shown < 1)))
     return radius + _MARGIN, rate / 2
 
 
 def _online_map(block: Block, lp: Param) -> Array:
     if "nd_max" not in block.state:
         block.state["nd_max"] = float(block.D.max())
-    radius, rate = map_schedule(_count_step(block), block.state["nd_max"], lp)
+    radius, rate = _map_schedule(_count_step(block), block.state["nd_max"], lp)
     near = block.D.take(block.A.argmax(axis=0), axis=1) < radius
     return _towards_samples(block, (near + block.A) * rate)
 
@@ -175,7 +179,9 @@ LEARNERS = Registry(
         "learnk": Learner(_kohonen, {"lr": 0.01}, "outputs"),
         "learncon": Learner(_conscience, {"lr": 0.001}, "outputs"),
         "learnsom": Learner(_online_map, _ONLINE_MAP, "outputs"),
-        "learnsomb": Learner(_batch_map, {"init_neighborhood": 3, "steps": 100}, "outputs"),
+        "learnsomb": Learner(
+            _batch_map, {"init_neighborhood": 3, "steps": 100}, "outputs", is_random=True
+        ),
         "learnlv1": Learner(_lvq1, {"lr": 0.01}, "targets"),
         "learnlv2": Learner(_lvq2, {"lr": 0.01, "window": 0.25}, "targets"),
     },

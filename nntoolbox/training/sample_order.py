@@ -1,7 +1,8 @@
 """Trainers that only choose the order in which learning functions see the samples."""
 
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 
@@ -9,12 +10,10 @@ from nntoolbox import streams
 from nntoolbox.arrays import Array, Indices
 from nntoolbox.engine.forward import Forward
 from nntoolbox.engine.simulate import Timeline
+from nntoolbox.engine.tape import AtStep, Routine, Tape, load, store
 from nntoolbox.errors import SettingError
-from nntoolbox.training.incremental import IncrementalUpdater, LearningProblem
-from nntoolbox.training.online_competitive import CompetitiveUpdater, reads_classes
+from nntoolbox.training.incremental import IncrementalUpdater, LearningProblem, States
 from nntoolbox.training.rule import Epoch, Epochs, Param, norm
-
-Group = tuple[int, slice | Indices]  # how many columns are shown together, and which
 
 
 def _epochs(
@@ -33,99 +32,114 @@ def _epochs(
         present()
 
 
-def _groups(labels: Indices) -> list[Group]:
-    """Gather the columns that have the same label, in the order of the labels."""
-    if np.all(labels[1:] > labels[:-1]):
-        return [(1, slice(k, k + 1)) for k in range(len(labels))]
-    order = np.argsort(labels, kind="stable")
-    return [(len(x), x) for x in np.split(order, np.flatnonzero(np.diff(labels[order])) + 1)]
+def _gathered(columns: Indices, matrix: Array) -> Array:
+    """Return a copy of some groups of columns, with the axes group, row and sample."""
+    return np.ascontiguousarray(matrix[:, columns].swapaxes(0, 1))
 
 
-class _Updaters:
-    """An updater for each number of columns, since missing values make groups unequal."""
+class _Groups:
+    """Presents together the columns that have the same label. Groups count in the labels' order.
 
-    def __init__(self, problem: LearningProblem, groups: list[Group]) -> None:
+    Missing values make groups unequal, so each width has a routine of its own.
+    """
+
+    def __init__(
+        self, problem: LearningProblem, labels: Indices, keeps_outputs: bool = False
+    ) -> None:
         if _is_recurrent(problem):
             raise SettingError(
                 "This trainer cannot follow a layer's output through time. "
                 "Use adapt, or net.trainFcn = 'trains', 'traingdx' or 'trainlm'."
             )
-        widths = {width for width, _ in groups}
-        graph, weights = problem.graph, problem.weights
-        self._by_width = {
-            width: IncrementalUpdater(problem, Forward(graph, weights, width)) for width in widths
-        }
-        self._last = self._by_width[groups[0][0]]
+        self._problem = problem
+        self._states: States = {}
+        self._shown: list[tuple[Indices, Array]] = []  # some columns, and their outputs
+        order, sizes = np.argsort(labels, kind="stable"), np.bincount(labels)
+        self._widths = sizes[sizes > 0]
+        self.count = len(self._widths)
+        self._steps = np.empty(self.count, np.intp)  # each group's number among those of its width
+        self._routines: dict[int, Routine] = {}
+        starts = np.cumsum(self._widths) - self._widths
+        for width in set(self._widths.tolist()):
+            alike = np.flatnonzero(self._widths == width)
+            self._steps[alike] = np.arange(len(alike))
+            columns = order[starts[alike, np.newaxis] + np.arange(width)]
+            self._routines[width] = Routine(self._record(columns, keeps_outputs))
 
-    def present(self, groups: Iterable[Group], outputs: Array | None = None) -> None:
-        """Learn from each group in turn. Any `outputs` get those from before its update."""
-        for width, columns in groups:
-            updater = self._by_width[width]
-            if updater is not self._last:
-                updater.take_over(self._last)
-                self._last = updater
-            updater.present(columns)
-            if outputs is not None:
-                outputs[:, columns] = updater.outputs
+    def _record(self, columns: Indices, keeps_outputs: bool) -> Tape:
+        problem, by_step = self._problem, partial(_gathered, columns)
+        forward = Forward(problem.graph, problem.weights, columns.shape[1])
+        feeds = problem.samples.feeds
+        tape: Tape = [AtStep(load, place, by_step(feeds[k])) for k, place in forward.entries]
+        tape += forward.tape + IncrementalUpdater(problem, forward, by_step, self._states).tape
+        if keeps_outputs:
+            outputs = np.empty((len(columns), *forward.Y.shape))
+            self._shown.append((columns, outputs))
+            tape.append(AtStep(store, outputs, forward.Y))
+        return tape
+
+    def present(self, groups: Indices) -> None:
+        """Learn from each group in turn."""
+        if len(self._routines) == 1:
+            self._routines[self._widths.item(0)].repeat(groups)
+            return
+        for alike in np.split(groups, np.flatnonzero(np.diff(self._widths[groups])) + 1):
+            self._routines[self._widths.item(alike[0])].repeat(self._steps[alike])
+
+    def outputs(self) -> Array:
+        """Return the outputs from just before each column's last update, if they are kept."""
+        Y = np.empty(self._problem.samples.targets.shape)
+        for columns, outputs in self._shown:
+            Y[:, columns] = outputs.swapaxes(0, 1)
+        return Y
 
 
 def _is_recurrent(problem: LearningProblem) -> bool:
     return problem.graph.recurs_within(problem.step_of[-1] + 1)
 
 
-def _in_order(problem: LearningProblem, groups: list[Group], with_gradient: bool = False) -> Epochs:
-    updaters = _Updaters(problem, groups)
-    return _epochs(problem, lambda: updaters.present(groups), with_gradient)
+def _in_order(problem: LearningProblem, labels: Indices, with_gradient: bool = False) -> Epochs:
+    groups = _Groups(problem, labels)
+    return _epochs(problem, partial(groups.present, np.arange(groups.count)), with_gradient)
 
 
 def in_one_batch(problem: LearningProblem, w: Array, param: Param) -> Epochs:
     """Make one update an epoch, from all the samples."""
-    return _in_order(problem, [(len(problem.step_of), slice(None))], with_gradient=True)
+    return _in_order(problem, np.zeros_like(problem.step_of), with_gradient=True)
 
 
 def in_cycles(problem: LearningProblem, w: Array, param: Param) -> Epochs:
     """Update after each sample, in their order."""
-    return _in_order(problem, _groups(problem.sample_of))
+    return _in_order(problem, problem.sample_of)
 
 
 def at_random(problem: LearningProblem, w: Array, param: Param, trainer: str) -> Epochs:
     """Update after each of Q samples, which are shuffled or drawn with replacement."""
-    groups = _groups(problem.sample_of)
+    as_shown = bool(problem.objective and param.release.trainr_measures_as_shown)
+    groups = _Groups(problem, problem.sample_of, keeps_outputs=as_shown)
 
-    def draw() -> list[int]:
+    def present() -> None:
         if trainer in param.release.shuffling_trainers:
-            return streams.randperm(len(groups)).tolist()
-        return (streams.current().uniform(len(groups)) * len(groups)).astype(np.intp).tolist()
+            groups.present(streams.randperm(groups.count))
+        else:
+            groups.present((streams.current().uniform(groups.count) * groups.count).astype(np.intp))
 
-    if problem.objective and param.release.trainr_measures_as_shown:
-        return _measured_as_shown(problem, groups, draw)
-    if CompetitiveUpdater.suits(problem):
-        competitive = CompetitiveUpdater(problem)
-        return _epochs(problem, lambda: competitive.present(draw()))
-    updaters = _Updaters(problem, groups)
-    return _epochs(problem, lambda: updaters.present([groups[k] for k in draw()]))
+    return _measured_as_shown(problem, groups, present) if as_shown else _epochs(problem, present)
 
 
 def _measured_as_shown(
-    problem: LearningProblem, groups: list[Group], shuffle: Callable[[], list[int]]
+    problem: LearningProblem, groups: _Groups, present: Callable[[], None]
 ) -> Epochs:
     """After epoch 0, the performance is that of the outputs from just before each update."""
     objective, performance, (_, T, EW) = problem.objective, problem.performance, problem.samples
-    assert objective and performance and T is not None
-    is_lvq = CompetitiveUpdater.suits(problem) and reads_classes(problem)
-    competitive = CompetitiveUpdater(problem) if is_lvq else None
-    updaters = _Updaters(problem, groups)
-    w, outputs = problem.weights[problem.graph.learnable].copy(), np.empty(T.shape)
+    assert objective and performance
+    w = problem.weights[problem.graph.learnable].copy()
     yield Epoch(w, objective.value(w))
     while True:
-        order = shuffle()
-        if competitive:
-            classes = problem.graph.nodes[1].block(problem.weights)
-            outputs[:, order] = classes[competitive.present(order)].T
-        else:
-            updaters.present([groups[k] for k in order], outputs)
+        present()
         w = problem.weights[problem.graph.learnable].copy()
-        yield Epoch(w, objective.value_from(performance.loss(T, outputs, EW, np.empty(T.shape)), w))
+        total = performance.loss(T, groups.outputs(), EW, np.empty(T.shape))
+        yield Epoch(w, objective.value_from(float(total), w))
 
 
 class Adaptation:
@@ -138,15 +152,16 @@ class Adaptation:
         steps, width = int(problem.step_of[-1]) + 1, int(problem.sample_of[-1]) + 1
         feeds = problem.samples.feeds
         self.timeline = Timeline(problem.graph, problem.weights, feeds, steps, width, layers)
-        self._updater = IncrementalUpdater(problem, self.timeline.cell)
+        updater = IncrementalUpdater(problem, self.timeline.cell, self.timeline.by_step, {})
+        self._routine = Routine(self.timeline.tape + updater.tape)
 
     def run(self) -> None:
         """Make one pass."""
-        self.timeline.run(self._updater.learn)
+        self._routine.repeat(self.timeline.steps)
 
 
 def along_time(problem: LearningProblem, w: Array, param: Param) -> Epochs:
     """Update after each time step, in their order."""
     if _is_recurrent(problem):
         return _epochs(problem, Adaptation(problem).run)
-    return _in_order(problem, _groups(problem.step_of))
+    return _in_order(problem, problem.step_of)

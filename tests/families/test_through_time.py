@@ -83,7 +83,9 @@ def assert_derivatives_are(e, J, net, given):
     perf, gradient = objective.evaluate(w)
     assert perf == pytest.approx(np.mean(e**2), rel=1e-12)
     assert_allclose(gradient, -2 * J.T @ e / len(e), atol=1e-7 * abs(gradient).max())
-    assert_allclose(objective._sweep.gram(w), J.T @ J, atol=1e-7 * abs(J.T @ J).max())
+    _, pull, gram = objective._sweep.normal_equations(w)
+    assert_allclose(pull, J.T @ e, atol=1e-7 * abs(pull).max())
+    assert_allclose(gram, J.T @ J, atol=1e-7 * abs(J.T @ J).max())
 
 
 @pytest.mark.parametrize("seed", range(36))
@@ -92,6 +94,21 @@ def test_any_recurrent_graph(seed, monkeypatch):
         monkeypatch.setattr(recurrent, "_STRETCH_NUMBERS", 50 * seed)
     case = random_case(seed)
     assert_derivatives_are(*differences(*case), *case)
+
+
+@pytest.mark.parametrize("seed", range(18))
+def test_compiled_passes_give_the_same_digits(seed, both_ways, monkeypatch):
+    monkeypatch.setattr(recurrent, "_STRETCH_NUMBERS", 100 * seed)
+    net, given = random_case(seed)
+
+    def derivatives():
+        objective = Problem(*read_data(net, given)).objective(np.ones((1, 1), bool))
+        return [
+            (*objective.evaluate(w), *objective._sweep.normal_equations(w))
+            for w in (getwb(net), getwb(net) / 2)
+        ]
+
+    both_ways(derivatives)
 
 
 def test_closed_loop():

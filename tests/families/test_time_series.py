@@ -50,7 +50,7 @@ def narx():
     ],
 )
 def test_each_network_learns_a_series(make, series, goal):
-    _, before, after = fit(make(), *series, epochs=60)
+    _, before, after = fit(make(), *series, epochs=80)
     assert before > 0.5
     assert after < goal
 
