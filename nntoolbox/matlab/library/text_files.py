@@ -238,7 +238,8 @@ def fread(identifier: Any, *arguments: Any) -> tuple[Any, float]:
     given = (math.inf, *arguments) if arguments and is_text(arguments[0]) else arguments
     if len(given) > 4:
         raise CallError(f"Too many inputs: fread takes 5, but got {len(given) + 1}.")
-    size, precision, skip, machine = *given, *(math.inf, "uint8", 0, "")[len(given) :]
+    defaults: list[Any] = [math.inf, "uint8", 0, ""]
+    size, precision, skip, machine = [*given, *defaults[len(given) :]]
     file, (name, _, wanted) = open_file(identifier), text(precision).partition("=>")
     name, wanted = (name[1:], name[1:]) if name.startswith("*") else (name, wanted or "double")
     stored = _stored_type("fread", file, name, _machine("fread", skip, text(machine)))
