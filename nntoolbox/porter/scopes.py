@@ -11,6 +11,7 @@ from dataclasses import dataclass, field
 from pathlib import PurePath
 
 from nntoolbox.matlab.emit.scopes import Resolver
+from nntoolbox.matlab.runtime.registry import FUNCTIONS
 from nntoolbox.matlab.syntax import tree
 from nntoolbox.matlab.syntax.tree import Name, Node, Statement, as_call, literal_words, walk
 from nntoolbox.matlab.values.names import is_name
@@ -57,6 +58,7 @@ class StaticResolver(Resolver):
         self.known: dict[str, Statement | None] = dict.fromkeys(self.sure)
         self.coming: set[str] = set()  # assigned further on in a loop that we are in
         self.allowed: Node | None = None  # a name in _SOMETIMES_DYNAMIC whose form is static
+        self.has_called = False  # one of the user's functions, which may keep variables
         self.constants = _constants(scope)
 
     def proved(self) -> Scope:
@@ -113,7 +115,8 @@ class StaticResolver(Resolver):
             "save": bool(names)
             and self.sure.issuperset(names)
             and not self.scope.shared.keys() & names,
-            "clear": words is not None and not (self.known or self.depth or self.scope.function),
+            "clear": words is not None
+            and not (self.known or self.depth or self.scope.function or self.has_called),
         }
         if is_static.get(name):
             self.allowed = tree.root(statement.value)
@@ -166,6 +169,7 @@ class StaticResolver(Resolver):
         return node
 
     def check_function(self, name: Name) -> None:
+        self.has_called |= name.id not in FUNCTIONS
         is_dynamic = name.id in _DYNAMIC or (
             name.id in _SOMETIMES_DYNAMIC and name is not self.allowed
         )

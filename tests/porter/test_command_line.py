@@ -1,3 +1,4 @@
+import signal
 import subprocess
 import sys
 
@@ -99,3 +100,40 @@ def test_figures_are_shown_or_their_loss_is_told(
     assert main(["run", str(tmp_path / "a.m")]) == 0
     assert shown == [3] * has_screen
     assert ("--figures" in capsys.readouterr().err) != has_screen
+
+
+def test_path_adds_a_folder(script, tmp_path, capsys):
+    (tmp_path / "lib").mkdir()
+    (tmp_path / "half.m").rename(tmp_path / "lib" / "half.m")
+    assert main(["run", str(script)]) == 1
+    assert main([str(script), "--path", str(tmp_path / "lib")]) == 0
+    assert capsys.readouterr().out == "3\n"
+
+
+def test_what_there_is_is_kept_after_an_error(tmp_path):
+    (tmp_path / "a.m").write_text("x = 2; plot(1:3); error('late')")
+    options = ["--save", str(tmp_path / "x.mat"), "--figures", str(tmp_path / "out")]
+    assert main(["run", str(tmp_path / "a.m"), *options]) == 1
+    assert load(tmp_path / "x.mat").x == 2
+    assert (tmp_path / "out" / "figure1.png").exists()
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no such signals")
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
+def test_variables_are_saved_after_a_signal(tmp_path, stop):
+    (tmp_path / "a.m").write_text("x = 2; fprintf(2, 'on\\n'); while true, x = 2; end")
+    command = [sys.executable, "-m", "nntoolbox", "run", "a.m", "--save", "x.mat"]
+    with subprocess.Popen(command, cwd=tmp_path, stderr=subprocess.PIPE) as running:
+        running.stderr.readline()
+        running.send_signal(stop)
+        assert running.wait(60) == 128 + stop
+    assert load(tmp_path / "x.mat").x == 2
+
+
+@pytest.mark.parametrize("option", [["--save", "nowhere/x.mat"], ["--figures", "a.m/out"]])
+def test_a_bad_destination_is_noticed_before_the_run(tmp_path, monkeypatch, capsys, option):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "a.m").write_text("disp('ran')")
+    assert main(["run", "a.m", *option]) == 1
+    out, err = capsys.readouterr()
+    assert (out, "Cannot write" in err) == ("", True)

@@ -1,6 +1,8 @@
 """What the porter writes."""
 
 import ast
+import subprocess
+import sys
 import textwrap
 
 import numpy as np
@@ -110,3 +112,33 @@ def test_encodings_and_line_ends(tmp_path, encoding, words, newline):
     script = tmp_path / "main.m"
     script.write_bytes(f"disp('{words}'){newline}% {words}".encode(encoding))
     assert body(port(script)) == f'disp("{words}")\n# {words}'
+
+
+def test_help_comments_become_docstrings(ported):
+    result = ported(
+        '% Fit a "line"\n%   by hand \\o/\n\ny = half(2);',
+        half="function y = half(x)\n%HALF One half.\n\n% the work\ny = x / 2;",
+    )
+    script, half = (ast.parse(result.files[name]) for name in ("main.py", "half.py"))
+    assert ast.get_docstring(script).startswith('Fit a "line"\n')
+    assert "by hand \\o/" in ast.get_docstring(script)
+    assert ast.get_docstring(half.body[-1]) == "HALF One half."
+    assert "# the work" in result.files["half.py"]
+
+
+def test_a_scope_that_only_running_can_settle_uses_a_workspace(ported):
+    result = ported("load data\ny = half(P(2));", half="function y = half(x)\ny = x / 2;")
+    assert "ws.y = ws.half(ws.P[2])" in result.files["main.py"]
+    assert "    y = x / 2" in result.files["half.py"]
+
+
+def test_a_folder_is_ported_whole(tmp_path):
+    sources = {"a": "b; x = y;", "b": "y = f(1);", "f": "function y = f(x)\ny = x;", "bad": "x = ("}
+    for name, text in sources.items():
+        (tmp_path / f"{name}.m").write_text(text)
+    result = port(tmp_path)
+    assert sorted(result.files) == ["a.py", "b.py", "f.py"]
+    assert [line.split(";")[0] for line in result.unsupported] == ["bad.m:1: syntax error"]
+    result.write(tmp_path / "out")
+    for script in ("a.py", "b.py"):
+        subprocess.run([sys.executable, script], cwd=tmp_path / "out", check=True)

@@ -354,7 +354,7 @@ def wrap(value: Any) -> Any:
     if isinstance(value, Placeholder):
         return wrap(value._value())
     if not isinstance(value, _ARRAY_LIKE):
-        return Conversions.from_python(value)
+        return wrap(Conversions.from_python(value))
     data = nd(value)
     return Scalar(data.item()) if data.size == 1 and data.dtype == DOUBLE else held(data)
 

@@ -58,7 +58,7 @@ class UserFunction:
     @property
     def is_main(self) -> bool:
         """Whether it is the one that a ported function file is known by."""
-        return self.body.__module__.rstrip("_") == self.name.rstrip("_")
+        return (self.body.__module__ or "").rstrip("_") == self.name.rstrip("_")
 
     def __call__(self, *arguments: Any, nargout: int = 1) -> Any:
         raise NotImplementedError
