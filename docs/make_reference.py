@@ -51,7 +51,12 @@ def members(modules: str) -> list[Any]:
     """Return the exports that come from some modules, in the order of `__all__`."""
     exports = [getattr(nntoolbox, name) for name in nntoolbox.__all__]
     prefixes = [f"nntoolbox.{module}." for module in modules.split()]
-    return [x for prefix in prefixes for x in exports if f"{x.__module__}.".startswith(prefix)]
+    return [
+        x
+        for prefix in prefixes
+        for x in exports
+        if f"{inspect.unwrap(x).__module__}.".startswith(prefix)
+    ]
 
 
 def call_form(function: Any) -> str:

@@ -16,12 +16,6 @@ def spelling(name: str, known: Iterable[str]) -> str | None:
     return next((field for field in known if field.lower() == wanted), None)
 
 
-def native(value: Any) -> Any:
-    """Return a value of `nntoolbox.matlab` as the toolbox's own, and any other as it is."""
-    convert = getattr(type(value), "_as_native", None)
-    return convert(value) if convert else value
-
-
 def summary(value: Any) -> str:
     """Describe a field's value on one line."""
     if isinstance(value, np.ndarray):

@@ -5,6 +5,7 @@ from typing import Any, Generic, TypeVar
 
 from nntoolbox.dialect import literal, worded
 from nntoolbox.errors import CallError, SettingError, suggestion
+from nntoolbox.script_values import native
 
 T = TypeVar("T")
 
@@ -21,7 +22,8 @@ class Registry(Generic[T]):
         """Check a user's choice, and return what a network stores: a name, or their own object."""
         if self._plug_in and isinstance(given, self._plug_in):
             return given
-        if callable(given) and getattr(given, "__module__", "").startswith("nntoolbox."):
+        given = native(given)
+        if callable(given) and str(getattr(given, "__module__", "")).split(".")[0] == "nntoolbox":
             given = getattr(given, "__name__", given)
         if not isinstance(given, str):
             wrap = f" Wrap your own in {self._plug_in.__name__}(...)." if self._plug_in else ""

@@ -10,7 +10,7 @@ import numpy as np
 from nntoolbox.arrays import Array
 from nntoolbox.dialect import a_struct, literal
 from nntoolbox.errors import CallError, warn
-from nntoolbox.fields import Struct, native
+from nntoolbox.fields import Struct
 from nntoolbox.model import display, simulation
 from nntoolbox.model.call_forms import ending_in_pairs
 from nntoolbox.model.choices import ADAPT, DIVIDE, PERFORM, TRAIN
@@ -21,6 +21,7 @@ from nntoolbox.model.parts import Absent, InputView, OutputView
 from nntoolbox.model.views import LiveList, View, as_list, chosen, stored
 from nntoolbox.model.wiring import Wiring
 from nntoolbox.options import COMPUTING
+from nntoolbox.script_values import taking_script_values
 
 _DERIVATIVES = "defaultderiv", "staticderiv", "bttderiv", "fpderiv", "num2deriv", "num5deriv"
 
@@ -72,7 +73,7 @@ class Network(View, Wiring, NetworkData):
     2
     """
 
-    __call__ = ending_in_pairs(COMPUTING)(simulation.sim)
+    __call__ = taking_script_values(ending_in_pairs(COMPUTING)(simulation.sim), __name__)
 
     def __repr__(self) -> str:
         return display.describe(self)
@@ -223,7 +224,7 @@ class Trained(Network):
 
 def require_network(net: Any, function: str) -> Network:
     """Return `net`, or say what a function was given in its place."""
-    if isinstance(net, Network) or isinstance(net := native(net), Network):
+    if isinstance(net, Network):
         return net
     hint = " Unpack the outputs of the call that made it." if isinstance(net, tuple) else ""
     found = literal(net).partition("\n")[0][:100]

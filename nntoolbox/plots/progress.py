@@ -10,7 +10,7 @@ import numpy as np
 
 from nntoolbox.arrays import Array
 from nntoolbox.errors import CallError, DataError
-from nntoolbox.fields import Struct, native
+from nntoolbox.fields import Struct
 from nntoolbox.model.data import as_array, is_empty, whole_number
 from nntoolbox.plots import canvas
 from nntoolbox.plots.arguments import one_number
@@ -171,7 +171,7 @@ def plottrainstate(tr: Any, *, fig: Figure | None = None) -> Figure:
 
 
 def _record(tr: Any, function: str) -> Struct:
-    tr = Struct(tr) if isinstance(tr, Mapping) else native(tr)
+    tr = Struct(tr) if isinstance(tr, Mapping) else tr
     if not (isinstance(tr, Struct) and "perf" in tr):
         raise CallError(
             f"{function} takes a training record, but got {type(tr).__name__}. "

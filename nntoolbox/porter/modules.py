@@ -17,7 +17,6 @@ from nntoolbox.porter.project import Project, module_name
 from nntoolbox.porter.scopes import NeedsWorkspace, Scope, StaticResolver
 from nntoolbox.porter.statements import StaticStatements
 
-_SHOW_SOURCES = {"save", "func2str", "disp", "display", "char", "functions"}
 _BRING_VARIABLES = {"load", "eval", "evalc", "run"}
 
 
@@ -36,7 +35,7 @@ class PortedModule(Module):
             isinstance(n, tree.Assign) and n.shown and isinstance(n.value, tree.Lambda)
             for n in nodes
         )
-        self.keeps_sources = bool(project.words & _SHOW_SOURCES) or any(is_shown)
+        self.keeps_sources = project.reads_handles or any(is_shown)
 
     # What a name means
 

@@ -18,6 +18,7 @@ _LIBRARIES = sys.stdlib_module_names | {
     "nntoolbox", "numpy", "scipy", "matplotlib", "tqdm", "joblib", "chardet", "matio", "pandas",
     "openpyxl", "h5py", "cycler", "packaging", "dateutil", "six", "pil",
 }  # fmt: skip
+_READ_HANDLES = {"func2str", "disp", "display", "char", "functions", "nargin", "nargout"}
 _READ_TEXT = {"eval", "evalc", "evalin", "inline", "str2func"}
 _MAKE_FUNCTIONS = {
     "genFunction",
@@ -56,6 +57,7 @@ class Project:
         self.calls: dict[Source, dict[str, Source]] = {}
         self.unreadable: dict[str, str] = {}
         self.words: set[str] = set()  # every name that the files mention, in code or as text
+        self.reads_handles = False  # so that an anonymous function must keep its MATLAB text
         self._generated: set[str] = set()
 
     @property
@@ -78,6 +80,9 @@ class Project:
         return self.sources[path]
 
     def _note_call(self, name: str, arguments: list[Node]) -> None:
+        self.reads_handles |= name == "save" or (
+            name in _READ_HANDLES and not all(isinstance(x, Text) for x in arguments)
+        )
         if name == "genFunction":  # what it left last time is not what it will write
             file = getattr(arguments[1], "value", "") if len(arguments) > 1 else "neural_function"
             self._generated.add(Path(file).stem)

@@ -134,7 +134,7 @@ def test_a_scripts_values_serve_in_python(made, tmp_path):
     assert nn.train(net, made["x"], made["t"]).layers[1].size == 3
     assert nn.newff(nn.minmax(x), [2], [made["name"]]).layers[1].transferFcn == "tansig"
     assert nn.plotperform(tr).axes
-    nn.save(tmp_path / "kept.mat", {"net": net, "tr": tr})
+    nn.save(tmp_path / "kept.mat", net=net, tr=tr)
     loaded = nn.load(tmp_path / "kept.mat")
     np.testing.assert_allclose(loaded.net(x), y)
     np.testing.assert_array_equal(loaded.tr.testInd + 1, np.asarray(tr.testInd)[0])

@@ -3,10 +3,12 @@
 from pathlib import Path
 
 import numpy as np
+import pytest
 
 from nntoolbox.matlab import GLOBAL, Session
 
 
+@pytest.mark.filterwarnings("default:Cannot save 'f'")  # 0.1.0 kept no text for its handles
 def test_a_port_by_0_1_0(tmp_path):
     found = {}
     with Session(tmp_path) as session, session.active():

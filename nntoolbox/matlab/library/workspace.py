@@ -39,6 +39,7 @@ from nntoolbox.matlab.values.dtypes import (
     text,
     texts,
 )
+from nntoolbox.matlab.values.handles import NO_SOURCE, handle
 from nntoolbox.matlab.values.joining import joined, matrix
 from nntoolbox.matlab.values.names import from_attribute, is_name
 from nntoolbox.options import choose
@@ -164,7 +165,10 @@ def save(*arguments: Any, **given: Any) -> None:
         raise MatlabError(f"There is no variable {missing[0]!r} to save.")
     in_order = [name for pattern in names for name in fnmatch.filter(available, pattern)]
     chosen = [*in_order, *filter(_patterns("save", words), available)]
-    save_workspace(file, {name: available[name] for name in chosen}, *flags, global_names=shared)
+    kept = {name: available[name] for name in chosen}
+    # An anonymous function that was written in Python has no MATLAB text to be saved as.
+    has_pythons = any(isinstance(x, handle) and x._source == NO_SOURCE for x in kept.values())
+    save_workspace(file, kept, *flags, global_names=shared, skips_unstorable=has_pythons)
 
 
 # What is there

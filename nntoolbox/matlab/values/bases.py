@@ -7,6 +7,7 @@ from typing import Any, ClassVar
 from numpy.typing import NDArray
 
 from nntoolbox.errors import ToolboxError
+from nntoolbox.script_values import ScriptValue
 
 # A step of an assignment is "(" or "{" with subscripts, or "." with a field's name.
 Step = tuple[str, Any]
@@ -55,15 +56,19 @@ class Conversions:
     to_python: Any
 
 
-class Value:
+class _Convertible(ScriptValue):
+    __slots__ = ()
+
+    def _as_native(self) -> Any:
+        return Conversions.to_python(self)
+
+
+class Value(_Convertible):
     """The base of arrays and structs. The slot is private since fields may have any name."""
 
     __slots__ = ("_data",)
     __array_ufunc__ = None  # NumPy's operators give way to ours
     _data: NDArray[Any]
-
-    def _as_native(self) -> Any:
-        return Conversions.to_python(self)
 
 
 class Assignable:
@@ -91,7 +96,7 @@ def overloaded(name: str, *operands: Any) -> Any:
 
 
 @_with_operators(lambda _, name, *operands: overloaded(name, *operands))
-class Opaque(Assignable):
+class Opaque(Assignable, _Convertible):
     """The base of objects: function handles, networks, tables, dates and users' classes.
 
     An object's functions and operators are its `_methods`, under MATLAB's names for them.
@@ -111,9 +116,6 @@ class Opaque(Assignable):
 
     def _copy(self) -> Any:
         return self
-
-    def _as_native(self) -> Any:
-        return Conversions.to_python(self)
 
     def _assign(self, steps: Sequence[Step], value: Any) -> None:
         raise MatlabError(f"A part of a {self._class} cannot be assigned.")

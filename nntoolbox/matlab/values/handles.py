@@ -13,6 +13,7 @@ from nntoolbox.matlab.values.bases import CommaList, Unassigned
 from nntoolbox.matlab.values.dtypes import MatlabError, Opaque
 
 Function = Callable[..., Any]
+NO_SOURCE = "@(...)"
 
 
 def outputs_of(name: str, result: Any, nargout: int, finish: Function = wrap) -> Any:
@@ -76,7 +77,7 @@ class handle(Opaque):
         is_lambda = getattr(target, "__name__", "") == "<lambda>"
         self._target = target
         self._source = source or (
-            "@(...)" if is_lambda else getattr(target, "name", target.__name__)
+            NO_SOURCE if is_lambda else getattr(target, "name", target.__name__)
         )
         self._takes_count = not is_lambda or counts_outputs(target)
 
