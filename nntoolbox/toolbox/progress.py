@@ -15,13 +15,18 @@ _PATIENCE = 0.5  # seconds before a bar appears
 _REFRESH = 0.1
 
 
+def _in_notebook() -> bool:
+    kernel = sys.modules.get("ipykernel.kernelbase")
+    return bool(kernel and kernel.Kernel.initialized())
+
+
 def has_audience() -> bool:
     """Whether a person is watching: in a terminal or a notebook, but not through a pipe."""
-    return "ipykernel" in sys.modules or bool(sys.stderr and sys.stderr.isatty())
+    return _in_notebook() or bool(sys.stderr and sys.stderr.isatty())
 
 
 def _screen() -> TextIO:
-    return sys.stdout if "ipykernel" in sys.modules else sys.stderr  # a notebook makes stderr red
+    return sys.stdout if _in_notebook() else sys.stderr  # a notebook makes stderr red
 
 
 def progress_bar(description: str, total: float, unit: str, **options: Any) -> Any:

@@ -27,12 +27,6 @@ TESTS = Path(__file__).parents[1]
 
 # Modules whose functions do not yet declare their options. This list may only shrink.
 UNCONVERTED = ("library.dates", "toolboxes.optim")
-# Functions whose results no test checks yet. This list may only shrink.
-UNCHECKED = """
-whos tic toc cputime ispc isunix ismac MException getReport lasterr lasterror lastwarn nargchk menu
-questdlg listdlg inputdlg uigetfile uiputfile uigetdir msgbox warndlg errordlg helpdlg builtin
-fcnchk lookfor ver rmpath genpath
-"""
 
 VALUES = """
 two = 2; one = 1; none = []; v = [3 1 2]; A = [4 1 2; 1 5 3; 2 3 6]; words = 'abc';
@@ -265,11 +259,7 @@ def test_each_function_is_named_where_its_results_are_checked():
     named |= {part for name in named for part in name.split(".")}
     tested = {FUNCTIONS[name].body for name in named & FUNCTIONS.keys()}  # one name stands for all
     tested |= {FUNCTIONS[name].body for name, sample in SAMPLES.items() if sample.message}
-    untested = [
-        name
-        for name in CONVERTED
-        if FUNCTIONS[name].body not in tested and name not in UNCHECKED.split()
-    ]
+    untested = [name for name in CONVERTED if FUNCTIONS[name].body not in tested]
     assert not untested, f"No test names these: {' '.join(untested)}"
 
 

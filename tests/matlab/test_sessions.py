@@ -158,3 +158,14 @@ def test_values_pickle(made):
         same = "isequaln(tr, tr2) && isequal(X, X2) && isequal(T, T2) && isa(big2, 'int64')"
         other.execute(f"assert({same}); assert(f2(g2(1)) == 2 * sin(1));")
         other.execute("assert(isequal(y, net2(x), nets2{1}(x), s2.net(x)))")
+
+
+def test_timers_and_the_machine(session, capsys):
+    session.execute("""
+        t = tic; c = cputime; tic; assert(toc(t) > 0 && toc <= toc(t) && cputime >= c); toc
+        systems = [ispc isunix ismac]; assert(isempty(nargchk(1, 2, 2)) && ~isempty(nargchk(1, 2, 3)))
+        lookfor hopfield, ver, msgbox({'one', 'two'}); warndlg('three');""")
+    windows, mac = sys.platform == "win32", sys.platform == "darwin"
+    assert np.asarray(session["systems"]).tolist() == [[windows, not windows, mac]]
+    printed = capsys.readouterr().out
+    assert all(x in printed for x in ("Elapsed time", "newhop", nn.__version__, "one\ntwo\nthree"))

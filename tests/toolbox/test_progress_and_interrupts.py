@@ -6,7 +6,6 @@ import signal
 import subprocess
 import sys
 from contextlib import contextmanager, suppress
-from types import ModuleType
 
 import numpy as np
 import pytest
@@ -139,7 +138,7 @@ for seconds, window in (0.05, True), (0.7, False), (0.7, True):
 
 
 def test_a_notebook_gets_the_bar_on_its_plain_output(parabola, capsys, monkeypatch):
-    monkeypatch.setitem(sys.modules, "ipykernel", ModuleType("ipykernel"))
+    monkeypatch.setattr("ipykernel.kernelbase.Kernel.initialized", lambda: True)
     train(*parabola("traingd", epochs=np.inf, min_grad=0, time=0.6))
     out, err = capsys.readouterr()
     assert ("traingd: " in out, err) == (True, "")
