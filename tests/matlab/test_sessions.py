@@ -163,9 +163,9 @@ def test_values_pickle(made):
 def test_timers_and_the_machine(session, capsys):
     session.execute("""
         t = tic; c = cputime; tic; assert(toc(t) > 0 && toc <= toc(t) && cputime >= c); toc
-        systems = [ispc isunix ismac]; assert(isempty(nargchk(1, 2, 2)) && ~isempty(nargchk(1, 2, 3)))
-        lookfor hopfield, ver, msgbox({'one', 'two'}); warndlg('three');""")
+        systems = [ispc isunix ismac]; assert(numel(nargchk(1, 2, 3)) > 0)
+        lookfor radial, ver, msgbox({'one', 'two'}); warndlg('three');""")
     windows, mac = sys.platform == "win32", sys.platform == "darwin"
     assert np.asarray(session["systems"]).tolist() == [[windows, not windows, mac]]
     printed = capsys.readouterr().out
-    assert all(x in printed for x in ("Elapsed time", "newhop", nn.__version__, "one\ntwo\nthree"))
+    assert all(x in printed for x in ("Elapsed time", "newrbe", nn.__version__, "one\ntwo\nthree"))

@@ -32,7 +32,7 @@ def signature(name: str) -> inspect.Signature:
 @functools.cache
 def _counts(name: str) -> tuple[int, float]:
     """Return the fewest and the most arguments that a toolbox function takes."""
-    outermost = inspect.signature(getattr(nntoolbox, name), follow_wrapped=False)
+    outermost = inspect.signature(getattr(nntoolbox, name).__wrapped__, follow_wrapped=False)
     kinds = [(p.kind, p.default is p.empty) for p in outermost.parameters.values()]
     needed = [is_needed for kind, is_needed in kinds if kind < inspect.Parameter.VAR_POSITIONAL]
     is_open = any(kind is inspect.Parameter.VAR_POSITIONAL for kind, _ in kinds)
@@ -43,7 +43,7 @@ def called(name: str, arguments: Sequence[Any], nargout: int) -> tuple[Any, ...]
     """Return a toolbox function's outputs, given arguments that are already the toolbox's."""
     require_count(name, len(arguments), *_counts(name))
     counted = {"nargout": max(nargout, 1)} if "nargout" in signature(name).parameters else {}
-    result = getattr(nntoolbox, name)(*arguments, **counted)
+    result = getattr(nntoolbox, name).__wrapped__(*arguments, **counted)
     return tuple(result) if isinstance(result, tuple) else (result,)
 
 
