@@ -256,6 +256,8 @@ def importdata(filename: FileName, delimiter: str = "", headerlines: int | None 
     array([[1., 2.]])
     """
     source = Source.open(filename, (".mat", *TEXT_EXTENSIONS, *EXTENSIONS))
+    if (source.is_mat or source.is_workbook) and (delimiter or headerlines is not None):
+        raise source.error("it is not a text file, so it has no delimiter or header lines.")
     if not holds_variables(source):
         return import_table(source, delimiter, headerlines)
     workspace = load(source.name)

@@ -45,7 +45,7 @@ mkdir('a', 'b'); copyfile('gap.txt', 'a/b'); movefile('a/b/*', 'c'); rmdir('a', 
 x = isfile({'c/gap.txt', 'a/b/gap.txt'});
 y = [true false];
 
-x = [copyfile('none', 'b'), rmdir('Data'), isfile(tempname), isfolder(tempdir), isfolder(pwd)];
+x = [copyfile('none', 'b'), rmdir('Data'), isfile(tempname), isfolder(tempdir), isdir(pwd)];
 y = logical([0 0 0 1 1]);
 
 t = readtable('data/runs', 'ReadRowNames', true, 'TreatAsMissing', '-999'); x = t{'gd', :};

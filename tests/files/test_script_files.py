@@ -75,6 +75,7 @@ def test_octave_agrees(tmp_path):
         ("writecell({struct()}, 'o.csv')", "struct"),
         ("readtable('gap.txt', 'Format', '%s')", "'Format' is not supported"),
         ("copyfile('gap.txt', 'gap.txt')", "is the source"),
+        ("xlswrite('o.xlsx', 1); importdata('o.xlsx', ',')", "no delimiter"),
         ("diary none/log.txt", "Cannot write the diary"),
     ],
 )

@@ -192,9 +192,7 @@ def _write_text(path: Path, text: str, settings: Writing) -> None:
         old = Source.open(path)
         if old.is_workbook or old.is_mat:
             raise FileError(f"Cannot append to '{path}': it is not a text file.")
-        before = old.data
-        if not (settings.Encoding or (before.isascii() and 0 not in before)):
-            encoding = encoding_of(before, old.name)
+        before, encoding = old.data, settings.Encoding or encoding_of(old.data, old.name)
     try:
         encoder = codecs.getincrementalencoder(encoding)()
         if before:

@@ -54,10 +54,8 @@ class OpenFile:
         data = self._file.read()
         # With the byte order in its name, an encoding adds no mark to a piece of the text.
         marked = next((name for mark, name in _MARKS.items() if data.startswith(mark)), "")
-        self.encoding = (
-            marked or self.encoding or (data and encoding_of(data, str(self.path))) or ""
-        )
-        self._text = data.decode(self.encoding or "utf-8", "surrogateescape")
+        self.encoding = marked or self.encoding or encoding_of(data, str(self.path))
+        self._text = data.decode(self.encoding, "surrogateescape")
         self._size, self._anchor, self._block = len(data), (0, 0), (0, chars(""))
 
     def _index_at(self, offset: int) -> int:

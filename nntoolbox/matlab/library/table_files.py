@@ -106,10 +106,9 @@ def dlmread(file: Any, delimiter: str = "", row: Any = 0, column: int = 0, area:
 def importdata(file: Any, delimiter: str = "", header_lines: int | None = None) -> Any:
     """Read a MAT-file, a spreadsheet or a text file: importdata(file, delimiter, headerlines)."""
     name = on_path(file, (".mat", *_ANY_TABLE))
-    if not holds_variables(source := Source.open(name, (".mat", *_ANY_TABLE))):
+    source = Source.open(name, (".mat", *_ANY_TABLE))
+    if not holds_variables(source) or delimiter or header_lines is not None:
         return from_python(files.importdata(source.name, delimiter, header_lines))
-    if delimiter or header_lines is not None:
-        raise source.error("it is a MAT-file, which has no delimiter or header lines.")
     variables = read_variables(source.name).variables
     return variables.popitem()[1] if len(variables) == 1 else struct_of(variables)
 
