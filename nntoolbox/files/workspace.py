@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from nntoolbox import releases
-from nntoolbox.errors import CallError, DataError, FileError, suggestion
+from nntoolbox.errors import CallError, DataError, FileError, UnsupportedError, suggestion
 from nntoolbox.fields import Struct
 from nntoolbox.files.atomic import replacing
 from nntoolbox.files.mat import packing
@@ -38,6 +38,13 @@ class Selection(NamedTuple):
     missing: list[str]  # a sentence for each name that fits no variable
 
 
+_OTHER_PRODUCTS = {
+    **dict.fromkeys([".slx", ".mdl"], "it is a model of Simulink, which is not supported"),
+    ".mlapp": "it is an app, and GUIs are not supported",
+    ".fis": "it is a fuzzy system, and other toolboxes are not supported",
+}
+
+
 def select(filename: FileName, words: Sequence[str], with_pandas: bool = False) -> Selection:
     """Open a file as `load` does, and read the variables that are named."""
     flags: set[str] = set()
@@ -47,6 +54,8 @@ def select(filename: FileName, words: Sequence[str], with_pandas: bool = False) 
             flags.add(choose("load", word, ["-mat", "-ascii", "-regexp"]))
         else:
             patterns[word] = "-regexp" in flags
+    if (suffix := as_path(filename).suffix.lower()) in _OTHER_PRODUCTS:
+        raise UnsupportedError(f"Cannot load '{filename}': {_OTHER_PRODUCTS[suffix]}.")
     sample, extensions = _absent_sample(filename), () if "-ascii" in flags else (".mat",)
     source = Source(sample, b"") if sample else Source.open(filename, extensions)
     is_mat = bool(sample) or holds_variables(source)

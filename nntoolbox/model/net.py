@@ -226,6 +226,8 @@ def require_network(net: Any, function: str) -> Network:
     """Return `net`, or say what a function was given in its place."""
     if isinstance(net, Network):
         return net
+    if function == "sim" and isinstance(net, str):
+        raise CallError(f"sim({net!r}) would run a Simulink model, and Simulink is not supported.")
     hint = " Unpack the outputs of the call that made it." if isinstance(net, tuple) else ""
     found = literal(net).partition("\n")[0][:100]
     raise CallError(f"{function} takes a network first, but got {found}.{hint}")

@@ -202,7 +202,7 @@ def _constants(scope: Scope) -> dict[str, Node]:
         is_whole = isinstance(node, tree.Assign) and isinstance(node.targets[0], Name)
         if isinstance(node, Statement):
             for name in tree.bound_names(node):
-                values[name].append(node.value if is_whole else None)  # type: ignore[union-attr]
+                values[name].append(getattr(node, "value", None) if is_whole else None)
         elif isinstance(node, tree.Text):  # load may name it
             values[node.value].append(None)
     given = scope.function.parameters if scope.function else ()

@@ -73,6 +73,8 @@ def test_a_changed_file_is_read_again(session, tmp_path):
         ("builtin('system', 'ls')", "cannot start programs"),
         ("net = fitnet(2); net.IW{1,1} = ones(3)", r"IW\{1,1\}"),
         ("train(configure(fitnet(2), ones(2, 3), 1:3), ones(3, 2), 1:3)", "P'"),
+        ("sim('plant')", "Simulink is not supported"),
+        ("load plant.slx", "Simulink, which is not supported"),
         ("nargin", "only in a function"),
     ],
 )

@@ -8,6 +8,7 @@ from nntoolbox.matlab import FUNCTIONS
 from nntoolbox.matlab.graphics.inert import NO_EFFECT
 from nntoolbox.matlab.library.commands import IGNORED
 from nntoolbox.matlab.runtime.refusals import REFUSED
+from nntoolbox.matlab.runtime.registry import INDEX
 
 PAGE = Path(__file__).parents[2] / "docs" / "porter-supported.md"
 
@@ -107,5 +108,10 @@ def test_the_page_is_current():
     assert PAGE.read_text() == page(), f"Run: python {__file__}"
 
 
+def test_the_index_of_functions_is_current():
+    assert INDEX.read_text() == FUNCTIONS.index_text(), f"Run: python {__file__}"
+
+
 if __name__ == "__main__":
+    INDEX.write_text(FUNCTIONS.index_text())
     PAGE.write_text(page())

@@ -30,7 +30,7 @@ def cause(error: BaseException) -> str:
 
 def lines_to(error: BaseException) -> list[tuple[Place, str]]:
     """Return the MATLAB lines that were running, innermost first, each with its text."""
-    lines = []
+    lines: list[tuple[Place, str]] = []
     for frame, number in traceback.walk_tb(error.__traceback__):
         origins = frame.f_globals.get("__origins__")
         if origins and (place := origins[(number or 1) - 1]):

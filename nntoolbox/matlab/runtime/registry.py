@@ -9,15 +9,16 @@ outputs, and ``names`` the names of the variables that were passed, with "" for 
 import functools
 import importlib
 import pkgutil
-import threading
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from enum import Enum, auto
+from pathlib import Path
 from typing import Any, TypeVar
 
 from nntoolbox.matlab.values.array import Array, Matrix, Scalar, Struct, array, spread, wrap
 from nntoolbox.matlab.values.bases import method_for
-from nntoolbox.matlab.values.dtypes import MatlabError, Opaque, is_text, number, text, truth, whole
+from nntoolbox.matlab.values.dtypes import Opaque, is_text, number, text, truth, whole
 from nntoolbox.matlab.values.handles import Function, counts_outputs, outputs_of
 from nntoolbox.options import Declaration, Readers
 
@@ -75,55 +76,63 @@ class Entry:
         return "names" in (getattr(self.body, "__kwdefaults__", None) or ())
 
 
-# The modules that most scripts need come first, so that a short script loads little.
-_COMMON = """operators commands errors calling constants elementary creation shapes reductions
-    extremes formatting"""
+INDEX = Path(__file__).with_name("function_index.txt")
 _PACKAGES = ("library", "graphics", "toolboxes")
 
 
-def _modules() -> Iterator[str]:
-    yield from (f"nntoolbox.matlab.library.{name}" for name in _COMMON.split())
-    for name in _PACKAGES:
-        package = importlib.import_module(f"nntoolbox.matlab.{name}")
-        yield from (m.name for m in pkgutil.walk_packages(package.__path__, f"{package.__name__}."))
-
-
 class _Registry(Mapping[str, Entry]):
-    """Imports the modules that declare functions one by one, until it finds a name."""
+    """Imports a function's module when it is first asked for. `INDEX` says which module that is."""
 
     def __init__(self) -> None:
         self.declared: dict[str, Entry] = {}
-        self._loading = threading.RLock()
+        self.method_modules: dict[str, set[str]] = defaultdict(set)
+        self._loaded: set[str] = set()
         self._is_complete = False
 
-    def _load(self, wanted: str | None = None) -> None:
-        with self._loading:
-            for module in () if self._is_complete else _modules():
-                importlib.import_module(module)
-                if wanted in self.declared:
-                    return
-            self._is_complete = True
+    @functools.cached_property
+    def _index(self) -> dict[str, list[str]]:
+        lines = INDEX.read_text().splitlines()
+        return {name: modules for name, *modules in map(str.split, lines)}
+
+    def load(self, name: str) -> None:
+        """Import the modules that declare a function, or methods, of this name."""
+        for module in self._index.get(name, ()):
+            importlib.import_module(f"nntoolbox.matlab.{module}")
+
+    def load_all(self) -> None:
+        for name in () if self._is_complete else _PACKAGES:
+            package = importlib.import_module(f"nntoolbox.matlab.{name}")
+            for module in pkgutil.walk_packages(package.__path__, f"{package.__name__}."):
+                importlib.import_module(module.name)
+        self._is_complete = True
+
+    def index_text(self) -> str:
+        """Return what `INDEX` should hold: a line for each name, with its modules."""
+        self.load_all()
+        lines = []
+        for name in sorted({*self.declared, *self.method_modules}):
+            own = [self.declared[name].group] if name in self.declared else []
+            lines.append(
+                " ".join([name, *sorted({*own, *self.method_modules.get(name, ())})]) + "\n"
+            )
+        return "".join(lines).replace("nntoolbox.matlab.", "")
 
     def __getitem__(self, name: str) -> Entry:
-        if name not in self.declared:
-            self._load(name)
+        if name not in self._loaded:
+            self.load(name)
+            self._loaded.add(name)
         return self.declared[name]
 
     def __iter__(self) -> Iterator[str]:
-        self._load()
+        self.load_all()
         return iter(self.declared)
 
     def __len__(self) -> int:
-        self._load()
+        self.load_all()
         return len(self.declared)
 
 
 FUNCTIONS = _Registry()
-
-
-def register(names: str, call: Function, gives: Gives, group: str, minds: bool = False) -> None:
-    """Enter a function that already follows the convention, under one or more names."""
-    FUNCTIONS.declared.update(dict.fromkeys(names.split(), Entry(call, gives, group, minds)))
 
 
 def _conventional(
@@ -152,16 +161,16 @@ def _conventional(
     return call
 
 
-def define(names: str, body: Function, gives: Gives = Gives.VALUE, group: str = "") -> None:
-    """Enter a function that returns NumPy data, or a tuple of them for several outputs."""
-    _declare(names, body, _conventional(names.split()[0], body, gives, "", True), gives, group)
-
-
-def _declare(names: str, body: Function, call: Function, gives: Gives, group: str = "") -> None:
+def _entry(body: Function, call: Function, gives: Gives) -> Entry:
     # A body whose nargout has no default is told when a statement takes no output at all.
     minds_none = counts_outputs(body) and "nargout" not in (body.__kwdefaults__ or {})
-    entry = Entry(call, gives, group or body.__module__, minds_none, body)
-    FUNCTIONS.declared.update(dict.fromkeys(names.split(), entry))
+    return Entry(call, gives, body.__module__, minds_none, body)
+
+
+def define(name: str, body: Function, gives: Gives = Gives.VALUE) -> None:
+    """Enter an adapter of a toolbox function. A `builtin` of the same name takes its place."""
+    call = _conventional(name, body, gives, "", dispatches=True)
+    FUNCTIONS.declared.setdefault(name, _entry(body, call, gives))
 
 
 def builtin(
@@ -187,7 +196,7 @@ def builtin(
         call = _conventional(name, body, gives, refuses, dispatches=True)
         if shortcut:
             call = functools.update_wrapper(shortcut(call), call)
-        _declare(f"{name} {also}", body, call, gives)
+        FUNCTIONS.declared.update(dict.fromkeys([name, *also.split()], _entry(body, call, gives)))
         return body
 
     return enter
@@ -199,14 +208,8 @@ def method(owner: type[Opaque], name: str = "", refuses: str = "") -> Callable[[
     def enter(body: F) -> F:
         known_as = name or body.__name__.removesuffix("_")
         call = _conventional(known_as, body, Gives.VALUE, refuses, dispatches=False)
+        FUNCTIONS.method_modules[known_as].add(body.__module__)
         owner._methods = {**owner._methods, known_as: call}
         return body
 
     return enter
-
-
-def options_of(pairs: Sequence[Any]) -> dict[str, Any]:
-    """Return name-value pairs by their names in lower case."""
-    if len(pairs) % 2:
-        raise MatlabError("Options and properties come in pairs of a name and a value.")
-    return {text(name).lower(): value for name, value in zip(pairs[::2], pairs[1::2])}

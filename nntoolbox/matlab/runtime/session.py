@@ -318,6 +318,9 @@ class Session:
     def _undefined(self, name: str, ws: Workspace, *arguments: Any, nargout: int = 1) -> Any:
         """Call what is found only on a last look: a method, a new file, or another letter case."""
         given, caller = spread(arguments), ws._scope.file
+        FUNCTIONS.load_all()
+        if name in FUNCTIONS:  # the index is out of date
+            return FUNCTIONS[name].call(*given, nargout=nargout)
         if method := method_for(name, given):
             return method(*given, nargout=nargout)
         path = self.path.find(name, caller, any_case=True)

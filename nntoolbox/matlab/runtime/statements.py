@@ -125,7 +125,7 @@ def columns_of(value: Any) -> Iterable[Any]:
     count = math.prod(others)
     if not isinstance(value, Opaque):
         return LoopValues(array(value)) if count else ()
-    return [value] if rows == count == 1 else [value[:, k + 1] for k in range(count)]  # type: ignore[index]
+    return [value] if rows == count == 1 else [value[:, k + 1] for k in range(count)]
 
 
 def looped(ws: Workspace, name: str, values: Iterable[Any]) -> Iterable[Any]:

@@ -8,9 +8,10 @@ from pathlib import Path
 from typing import Any
 
 import nntoolbox
+from nntoolbox import exports
 from nntoolbox.dialect import as_in_script, in_script
 from nntoolbox.matlab.bridge import from_python
-from nntoolbox.matlab.runtime.registry import FUNCTIONS, Gives, define
+from nntoolbox.matlab.runtime.registry import Gives, define
 from nntoolbox.matlab.runtime.session import current
 from nntoolbox.matlab.toolboxes.nnet import networks, plotting  # noqa: F401 - they enter their adapters
 from nntoolbox.matlab.toolboxes.nnet.positions import moved, to_toolbox
@@ -118,6 +119,6 @@ def _enter(name: str) -> None:
     define(name, body, gives)
 
 
-for _name in sorted({*nntoolbox.__all__} - {*nntoolbox.study.__all__, "release"}):
-    if not _name[0].isupper() and _name not in FUNCTIONS.declared:
+for _name in sorted({*exports.__all__} - {*nntoolbox.study.__all__, "release"}):
+    if not _name[0].isupper():
         _enter(_name)
