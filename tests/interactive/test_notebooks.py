@@ -52,7 +52,9 @@ def test_the_kernel_completes_asks_and_is_interrupted(installed):
         while client.get_iopub_msg(timeout=60)["msg_type"] != "stream":
             time.sleep(0.01)
         manager.interrupt_kernel()
-        assert client.get_shell_msg(timeout=60)["content"]["ename"] == "Interrupted"
+        while (reply := client.get_shell_msg(timeout=60))["msg_type"] == "kernel_info_reply":
+            pass  # a kernel that starts slowly is asked more than once whether it is ready
+        assert reply["content"]["ename"] == "Interrupted"
         assert client.complete("s.ra", reply=True, timeout=60)["content"]["matches"] == ["rate"]
         assert client.inspect("newff(", reply=True, timeout=60)["content"]["found"]
         checked = client.execute("assert(s.rate == 0.25)", reply=True, timeout=60)
