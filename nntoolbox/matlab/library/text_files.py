@@ -239,7 +239,7 @@ def fread(identifier: Any, *arguments: Any) -> tuple[Any, float]:
     if len(given) > 4:
         raise CallError(f"Too many inputs: fread takes 5, but got {len(given) + 1}.")
     defaults: list[Any] = [math.inf, "uint8", 0, ""]
-    size, precision, skip, machine = [*given, *defaults[len(given) :]]
+    size, precision, skip, machine = list(given) + defaults[len(given) :]
     file, (name, _, wanted) = open_file(identifier), text(precision).partition("=>")
     name, wanted = (name[1:], name[1:]) if name.startswith("*") else (name, wanted or "double")
     stored = _stored_type("fread", file, name, _machine("fread", skip, text(machine)))
