@@ -29,6 +29,7 @@ TASKS = {
     "Competitive and Hopfield networks": "toolbox.families.competitive toolbox.families.hopfield",
     "Weight, distance and topology functions": "toolbox.families.geometry",
     "Learning functions": "toolbox.families.learning",
+    "Optimisers": "optimisers",
     "Plots": "plots",
     "Files and export": "files.workspace files.tables files.export",
     "Many runs, and tables for papers": "study",

@@ -3,15 +3,17 @@
 import inspect
 from typing import TYPE_CHECKING
 
-from nntoolbox import plots, study, toolbox
+from nntoolbox import optimisers, plots, study, toolbox
 from nntoolbox.files import exports as file_exports
 from nntoolbox.files.exports import *
+from nntoolbox.optimisers import *
 from nntoolbox.plots import *
 from nntoolbox.script_values import taking_script_values
 from nntoolbox.study import *
 from nntoolbox.toolbox import *
 
 __all__ = [*toolbox.__all__, *plots.__all__, *file_exports.__all__, *study.__all__]
+__all__ += optimisers.__all__
 
 if not TYPE_CHECKING:  # editors and type checkers see the functions as they are written
     for _name in __all__:

@@ -26,7 +26,7 @@ from nntoolbox.options import Declaration, Numbers, Text
 TESTS = Path(__file__).parents[1]
 
 # Modules whose functions do not yet declare their options. This list may only shrink.
-UNCONVERTED = ("library.dates", "toolboxes.optim")
+UNCONVERTED = ("library.dates",)
 
 VALUES = """
 two = 2; one = 1; none = []; v = [3 1 2]; A = [4 1 2; 1 5 3; 2 3 6]; words = 'abc';

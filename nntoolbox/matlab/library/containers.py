@@ -19,7 +19,6 @@ from nntoolbox.matlab.values.array import (
     fields_of,
     held,
     own,
-    struct_of,
 )
 from nntoolbox.matlab.values.display import show
 from nntoolbox.matlab.values.dtypes import (
@@ -223,21 +222,6 @@ def cell2struct(x: Any, fields: Any, dimension: int = 1) -> Data:
         raise MatlabError(f"cell2struct needs a value for each name, along dimension {dimension}.")
     columns = padded(np.moveaxis(padded(data, dimension), dimension - 1, 0), 3)
     return _struct_data(names, list(columns), columns.shape[1:])
-
-
-@builtin(Gives.STRUCT, refuses="FunValCheck OutputFcn PlotFcns")
-def optimset(
-    *,
-    Display: Any = EMPTY,
-    MaxFunEvals: Numbers = EMPTY,
-    MaxIter: Numbers = EMPTY,
-    TolFun: Numbers = EMPTY,
-    TolX: Numbers = EMPTY,
-    GradObj: Any = EMPTY,
-) -> Any:
-    """Make a struct of options for an optimiser. Those that are not given are ``[]``."""
-    limits = {"MaxFunEvals": MaxFunEvals, "MaxIter": MaxIter, "TolFun": TolFun, "TolX": TolX}
-    return struct_of({"Display": Display, **limits, "GradObj": GradObj})
 
 
 @builtin()

@@ -44,8 +44,8 @@ REFUSED = {
 }
 # Functions of MATLAB that scripts have been seen to call, so that they are not taken for slips.
 _LACKING = """eigs svds spdiags speye sprand spy convn fft2 ifft2 fftn expm logm sqrtm schur qz
-    hess gmres pcg lsqr lsqnonneg lsqcurvefit fsolve ode23 ode15s ode113 dde23 bvp4c pdepe quad
-    quadgk integral2 integral3 dblquad griddata griddedInterpolant scatteredInterpolant interp3
+    hess gmres pcg lsqr lsqnonneg lsqcurvefit fsolve ode23 ode15s ode113 dde23 bvp4c pdepe
+    integral2 integral3 dblquad griddata griddedInterpolant scatteredInterpolant interp3
     interpn delaunay voronoi convhull inpolygon polyarea graph digraph timetable timeseries retime
     synchronize innerjoin outerjoin groupsummary rowfun varfun stack unstack jsonencode jsondecode
     xmlread xmlwrite h5read ncread matfile memmapfile timer onCleanup inputname validateattributes

@@ -119,6 +119,8 @@ def _enter(name: str) -> None:
     define(name, body, gives)
 
 
-for _name in sorted({*exports.__all__} - {*nntoolbox.study.__all__, "release"}):
+_NOT_ENTERED = {*nntoolbox.study.__all__, *nntoolbox.optimisers.__all__, "release"}
+
+for _name in sorted({*exports.__all__} - _NOT_ENTERED):
     if not _name[0].isupper():
         _enter(_name)

@@ -1,0 +1,1 @@
+"""Minima, zeros and integrals of a script's own functions."""
