@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from nntoolbox.arrays import Array
+from nntoolbox.arrays import Array, Indices
 from nntoolbox.optimisers.search import Search
 from nntoolbox.optimisers.settings import Option, functions
 
@@ -16,7 +16,7 @@ class Chart(NamedTuple):
     title: str
     xlabel: str
     ylabel: str
-    x: Array
+    x: Indices
     series: dict[str, Array]
     has_bars: bool = False
 
@@ -34,7 +34,7 @@ def _progress(ylabel: str, **columns: str) -> Callable[[Search], Chart]:
         }
         title = "  ".join(f"{label}: {series[label][-1]:g}" for label in list(series)[:2])
         xlabel = "Generation" if search.solver == "ga" else "Iteration"
-        return Chart(title, xlabel, ylabel, steps * 1.0, series)
+        return Chart(title, xlabel, ylabel, steps, series)
 
     return chart
 
@@ -42,7 +42,7 @@ def _progress(ylabel: str, **columns: str) -> Callable[[Search], Chart]:
 def _bars(title: str, xlabel: str, values: Callable[[Search], Array]) -> Callable[[Search], Chart]:
     def chart(search: Search) -> Chart:
         heights = values(search)
-        return Chart(title, xlabel, "Value", np.arange(len(heights)) + 1.0, {title: heights}, True)
+        return Chart(title, xlabel, "Value", np.arange(len(heights)) + 1, {title: heights}, True)
 
     return chart
 

@@ -185,7 +185,8 @@ def mutationuniform(parents: Indices, population: Population, rate: float = 0.01
     return np.where(_uniform(*genes.shape) < rate, changed, genes)
 
 
-_LEAST_STEP, _LONGEST_MOVE = 1e-3, 0.25  # the second is a part of a variable's range
+_LONGEST_MOVE = 0.25  # at a step of 1, as a part of the first range
+_LEAST_STEP, _MOST_OPEN_STEP = 1e-3, 1e6  # a step passes 1 only where a bound is missing
 _ONE_GENE, _LONG = 0.7, 0.4  # the parts of the children that move one gene, and that move far
 
 
@@ -196,7 +197,8 @@ def mutationadaptfeasible(parents: Indices, population: Population) -> Array:
     """
     search, genes = population.search, population.members[parents]
     count, size = genes.shape
-    population.step = min(max(population.step * (0.5 if search.stall else 2), _LEAST_STEP), 1)
+    most = 1 if np.isfinite(search.box.width).all() else _MOST_OPEN_STEP
+    population.step = min(max(population.step * (0.5 if search.stall else 2), _LEAST_STEP), most)
     breadth, shortness = _uniform(2, count, 1)
     moves = _uniform(count, size) < (breadth - _ONE_GENE) / (1 - _ONE_GENE)
     moves[np.arange(count), _whole_below(size, count)] = True

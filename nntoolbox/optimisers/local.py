@@ -140,6 +140,7 @@ class Smooth:
     def __init__(self, search: Search, f: Callable[[Array], Any], gives_derivatives: bool) -> None:
         self._search, self._f, self._gives_derivatives = search, f, gives_derivatives
         self._point = b""
+        self._slopes: Any = None
 
     def value(self, x: Array) -> Any:
         if x.tobytes() != self._point:
@@ -353,13 +354,15 @@ def fit_squares(search: Search) -> NoReturn:
 
     f, settings, box = residuals_of(search), search.settings, search.box
     _require_finite_start(search, f.value(search.x))
-    is_marquardt = settings.Algorithm == "levenberg-marquardt" and not box.has_bounds
-    search.details["algorithm"] = settings.Algorithm
-    if box.has_bounds:
-        search.details["algorithm"] = "trust-region-reflective"
+    lacking = max(search.size - len(f.value(search.x)), 0)
+    prefers_marquardt = settings.Algorithm == "levenberg-marquardt" or lacking  # as MATLAB does
+    is_marquardt = prefers_marquardt and not box.has_bounds
+    search.details["algorithm"] = (
+        "levenberg-marquardt" if is_marquardt else "trust-region-reflective"
+    )
     search.state = lambda: {"resnorm": search.fval, "residual": f.value(search.x)}
     # SciPy's Levenberg-Marquardt needs as many errors as variables, and zeros change no sum.
-    padding = max(search.size - len(f.value(search.x)), 0) if is_marquardt else 0
+    padding = lacking if is_marquardt else 0
 
     def jacobian(x: Array) -> Array:
         """SciPy asks for this once at each point that it accepts."""

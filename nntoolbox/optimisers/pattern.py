@@ -77,7 +77,7 @@ def _directions(search: Search) -> Array:
 
 def _best_polled(search: Search, points: Array) -> tuple[int, float] | None:
     """Return the row and the value of a point that beats the best so far, if there is one."""
-    inside = np.flatnonzero((points == search.box.clipped(points)).all(axis=1))
+    inside = np.flatnonzero((points == search.box.clipped(points)).all(axis=1)).tolist()
     if search.settings.UseCompletePoll:
         values = search.values(points[inside])
         is_better = values.min(initial=math.inf) < search.fval

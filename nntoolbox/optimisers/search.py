@@ -59,10 +59,10 @@ class Box(NamedTuple):
         return np.minimum(np.maximum(points, self.low), self.high)
 
     def made_finite(self, span: Array | float) -> "Box":
-        """Return the box with each open range `span` wide: from its one bound, or about 0."""
-        start = np.where(np.isfinite(self.high), self.high - span, -span / 2)
-        low = np.where(np.isfinite(self.low), self.low, start)
-        return Box(low, np.where(np.isfinite(self.high), self.high, low + span))
+        """Return the box with each open range `span` wide, and as near to 0 as it can be."""
+        is_open = np.isinf(self.width)
+        start = np.clip(-span / 2, self.low, self.high - span)
+        return Box(np.where(is_open, start, self.low), np.where(is_open, start + span, self.high))
 
 
 class Stop(Exception):
@@ -168,7 +168,7 @@ class Search:
 
     def notify(self, stage: str) -> bool:
         """Call the output functions, and tell whether any asks to stop."""
-        state = {"iteration": self.iteration, "funccount": self.evaluations}
+        state: dict[str, Any] = {"iteration": self.iteration, "funccount": self.evaluations}
         state |= {"x": self.x.copy(), "fval": self.fval, **self.state()}
         chosen = self.settings.OutputFcn or ()
         answers = [function(Struct(state), stage, *more) for function, more in chosen]

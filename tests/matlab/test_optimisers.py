@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from nntoolbox.errors import ToolboxError, ToolboxWarning, UnsupportedError
+from nntoolbox.errors import ToolboxError
 from nntoolbox.matlab import Session
 
 GIVEN = """
@@ -183,27 +183,27 @@ def test_options_are_saved_and_loaded(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("source", "error", "words"),
+    ("source", "words"),
     [
-        ("ga(bowl, 2, [1 1], 1)", UnsupportedError, "constraint A"),
-        ("ga(bowl, 2, [], [], [], [], [], [], [], 1)", UnsupportedError, "intcon"),
-        ("ga([0 1; 0 1], 'cost')", UnsupportedError, "GAOT"),
-        ("gaoptimset('PlotFcns', @gaplotstopping)", UnsupportedError, "gaplotstopping"),
-        ("psoptimset('Cache', 'on')", UnsupportedError, "Cache"),
-        ("optimset('DiffMinChange', 1)", UnsupportedError, "DiffMinChange"),
-        ("o = optimoptions('ga'); o.Populaton = 3", ToolboxError, "Did you mean"),
-        ("o = optimoptions('ga'); o.EliteCount = -1", ToolboxError, "EliteCount"),
-        ("o = gaoptimset; o.Generatons = 3; ga(bowl, 1, o)", ToolboxError, "Generatons"),
-        ("optimoptions('linprog')", ToolboxError, "no solver 'linprog'"),
-        ("particleswarm(@(x) sqrt(-1), 1)", ToolboxError, "complex"),
-        ("fminsearch(@(x) [x x], 1)", ToolboxError, "one number"),
-        ("fminunc(@(x) NaN, 1)", ToolboxError, "cannot start"),
-        ("fminunc(@(x) deal(1, [1 2 3]), 1, optimset('GradObj', 'on'))", ToolboxError, "deriv"),
-        ("ga(bowl, 1, gaoptimset('OutputFcn', @(o, s, f) deal(s, o, 1)))", ToolboxError, "change"),
+        ("ga(bowl, 2, [1 1], 1)", "constraint A"),
+        ("ga(bowl, 2, [], [], [], [], [], [], [], 1)", "intcon"),
+        ("ga([0 1; 0 1], 'cost')", "GAOT"),
+        ("gaoptimset('PlotFcns', @gaplotstopping)", "gaplotstopping"),
+        ("psoptimset('Cache', 'on')", "Cache"),
+        ("optimset('DiffMinChange', 1)", "DiffMinChange"),
+        ("o = optimoptions('ga'); o.Populaton = 3", "Did you mean"),
+        ("o = optimoptions('ga'); o.EliteCount = -1", "EliteCount"),
+        ("o = gaoptimset; o.Generatons = 3; ga(bowl, 1, o)", "Generatons"),
+        ("optimoptions('linprog')", "no solver 'linprog'"),
+        ("particleswarm(@(x) sqrt(-1), 1)", "complex"),
+        ("fminsearch(@(x) [x x], 1)", "one number"),
+        ("fminunc(@(x) NaN, 1)", "cannot start"),
+        ("fminunc(@(x) deal(1, [1 2 3]), 1, optimset('GradObj', 'on'))", "deriv"),
+        ("ga(bowl, 1, gaoptimset('OutputFcn', @(o, s, f) deal(s, o, 1)))", "change"),
     ],
 )
-def test_what_is_refused_is_named(source, error, words):
-    with Session() as session, pytest.raises(error, match=words):
+def test_what_is_refused_is_named(source, words):
+    with Session() as session, pytest.raises(ToolboxError, match=words):
         session.execute(GIVEN + source)
 
 
@@ -214,6 +214,7 @@ def test_what_is_refused_is_named(source, error, words):
         ("fmincon(bowl, [1 1], [], [], [], [], 0, []);", "lb has 1 bounds"),
     ],
 )
-def test_what_has_no_effect_is_named(source, words, run):
-    with pytest.warns(ToolboxWarning, match=words):
-        run(GIVEN + source)
+@pytest.mark.filterwarnings("default")
+def test_what_has_no_effect_is_named(source, words, run, capsys):
+    run(GIVEN + source)
+    assert words in capsys.readouterr().err

@@ -27,6 +27,10 @@ def test_the_defaults_find_a_minimum_from_every_seed(solver, bounds):
         assert fval == bowl(x) < 1e-2
 
 
+def test_ga_goes_far_from_its_first_range_where_a_bound_is_missing():
+    assert ga(lambda x: bowl(x - 5000), 2, lb=0, **QUIET)[1] < 1e-2
+
+
 @BOTH
 def test_a_seed_repeats_a_run_whether_or_not_it_is_vectorised(solver):
     runs = []

@@ -48,6 +48,7 @@ def _with_parameters(function: Any, parameters: Sequence[Any]) -> tuple[Function
 
 def _as_struct(state: fields.Struct, shape: tuple[int, ...]) -> Any:
     """Return a solver's state with each vector lying as MATLAB has it."""
+    shapes: dict[str, tuple[int, ...]]
     shapes = dict.fromkeys(["Score", "swarmfvals", "gradient", "residual"], (-1, 1))
     shapes |= dict.fromkeys(["x", "bestx"], shape)
     values = dict(state)
@@ -135,7 +136,7 @@ class Problem:
     ) -> bool:
         """Call an output function as its solver does in MATLAB, and tell whether it says stop."""
         values, solver = _as_struct(state, self.start.shape), options._solver
-        is_changed = False
+        is_changed: Any = False
         if solver == "ga":
             values.StopFlag = ""
             after, _, is_changed = call(options, values, stage, *more, nargout=3)
