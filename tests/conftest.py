@@ -1,4 +1,5 @@
 import os
+from collections import Counter
 from pathlib import Path
 
 import numpy as np
@@ -8,12 +9,23 @@ from nntoolbox import rng
 from nntoolbox.engine import tape
 
 
+def pytest_terminal_summary(terminalreporter):
+    """Say what this run did not check: how many tests, why, and in which files."""
+    skipped = [(x.longrepr[2], Path(x.fspath).name) for x in terminalreporter.getreports("skipped")]
+    if skipped:
+        terminalreporter.section("Not checked")
+    for reason, count in Counter(reason for reason, _ in skipped).items():
+        files = Counter(file for why, file in skipped if why == reason)
+        terminalreporter.line(f"{count} {reason}")
+        terminalreporter.line("    " + ", ".join(f"{file} ({n})" for file, n in files.items()))
+
+
 @pytest.fixture(scope="session")
 def reference():
     """The folder of files that MATLAB wrote. Most state no licence, so they are not in the repo."""
     folder = os.environ.get("NNTOOLBOX_REFERENCE")
     if not folder:
-        pytest.skip("NNTOOLBOX_REFERENCE is not set")
+        pytest.skip("They need MATLAB's own files, and NNTOOLBOX_REFERENCE is not set")
     return Path(folder)
 
 

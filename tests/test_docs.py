@@ -1,17 +1,26 @@
-"""Every Python block of the README and the docs runs. A page's blocks share their names."""
+"""The manual's examples run, and print what it shows. A page's blocks share their names."""
 
+import doctest
+import io
 import re
+import runpy
+import shlex
+import shutil
 import subprocess
 import sys
+import warnings
+from contextlib import redirect_stderr, redirect_stdout
 from pathlib import Path
 
 import pytest
 
-from nntoolbox.porter import port
+import nntoolbox
+from nntoolbox.cli import main
 
 ROOT = Path(__file__).parent.parent
 BLOCK = re.compile(r"^```python\n(.*?)^```", re.MULTILINE | re.DOTALL)
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+TUTORIALS = ROOT / "docs" / "tutorials"
+PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), *TUTORIALS.glob("*.md")])
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
@@ -35,16 +44,76 @@ def test_examples_run(page, tmp_path, monkeypatch):
     assert len(names) > 2
 
 
-def fenced(language):
-    readme = (ROOT / "README.md").read_text(encoding="utf-8")
-    return re.findall(rf"^```{language}\n(.*?)^```", readme, re.MULTILINE | re.DOTALL)
+def fenced(language, page=ROOT / "README.md"):
+    text = page.read_text(encoding="utf-8")
+    return re.findall(rf"^```{language}\n(.*?)^```", text, re.MULTILINE | re.DOTALL)
 
 
-def test_the_readme_shows_what_the_porter_writes(tmp_path):
-    (tmp_path / "fit.m").write_text(fenced("matlab")[-1], encoding="utf-8")
-    assert list(port(tmp_path / "fit.m").files.values()) == [fenced("python")[-1]]
+def printed(command):
+    """Return what a terminal shows for `nntoolbox ...` or `python FILE`, run in this process."""
+    program, *arguments = shlex.split(command)
+    screen = io.StringIO()
+    with redirect_stdout(screen), redirect_stderr(screen), warnings.catch_warnings():
+        warnings.simplefilter("always", nntoolbox.errors.ToolboxWarning)
+        warnings.showwarning = lambda message, *_: print(f"Warning: {message}")
+        if program == "python":
+            runpy.run_path(*arguments, run_name="__main__")
+        else:
+            assert main(arguments) == 0, screen.getvalue()
+    return screen.getvalue()
+
+
+def assert_shows(shown, output):
+    """`...` in the manual stands for any text, and the amount of space does not count."""
+    flags = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
+    assert doctest.OutputChecker().check_output(shown, output, flags), output
+
+
+@pytest.fixture
+def folder(tmp_path, monkeypatch):
+    """Work in a copy of the tutorials' files."""
+    monkeypatch.chdir(shutil.copytree(TUTORIALS, tmp_path / "tutorials"))
+    return Path.cwd()
+
+
+def test_the_tutorial_at_the_prompt(folder, monkeypatch):
+    transcript = "".join(fenced("matlabsession", TUTORIALS / "handout.md"))
+    command = re.compile(r"^>> (.*\n)", re.MULTILINE)
+    monkeypatch.setattr(sys, "stdin", io.StringIO("".join(command.findall(transcript))))
+    assert_shows(command.sub("", transcript), printed("nntoolbox"))
+    assert (folder / "lab1.png").exists()
+    assert nntoolbox.load("lab1").P.shape == (1, 21)
+
+
+@pytest.mark.parametrize("name", ["spreadsheet"])
+def test_a_tutorial_at_the_terminal(name, folder):
+    page = TUTORIALS / f"{name}.md"
+    for file in re.findall(r'^```python title="(.*)"', page.read_text("utf-8"), re.MULTILINE):
+        (folder / file).write_text(*fenced(f'python title="{file}"', page), encoding="utf-8")
+    _, *steps = re.split(r"^\$ ", "".join(fenced("console", page)), flags=re.MULTILINE)
+    assert steps
+    for step in steps:
+        command, shown = step.split("\n", 1)
+        assert_shows(shown, printed(command))
+
+
+def test_the_readmes_script_prints_what_it_shows_in_both_languages(folder):
+    (folder / "fit.m").write_text(fenced("matlab")[0], encoding="utf-8")
+    (folder / "fit.py").write_text(fenced("python")[0], encoding="utf-8")
+    assert printed("nntoolbox run fit.m").startswith(fenced("text")[0])
+    assert printed("python fit.py") == fenced("text")[0]
 
 
 def test_the_readme_shows_what_its_first_command_prints():
     script = ROOT / "translations" / "xiong_nie_table1.py"
-    assert subprocess.check_output([sys.executable, script], text=True) == fenced("text")[0]
+    assert subprocess.check_output([sys.executable, script], text=True) == fenced("text")[-1]
+
+
+def test_the_reference_has_every_function_once():
+    generate = runpy.run_path(str(ROOT / "docs" / "generate.py"))
+    pages = "".join(map(generate["task_page"], generate["TASKS"]))
+    assert [name for name in nntoolbox.__all__ if pages.count(f"\n## {name}\n") != 1] == []
+
+
+def test_the_citation_has_the_version():
+    assert f"\nversion: {nntoolbox.__version__}\n" in (ROOT / "CITATION.cff").read_text()

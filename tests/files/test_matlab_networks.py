@@ -112,6 +112,9 @@ def checks(kind):
         for check in entry["checks"]
         if check["check"] == kind
     ]
+    if not MANIFEST["files"]:
+        why = "Each stands for many of MATLAB's networks, and NNTOOLBOX_REFERENCE is not set"
+        cases = [pytest.param(None, id="every-file", marks=pytest.mark.skip(why))]
     return pytest.mark.parametrize("case", cases)
 
 

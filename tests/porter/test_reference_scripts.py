@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -10,29 +11,30 @@ from nntoolbox.porter import port
 
 pytestmark = pytest.mark.filterwarnings("ignore::nntoolbox.errors.ToolboxWarning")
 
-WITHOUT_TOOLBOX = """algilayici bp_batch bp_loops bp_momento cells_structs confusion functions
-    indexing kfold operators pso_fit rbf_kmeans stats_nan text"""
-WITH_TOOLBOX = """elman fitnet_full ga_bp gizli_arama hopfield linear_adapt narx newff_premnmx
-    newff_xlsread patternnet perceptron pnn_lvq radial som"""
+SCRIPTS = Path(__file__).with_name("scripts")
 
 
-def results(reference, tmp_path, name):
-    folder = shutil.copytree(reference / "scripts" / name, tmp_path / name)
+def each_script(pattern):
+    return pytest.mark.parametrize("name", sorted(path.name for path in SCRIPTS.glob(pattern)))
+
+
+def results(tmp_path, name):
+    folder = shutil.copytree(SCRIPTS / name, tmp_path / name)
     expected = json.loads((folder / f"{name}.expected.json").read_text())
     found = port(folder / f"{name}.m").run()
     return [(key, np.atleast_2d(np.asarray(found[key], float)), expected[key]) for key in expected]
 
 
-@pytest.mark.parametrize("name", WITHOUT_TOOLBOX.split())
-def test_scripts_give_octaves_numbers(reference, tmp_path, name):
-    for key, value, expected in results(reference, tmp_path, "a_" + name):
+@each_script("a_*")
+def test_scripts_give_octaves_numbers(tmp_path, name):
+    for key, value, expected in results(tmp_path, name):
         assert list(value.shape) == expected["size"], key
         np.testing.assert_allclose(value.ravel("F"), expected["values"], 1e-8, 1e-10, err_msg=key)
 
 
-@pytest.mark.parametrize("name", WITH_TOOLBOX.split())
-def test_toolbox_scripts_meet_their_bounds(reference, tmp_path, name):
-    for key, value, bounds in results(reference, tmp_path, "b_" + name):
+@each_script("b_*")
+def test_toolbox_scripts_meet_their_bounds(tmp_path, name):
+    for key, value, bounds in results(tmp_path, name):
         assert bounds.get("above", -np.inf) < value.item() < bounds.get("below", np.inf), key
 
 

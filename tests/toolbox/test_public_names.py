@@ -3,7 +3,6 @@
 import builtins
 import inspect
 import pkgutil
-import runpy
 import subprocess
 import sys
 from pathlib import Path
@@ -11,7 +10,6 @@ from pathlib import Path
 import nntoolbox
 from nntoolbox.training.trainers import TRAINERS
 
-DOCS = Path(__file__).parents[2] / "docs"
 PUBLIC = {name: getattr(nntoolbox, name) for name in nntoolbox.__all__}
 
 
@@ -52,10 +50,3 @@ def test_heavy_libraries_wait_for_their_first_use():
     script = "import sys; from nntoolbox import *; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
     assert {"scipy", "matplotlib", "tqdm", "joblib", "pandas", "sklearn"} & set(loaded) == set()
-
-
-def test_the_reference_is_current_and_complete():
-    page = (DOCS / "reference.md").read_text(encoding="utf-8")
-    wanted = runpy.run_path(str(DOCS / "make_reference.py"))["page"]()
-    assert page == wanted, "Run: python docs/make_reference.py"
-    assert [name for name in PUBLIC if page.count(f"\n### {name}\n") != 1] == []
