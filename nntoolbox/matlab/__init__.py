@@ -11,6 +11,8 @@ from typing import Any
 from nntoolbox.matlab.emit.spelling import HELPERS, matlab_name, python_name
 from nntoolbox.matlab.library.operators import divisor, either
 from nntoolbox.matlab.library.workspace import load_into, load_variables
+from nntoolbox.matlab.runtime.arguments import check_arguments, declared
+from nntoolbox.matlab.runtime.classes import class_method, classdef, inherited
 from nntoolbox.matlab.runtime.failures import ScriptError
 from nntoolbox.matlab.runtime.functions import (
     anonymous,

@@ -17,6 +17,9 @@ from nntoolbox.porter.project import Project, module_name
 from nntoolbox.porter.scopes import NeedsWorkspace, Scope, StaticResolver
 from nntoolbox.porter.statements import StaticStatements
 
+_GIVE_OBJECT_ARRAYS = {"table", "array2table", "cell2table", "struct2table", "readtable"}
+_GIVE_OBJECT_ARRAYS |= {"categorical", "datetime", "duration", "NaT"}
+_GIVE_OBJECT_ARRAYS |= {"years", "days", "hours", "minutes", "seconds", "milliseconds"}
 _BRING_VARIABLES = {"load", "eval", "evalc", "run"}
 
 
@@ -45,13 +48,16 @@ class PortedModule(Module):
         )
 
     def _is_script(self, name: str) -> bool:
-        return name in self.called and not self._definition(name)
+        return name in self.called and not (
+            self._definition(name) or self.called[name].defined_class
+        )
 
     def _needs_workspace(self, name: str) -> bool:
         may_come = (
             self.project.may_gain_functions and not self.is_function(name) and not refusal(name)
         )
-        return may_come or self._is_script(name)
+        is_method = not self.is_function(name) and self.project.is_method(name)
+        return may_come or is_method or self._is_script(name)
 
     def gives(self, name: str) -> Gives | None:
         """What one of MATLAB's own functions gives; None for any other name."""
@@ -69,7 +75,8 @@ class PortedModule(Module):
         return FUNCTIONS[name].minds_no_outputs
 
     def is_command(self, name: str) -> bool:
-        return self.gives(name) is Gives.NOTHING and not FUNCTIONS[name].minds_no_outputs
+        is_ours = self.gives(name) is Gives.NOTHING and not self.project.is_method(name)
+        return is_ours and not FUNCTIONS[name].minds_no_outputs
 
     def why_not(self, name: str) -> str:
         if reason := self.project.unreadable.get(name) or refusal(name):
@@ -113,7 +120,8 @@ class PortedModule(Module):
         self, page: Page, function: Function | None, body: list[Statement]
     ) -> StaticStatements | None:
         """Return a writer of plain Python variables, if the scope allows one."""
-        if self.project.reaches_into_callers:
+        # With a user's objects about, no operator or function is sure to have its usual meaning.
+        if self.project.reaches_into_callers or self.project.classes:
             return None
         try:
             scope = StaticResolver(
@@ -121,6 +129,8 @@ class PortedModule(Module):
             ).proved()
         except NeedsWorkspace:
             return None
+        if scope.created and self.project.words & _GIVE_OBJECT_ARRAYS:
+            return None  # x(k) = ... may have to make x an object, which Python's [ ] cannot
         self._variables |= scope.variables | tree.parameter_names(body)
         return StaticStatements(self, Facts(scope, self.gives), page)
 
@@ -129,8 +139,12 @@ class PortedModule(Module):
         writer, mentioned = super().writer(page, body, given), tree.mentioned_names(body)
         is_open = mentioned & _BRING_VARIABLES or any(map(self._is_script, mentioned))
         is_open = is_open or self.project.reaches_into_callers or self.project.may_gain_functions
+        outermost = [
+            *self.source.functions.values(),
+            *getattr(self.source.defined_class, "methods", []),
+        ]
         is_open = is_open or any(
-            isinstance(n, Function) and n not in self.source.functions.values()
+            isinstance(n, Function) and n not in outermost
             for n in tree.walk(*self.source.statements)
         )
         place = self.place
@@ -138,7 +152,7 @@ class PortedModule(Module):
             place = getattr(node, "place", place)
             name = node.id if isinstance(node, Name) and node.role != "parameter" else "ans"
             is_missing = name in self.project.unreadable or not (
-                name == "ans" or self.is_function(name)
+                name == "ans" or self.is_function(name) or self.project.is_method(name)
             )
             if is_missing and name not in writer.write.variables and (not is_open or refusal(name)):
                 self.unsupported[place, self.why_not(name)] = None
@@ -173,7 +187,7 @@ class PortedModule(Module):
         )
         imports = [f"from {module_name(s)} import {defined_name(s.path.stem)}" for s in others]
         # A file that is called imports last, so that two files may call each other.
-        is_called = is_called or bool(self.source.main)
+        is_called = is_called or bool(self.source.main or self.source.defined_class)
         for line in [] if is_called else imports:
             page.add(line)
         page.space(2 if self.source.functions or is_called else 1)
@@ -211,10 +225,13 @@ class PortedModule(Module):
     def _body(self, start: str | None, is_called: bool) -> Page:
         page, statements = Page(), self.source.statements
         statements = statements[len(help_comments(statements)) :]
+        if definition := self.source.defined_class:
+            self.class_(page, definition)
+            page.space(2)
         if self.source.main:
             self.writer(page, statements).block(statements)  # the comments around the functions
         self.functions(page)
-        if self.source.main:
+        if self.source.main or definition:
             return page
         if is_called:
             page.add("@script_file")

@@ -110,6 +110,7 @@ def port(
     }
     for source in project.sources.values():
         can_run = source in asked and not (is_folder and source.main and source.main.parameters)
+        can_run = can_run and not source.defined_class
         module, name = PortedModule(source, project), module_name(source) + ".py"
         write = functools.partial(module.ported, start if can_run else None, source in called)
         result.files[name] = compiled(write, source.path.name)[0].text

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from nntoolbox.errors import ToolboxError
 from nntoolbox.matlab.runtime.path import SearchPath, with_subfolders
-from nntoolbox.matlab.runtime.registry import FUNCTIONS
+from nntoolbox.matlab.runtime.registry import FUNCTIONS, is_method
 from nntoolbox.matlab.syntax import tree
 from nntoolbox.matlab.syntax.sources import Source, source_text
 from nntoolbox.matlab.syntax.tree import Name, Node, Text, as_call, walk
@@ -65,6 +65,14 @@ class Project:
         return bool(self.words & {"evalin", "assignin"})
 
     @property
+    def classes(self) -> list[tree.ClassDefinition]:
+        return [s.defined_class for s in self.sources.values() if s.defined_class]
+
+    def is_method(self, name: str) -> bool:
+        """Whether a name has a meaning for one of the user's classes, or for one of ours."""
+        return any(f.name == name for c in self.classes for f in c.methods) or is_method(name)
+
+    @property
     def may_gain_functions(self) -> bool:
         """Whether a name that means nothing now may be a function when its line runs."""
         return bool(self.words & _MAKE_FUNCTIONS)
@@ -97,8 +105,12 @@ class Project:
         in_text = {node.value.removesuffix(".m") for node in nodes if isinstance(node, Text)}
         if in_code & _READ_TEXT:
             in_text = {word for words in in_text for word in re.findall(r"\w+", words)}
+        in_text |= {node.kind for node in nodes if isinstance(node, tree.Declaration)}
+        in_text |= {source.defined_class.parent} if source.defined_class else set()
         self.words |= in_code | in_text
         defined = {node.name for node in nodes if isinstance(node, tree.Function)}
+        if source.defined_class:  # a method hides a file only from objects of its class
+            defined = set(source.functions)
         variables = tree.assigned_names(source.statements, nested=True)
         for name in sorted((in_code | in_text) - defined - self._generated):
             any_case = name in in_code - variables and name not in FUNCTIONS

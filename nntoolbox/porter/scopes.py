@@ -90,7 +90,7 @@ class StaticResolver(Resolver):
                 self.scope.shared.update(dict.fromkeys(names, word))
             case tree.For(variable, values) if variable.id in tree.mentioned_names([values]):  # type: ignore[list-item]
                 raise NeedsWorkspace
-            case tree.Function() if self.scope.function:
+            case tree.Function() | tree.Arguments() if self.scope.function:
                 raise NeedsWorkspace
             case tree.Jump("return"):
                 self.leave()

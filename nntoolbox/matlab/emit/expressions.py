@@ -107,6 +107,8 @@ class Expressions:
                 return self.anonymous(node)
             case tree.FunctionRef(name):
                 return self.handle(name.id)
+            case tree.Inherited(name, parent):
+                return call("inherited", "ws", quoted(name), quoted(parent))
         return self.unsupported(getattr(node, "reason", "This expression is not valid here"))
 
     def _number(self, text: str) -> Code:
@@ -157,7 +159,8 @@ class Expressions:
         base = self.variable(node.base.id) if is_own else self.value(node.base)  # type: ignore[attr-defined]
         if isinstance(node.name, Node):
             return call("field", base, self.argument(node.name))
-        if self.forms.of(node.base) not in INDEXABLE:  # a graphics handle may be a plain float
+        # A graphics handle may be a plain float. One of the user's names may be a class.
+        if self.forms.of(node.base) not in INDEXABLE and not (is_own and base.startswith("ws.")):
             return call("field", base, quoted(node.name))
         return Code(f"{base.at(ATOM)}.{to_attribute(node.name)}")
 

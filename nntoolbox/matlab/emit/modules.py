@@ -6,7 +6,8 @@ from types import CodeType
 from typing import NamedTuple
 
 from nntoolbox.errors import TooBigError
-from nntoolbox.matlab.emit.code import Page, call, docstring, quoted
+from nntoolbox.matlab.emit.code import Page, call, docstring
+from nntoolbox.matlab.emit.declarations import declared, inputs_of, keywords
 from nntoolbox.matlab.emit.expressions import Expressions
 from nntoolbox.matlab.emit.forms import Forms
 from nntoolbox.matlab.emit.scopes import Resolver
@@ -94,20 +95,15 @@ class Module:
         self, page: Page, function: Function, name: str, outer: Collection[str] | None = None
     ) -> None:
         """Write a function, which is nested if the variables of `outer` functions are given."""
-        lists = {"inputs": function.parameters, "outputs": function.outputs}
+        lists = {"inputs": inputs_of(function), "outputs": function.outputs}
         own = {*function.parameters, *function.outputs}
         mentioned = tree.mentioned_names(function.body)
         if outer is not None:
             lists["shares"] = sorted(
                 (tree.mentioned_names(function.body, nested=True) - own) & set(outer)
             )
-        keywords = [f"{word}={quoted(' '.join(names))}" for word, names in lists.items() if names]
-        decorator = (
-            ("workspace_function", *keywords)
-            if outer is None
-            else ("nested_function", "ws", *keywords)
-        )
-        page.add("@" + call(*decorator))
+        decorator = ["workspace_function"] if outer is None else ["nested_function", "ws"]
+        page.add("@" + call(*decorator, *keywords({k: " ".join(v) for k, v in lists.items()})))
         page.add(f"def {defined_name(name)}(ws):", function.place)
         with page.indented():
             body = self.documented(page, function)
@@ -117,9 +113,11 @@ class Module:
                 variables = {x for x in visible if x in assigned or not self.is_function(x)}
                 self.function(page, inner, inner.name, variables | set(outer or ()))
                 page.space(1)
-            if site := self.site(function):
+            is_plain = not (function.checks_arguments or function.is_constructor)
+            if is_plain and (site := self.site(function)):
                 page.add(f"if _ran_compiled(ws, {site}): return", function.place)
-            self.writer(page, body, function.parameters).block(body)
+            given = own if function.is_constructor else function.parameters
+            self.writer(page, body, given).block(body)
 
     def documented(self, page: Page, function: Function) -> list[Statement]:
         """Write a function's help comments as its docstring, and return the rest of its body."""
@@ -133,13 +131,48 @@ class Module:
             self.function(page, function, name)
             page.space(2)
 
+    def class_(self, page: Page, definition: tree.ClassDefinition) -> None:
+        """Write a ``classdef`` as a Python class that lists its properties and its methods."""
+        for self.place, reason in definition.refusals:
+            self.report(reason)
+        refusals = [f"{place}: {reason}." for place, reason in definition.refusals]
+        settings = {"parent": definition.parent, "refusal": " ".join(refusals)}
+        page.add("@" + call("classdef", *keywords(settings | definition.attributes)))
+        page.add(f"class {defined_name(definition.name)}:", definition.place)
+        self.take_mark()
+        with page.indented():
+            if comments := help_comments(definition.comments):
+                page.add(docstring([comment.text for comment in comments]), comments[-1].place)
+            for member in definition.members:
+                self._member(page, member)
+
+    def _member(self, page: Page, member: tree.Member) -> None:
+        node, attributes = member.definition, keywords(member.attributes)
+        self.place = node.place
+        if isinstance(node, tree.Declaration):
+            write = self.writer(page, [node], [node.name] if node.checks else []).write
+            page.add(f"{python_name(node.name)} = {declared(write, node, *attributes)}", node.place)
+            return
+        if node.is_constructor:
+            calls = (x.name for x in tree.walk(node) if isinstance(x, tree.Inherited))
+            attributes += keywords({"calls_parent": any(name in node.outputs for name in calls)})
+        page.space(1)
+        page.add("@" + call("class_method", *attributes))
+        self.function(
+            page, node, f"_{member.accessor}_{node.name}" if member.accessor else node.name
+        )
+        page.space(1)
+
     # Whole modules, for a session to run
 
     def translated(self, variables: Collection[str] = ()) -> Translation:
         """Return the module of a file or of commands, whose `ENTRY` is the script or function."""
         page = Page()
         self.functions(page)
-        if self.source.main:
+        if definition := self.source.defined_class:
+            self.class_(page, definition)
+            page.add(f"{ENTRY} = {defined_name(definition.name)}")
+        elif self.source.main:
             page.add(f"{ENTRY} = {defined_name(next(iter(self.source.functions)))}")
         else:
             page.add("@script_file")

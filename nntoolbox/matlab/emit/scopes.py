@@ -71,6 +71,10 @@ class Resolver:
             case tree.Declare(_, names):
                 for name in names:
                     self.define(name)
+            case tree.Arguments(declarations):
+                self.block(declarations)
+            case tree.Declaration():
+                self.expression(statement)
 
     def branches(self, branches: list[tree.Branch]) -> None:
         outcomes = []

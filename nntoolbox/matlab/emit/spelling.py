@@ -10,7 +10,8 @@ HELPERS = frozenset(
     cells clear columns_of command contents copy count_given created declare divisor each either
     end end_script extent field function handle handle_to imaginary inclusive into is_case
     load_into load_variables logistic looped matrix nested_function script_file show stop_script
-    unassigned unsupported value_of variables workspace_function""".split()  # noqa: SIM905
+    unassigned unsupported value_of variables workspace_function
+    check_arguments class_method classdef declared inherited""".split()  # noqa: SIM905
 )
 # MATLAB's functions that stand for its operators and literals, whatever a user's file redefines.
 OPERATORS = frozenset(

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
 from nntoolbox.matlab.emit.code import Code, Page, call, quoted, remark
+from nntoolbox.matlab.emit.declarations import declared
 from nntoolbox.matlab.emit.expressions import Expressions
 from nntoolbox.matlab.syntax import tree
 from nntoolbox.matlab.syntax.tree import Name, Node, Statement, as_call, root
@@ -107,6 +108,14 @@ class Statements:
         self.line(
             call("declare", "ws", *map(quoted, [statement.word, *statement.names])), statement
         )
+
+    def arguments_(self, statement: tree.Arguments) -> None:
+        self.line("check_arguments(", statement)
+        with self.page.indented():
+            self.line("ws,", statement)
+            for declaration in statement.declarations:
+                self.line(declared(self.write, declaration) + ",", declaration)
+        self.page.add(")")
 
     def jump_(self, statement: tree.Jump) -> None:
         self.line(self.jump(statement.word), statement)

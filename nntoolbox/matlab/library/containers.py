@@ -1,6 +1,7 @@
 """Cells and structs."""
 
 import itertools
+import math
 from collections.abc import Sequence
 from typing import Any
 
@@ -98,12 +99,14 @@ def num2cell(x: Any, whole_dimensions: Any = EMPTY) -> Any:
     """Put each element of an array in a cell, or each slice along the given dimensions."""
     kept = _whole_numbers("num2cell", whole_dimensions, 1)
     if not kept:
-        return cell_of(elements_of(x), nd(x).shape)
+        return cell_of(elements_of(x), shape_of(x))
     return _blocks(nd(x), [[n] if k in kept else [1] * n for k, n in enumerate(nd(x).shape, 1)])
 
 
 def elements_of(x: Any) -> list[Any]:
     """Return ``x(1)``, ``x(2)`` and so on."""
+    if isinstance(x, Opaque):
+        return [x[k + 1] for k in range(math.prod(shape_of(x)))]
     data = flat(nd(x))
     return data.tolist() if data.dtype == float else [*map(held, data.reshape(-1, 1, 1))]
 

@@ -8,8 +8,9 @@ from typing import Any, Literal
 from nntoolbox.errors import UnsupportedError
 from nntoolbox.files.source import find
 from nntoolbox.matlab.library.workspace import open_workspace
+from nntoolbox.matlab.runtime.objects import UserObject
 from nntoolbox.matlab.runtime.refusals import refusal
-from nntoolbox.matlab.runtime.registry import FUNCTIONS, Gives, builtin
+from nntoolbox.matlab.runtime.registry import FUNCTIONS, Gives, builtin, without_methods
 from nntoolbox.matlab.runtime.session import callable_of, current, formula, handle_from
 from nntoolbox.matlab.runtime.statements import caught
 from nntoolbox.matlab.runtime.workspace import Frame, Workspace, set_variable
@@ -104,7 +105,10 @@ def feval(function: Any, *arguments: Any, nargout: int) -> Any:
 @builtin()
 def builtin_(name: str, *arguments: Any, nargout: int) -> Any:
     """Call one of the built-in functions, even if a file of yours has its name."""
-    if name in FUNCTIONS:
+    if isinstance(next(iter(arguments), None), UserObject):
+        if ours := UserObject._methods.get(name) or (name in FUNCTIONS and without_methods(name)):
+            return ours(*arguments, nargout=nargout)
+    elif name in FUNCTIONS:
         return FUNCTIONS[name].call(*arguments, nargout=nargout)
     if reason := refusal(name):
         raise UnsupportedError(reason + ".")

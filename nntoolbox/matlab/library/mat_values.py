@@ -79,6 +79,7 @@ class ScriptConverter:
 
     def __init__(self, evidence: Evidence) -> None:
         self._python = Converter(evidence, objects=self._object)
+        self._shared: dict[str, Any] = {}  # handles, by their identity
 
     def convert(self, value: Any) -> Any:
         """Return a stored value as a script holds it."""
@@ -96,4 +97,7 @@ class ScriptConverter:
         restore = _handle if found.classname == HANDLE else getattr(class_tagged(tag), way, None)
         if not restore:
             return Unreadable(tag)
-        return restore({name: self.convert(x) for name, x in found.fields.items()})
+        fields = {name: self.convert(x) for name, x in found.fields.items()}
+        if "identity" not in fields:
+            return restore(fields)
+        return self._shared.setdefault(text(fields["identity"]), restore(fields))

@@ -1,5 +1,6 @@
 """How a class of objects joins ``save`` and ``load``."""
 
+import uuid
 from collections.abc import Callable, Mapping
 from typing import Any, Protocol, Self, TypeVar
 
@@ -33,6 +34,11 @@ def storable(tag: str) -> Callable[[S], S]:
         return kind
 
     return enter
+
+
+def identity_of(shared: object) -> str:
+    """Return a field "identity" for a handle. Those that have the same one load as one object."""
+    return vars(shared).setdefault("_identity", uuid.uuid4().hex)
 
 
 def tag_of(value: Any) -> str | None:

@@ -208,6 +208,8 @@ def equal(a: Any, b: Any, nan_too: bool = False) -> bool:
         if "categorical" in (class_of(a), class_of(b)):
             is_one = (1, 1) in (shape_of(a), shape_of(b)) and (is_text(a) or is_text(b))
             return (is_one or shape_of(a) == shape_of(b)) and bool(a == b)
+        if class_of(a) == class_of(b) and hasattr(type(a), "_content"):
+            return equal(a._content(), b._content(), nan_too)
         return class_of(a) == class_of(b) and (
             a is b or getattr(type(a), "_equals", lambda *_: False)(a, b)
         )

@@ -55,6 +55,8 @@ def _described(name: str, function: Any) -> Callee:
     except ToolboxError:
         function = None
     if type(function) is WorkspaceFunction and function.definition:
+        if function.definition.checks_arguments:
+            return Callee(name, reason=f"{name} has an arguments block")
         return Callee(name, function.definition, scope_of(function.body))
     return Callee(name, reason=f"{name} is not a plain function")
 

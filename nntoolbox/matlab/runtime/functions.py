@@ -70,7 +70,8 @@ class WorkspaceFunction(UserFunction):
     def enter(self, arguments: Sequence[Any]) -> Workspace:
         return _entered(scope_of(self.body), self.name, self.inputs, arguments)
 
-    def __call__(self, *arguments: Any, nargout: int = 1) -> Any:
+    def __call__(self, *arguments: Any, nargout: int = 1, constructing: Any = None) -> Any:
+        """Call it. The output of a constructor begins as the object that it is `constructing`."""
         if nargout > max(len(self.outputs), 1) and "varargout" not in self.outputs:
             raise MatlabError(
                 f"Too many outputs: {self.name} gives {len(self.outputs)}, not {nargout}."
@@ -78,6 +79,8 @@ class WorkspaceFunction(UserFunction):
         ws = self.enter(arguments)
         frame, variables = ws._frame, ws.__dict__
         frame.nargout = nargout
+        if constructing is not None:
+            variables[self.outputs[0]] = constructing
         outer = innermost.set(ws)
         try:
             self.body(ws)

@@ -13,6 +13,8 @@ REFUSED = {
         uibutton uibuttongroup uiimport uisave uisetcolor uisetfont dialog ginput gtext
         gui_mainfcn guidata guihandles guide gcbo gcbf appdesigner nntool nnstart nftool nprtool
         ntstool nctool cftool nnd""",
+    "classes have no events, listeners or metadata here": """addlistener notify events
+        enumeration metaclass addprop dynamicprops""",
     "the debugger is not supported": "keyboard dbstack dbcont dbstep dbquit dbup dbdown",
     "image analysis is not supported": """bwlabel bwconncomp bwareaopen bwmorph bwperim bwdist
         bwboundaries imerode imdilate imopen imclose imfill imfilter imgaussfilt imadjust imhist
@@ -48,8 +50,8 @@ _LACKING = """eigs svds spdiags speye sprand spy convn fft2 ifft2 fftn expm logm
     integral2 integral3 dblquad griddata griddedInterpolant scatteredInterpolant interp3
     interpn delaunay voronoi convhull inpolygon polyarea graph digraph timetable timeseries retime
     synchronize innerjoin outerjoin groupsummary rowfun varfun stack unstack jsonencode jsondecode
-    xmlread xmlwrite h5read ncread matfile memmapfile timer onCleanup inputname validateattributes
-    validatestring dictionary ttest ttest2 anova1 anova2 kstest ranksum signrank ksdensity normfit
+    xmlread xmlwrite h5read ncread matfile memmapfile timer onCleanup inputname
+    dictionary ttest ttest2 anova1 anova2 kstest ranksum signrank ksdensity normfit
     linkage dendrogram cluster silhouette knnsearch nominal ordinal dataset copyobj
     linkaxes polarplot
     quiver3 streamline isosurface slice open edit publish perms nchoosek primes factor rat rats

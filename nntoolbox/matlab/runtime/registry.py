@@ -135,6 +135,11 @@ class _Registry(Mapping[str, Entry]):
 FUNCTIONS = _Registry()
 
 
+def is_method(name: str) -> bool:
+    """Whether a name is no function, but has a meaning for one of our classes of objects."""
+    return name not in FUNCTIONS and name in FUNCTIONS.method_modules
+
+
 def _conventional(
     name: str, body: Function, gives: Gives, refuses: str, dispatches: bool
 ) -> Function:
@@ -184,7 +189,7 @@ def builtin(
     Parameters
     ----------
     also
-        Its other names, such as ``"containers.Map"``.
+        Its other names, such as ``"containers.Map"``. A private ``def`` has only these.
     refuses
         Option words and names that MATLAB documents and that we do not support.
     shortcut
@@ -192,7 +197,7 @@ def builtin(
     """
 
     def enter(body: F) -> F:
-        name = body.__name__.removesuffix("_")
+        name = also if body.__name__[0] == "_" else body.__name__.removesuffix("_")
         call = _conventional(name, body, gives, refuses, dispatches=True)
         if shortcut:
             call = functools.update_wrapper(shortcut(call), call)
@@ -202,14 +207,23 @@ def builtin(
     return enter
 
 
-def method(owner: type[Opaque], name: str = "", refuses: str = "") -> Callable[[F], F]:
-    """Enter the decorated function as what `name` means when an argument is an `owner`."""
+def without_methods(name: str) -> Function:
+    """Return a function as it is for arguments whose classes give it no other meaning."""
+    entry = FUNCTIONS[name]
+    return _conventional(name, entry.body, entry.gives, "", False) if entry.body else entry.call
+
+
+def method(
+    owners: type[Opaque] | tuple[type[Opaque], ...], name: str = "", refuses: str = ""
+) -> Callable[[F], F]:
+    """Enter the decorated function as what `name` means when an argument is of `owners`."""
 
     def enter(body: F) -> F:
         known_as = name or body.__name__.removesuffix("_")
         call = _conventional(known_as, body, Gives.VALUE, refuses, dispatches=False)
         FUNCTIONS.method_modules[known_as].add(body.__module__)
-        owner._methods = {**owner._methods, known_as: call}
+        for owner in owners if isinstance(owners, tuple) else [owners]:
+            owner._methods = {**owner._methods, known_as: call}
         return body
 
     return enter

@@ -50,7 +50,23 @@ class ScriptStopped(SystemExit):
     """A script met ``quit`` or ``exit``."""
 
 
-class CodeFile:
+class _PathFunction:
+    """What a file is known by. An argument's method of the same name comes before it."""
+
+    __name__: str
+    entry: Any
+
+    def __call__(self, *arguments: Any, nargout: int = 1) -> Any:
+        given = spread(arguments)
+        return (method_for(self.__name__, given) or self.entry)(*given, nargout=nargout)
+
+
+class _PortedFile(_PathFunction):
+    def __init__(self, entry: UserFunction) -> None:
+        self.entry, self.__name__ = entry, entry.name
+
+
+class CodeFile(_PathFunction):
     """A .m file on the path. A call reads it again if it may have changed."""
 
     def __init__(self, path: Path, session: "Session") -> None:
@@ -76,10 +92,6 @@ class CodeFile:
         # Times are too coarse to tell: a script can write a file twice within a millisecond.
         is_same_size = self._entry and self.path.stat().st_size == len(self._bytes)
         return not is_same_size or self.path.read_bytes() != self._bytes
-
-    def __call__(self, *arguments: Any, nargout: int = 1) -> Any:
-        given = spread(arguments)
-        return (method_for(self.__name__, given) or self.entry)(*given, nargout=nargout)
 
 
 class Session:
@@ -296,8 +308,10 @@ class Session:
         if scope := namespace.get("__scope__") or self._scopes.get(id(namespace)):
             return scope
         scope = self._new_scope(id(namespace), Path(namespace.get("__file__", "script")).absolute())
-        scope.functions |= {function.name: function for function in _functions_in(namespace)}
-        self._ported |= {name: f for name, f in scope.functions.items() if f.is_main}  # type: ignore[attr-defined]
+        functions = _functions_in(namespace)
+        files = {f.name: _PortedFile(f) for f in functions if f.is_main}
+        scope.functions |= {f.name: f for f in functions} | files
+        self._ported |= files
         return scope
 
     # What a name means, if it is no variable and the file does not define it

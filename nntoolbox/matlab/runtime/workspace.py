@@ -11,7 +11,7 @@ from nntoolbox.matlab.values.array import Array, Matrix, Scalar, array, own
 from nntoolbox.matlab.values.bases import OMITTED, Assignable, MatlabError, PendingCall, Step
 from nntoolbox.matlab.values.handles import Function
 from nntoolbox.matlab.values.names import from_attribute, is_name, to_attribute
-from nntoolbox.matlab.values.nested_assignment import assign, into
+from nntoolbox.matlab.values.nested_assignment import assign, into, receiver
 
 _set = object.__setattr__
 
@@ -98,7 +98,7 @@ class Workspace(Assignable):
         attribute, rest = to_attribute(steps[0][1]), steps[1:]
         before = self.__dict__.get(attribute)
         target = array() if before is None else array(before) if type(before) is Scalar else before
-        assign(target, rest, value)
+        assign(target := receiver(target, rest, value), rest, value)
         if target is not before:
             setattr(self, attribute, target)
 
@@ -154,6 +154,7 @@ class Scope:
         undefined: Callable[..., Any],
     ) -> None:
         self.file = file
+        self.defined_class: Any = None  # whose private members its code may use
         self.functions: dict[str, Function] = {}  # those that the file defines
         self.workspace_class: Any = type(
             "Workspace", (Workspace,), {"__slots__": (), "_scope": self}
@@ -170,6 +171,12 @@ class Scope:
     def own_function(self, name: str, ws: Workspace) -> Function | None:
         """Return the user's function of this name: nested, local, private, or on the path."""
         return ws._frame.nested.get(name) or self.functions.get(name) or self._find(name, self)
+
+    def class_named(self, name: str) -> Any:
+        """Return the user's class of this name, if there is one."""
+        found = self.functions.get(name) or self._find(name, self)
+        entry = getattr(found, "entry", found)
+        return entry if getattr(entry, "is_class", False) else None
 
     def function(self, name: str, ws: Workspace) -> Function:
         """Return the function of this name, or one that says that there is none."""

@@ -11,6 +11,7 @@ import tree_sitter_matlab
 
 from nntoolbox.errors import FileError, TooBigError
 from nntoolbox.matlab.syntax import tree
+from nntoolbox.matlab.syntax.declarations import read_arguments, read_class
 from nntoolbox.matlab.syntax.precedence import Token, grouped
 from nntoolbox.matlab.syntax.spacing import respaced
 from nntoolbox.matlab.syntax.tree import Branch, Name, Node, Place, Statement, Text
@@ -257,18 +258,25 @@ class _Reader:
 
     read_persistent_operator = read_global_operator
 
-    def read_function_definition(self, node: Any) -> Statement:
+    def read_function_definition(self, node: Any) -> tree.Function:
         given, taken = _child(node, "function_output"), _child(node, "function_arguments")
         outputs = _parts(given) if given else []
         if outputs and outputs[0].type == "multioutput_variable":
             outputs = outputs[0].children
-        body = self.body(node)
-        if checks := _child(node, "arguments_statement"):
-            reason = tree.Unsupported("An arguments block is not supported")
-            body.insert(0, tree.Evaluate(reason, place=self.place(checks)))
         name = _words(node.child_by_field_name("name"))
         parameters = _names(taken.children) if taken else []
+        body, checks = self.body(node), read_arguments(self, node, parameters)
+        start = sum(s.place.line < checks[0].place.line for s in body) if checks else 0
+        body[start:start] = checks  # after the help comments
         return tree.Function(name, parameters, _names(outputs), body, place=self.place(node))
+
+    def read_class_definition(self, node: Any) -> Statement:
+        found = read_class(self, node)
+        if found.name != self.file.stem:
+            raise MatlabSyntaxError(
+                f"{found.place}: the class {found.name} must be in a file named {found.name}.m."
+            )
+        return found
 
     # Expressions
 
@@ -276,7 +284,7 @@ class _Reader:
         if node.type in _OPERATIONS:
             return grouped(self.tokens(node))
         if not (method := getattr(self, f"value_{node.type}", None)):
-            what = node.type.replace("class_definition", "classdef").replace("_", " ")
+            what = node.type.replace("_", " ")
             return tree.Unsupported(f"The {what} here is not supported")
         self.brackets += 1
         self.limit(node, self.brackets, MAX_BRACKET_DEPTH + 1, "nested brackets")
@@ -339,6 +347,8 @@ class _Reader:
             elif child.is_named and child.type not in _ASIDES:
                 arguments.append(self.expression(child))
         base = self.member(owner, node.child_by_field_name("name"))
+        if (parent := _child(node, "superclass")) and isinstance(base, Name):
+            base = tree.Inherited(base.id, _words(parent))
         return tree.Index(base, arguments, braces=_child(node, "{") is not None)
 
     def member(self, owner: Node | None, node: Any) -> Node:
@@ -385,4 +395,7 @@ class _Reader:
         )
 
     def value_handle_operator(self, node: Any) -> Node:
-        return tree.FunctionRef(Name(_words(node)[1:].strip()))
+        name = _words(node)[1:].strip()
+        if "." in name:  # a method of an object or of a class
+            return parse_expression(f"@(varargin){name}(varargin{{:}})", self.place(node))
+        return tree.FunctionRef(Name(name))

@@ -8,7 +8,7 @@ from typing import Self
 from nntoolbox.errors import TooBigError
 from nntoolbox.files.text import read_text
 from nntoolbox.matlab.syntax.parsing import MAX_BYTES, parse
-from nntoolbox.matlab.syntax.tree import Comment, Function, Statement
+from nntoolbox.matlab.syntax.tree import ClassDefinition, Comment, Function, Statement
 
 TYPED = Path("<text>")  # the file of code that was typed, or given to eval
 
@@ -33,7 +33,7 @@ def help_comments(statements: list[Statement]) -> list[Comment]:
 
 @dataclass(eq=False)
 class Source:
-    """A script, a function file, or a script with functions at its end."""
+    """A script, a function file, a class file, or a script with functions at its end."""
 
     path: Path
     text: str
@@ -50,6 +50,10 @@ class Source:
         return first if isinstance(first, Function) and self.path != TYPED else None
 
     @property
+    def defined_class(self) -> ClassDefinition | None:
+        return next((s for s in self.statements if isinstance(s, ClassDefinition)), None)
+
+    @property
     def functions(self) -> dict[str, Function]:
         """The functions that are not nested. The main one is first, and has the file's name."""
         main, stem = self.main, self.path.stem
@@ -62,7 +66,6 @@ class Source:
     @property
     def help(self) -> str:
         """The text that MATLAB's ``help`` prints."""
-        comments = help_comments(self.statements) or help_comments(
-            self.main.body if self.main else []
-        )
+        inner = self.main.body if self.main else getattr(self.defined_class, "comments", [])
+        comments = help_comments(self.statements) or help_comments(inner)
         return "\n".join(comment.text.strip().removeprefix("%") for comment in comments)

@@ -123,6 +123,13 @@ class FunctionRef(Node):
     name: Name
 
 
+class Inherited(Node):
+    """``name@Parent``: a superclass's method, or its constructor if `name` is the new object."""
+
+    name: str
+    parent: str
+
+
 class Unsupported(Node):
     reason: str
 
@@ -261,6 +268,46 @@ class Function(Statement):
     parameters: list[str]
     outputs: list[str]
     body: list[Statement]
+    is_constructor: bool = False
+
+    @property
+    def checks_arguments(self) -> bool:
+        return any(isinstance(statement, Arguments) for statement in self.body)
+
+
+class Declaration(Statement):
+    """An argument or a property. The name of a name-value argument is ``options.Name``."""
+
+    name: str
+    size: str = ""
+    kind: str = ""
+    default: Node | None = None
+    checks: list[Node] = field(default_factory=list)
+
+
+class Arguments(Statement):
+    declarations: list[Declaration]
+
+
+class Member(Node):
+    """A property or a method, with the attributes of its block."""
+
+    definition: Declaration | Function
+    attributes: dict[str, str | bool]
+    accessor: str = ""  # "get" or "set", for a method that is named after its property
+
+
+class ClassDefinition(Statement):
+    name: str
+    parent: str = ""
+    attributes: dict[str, str | bool] = field(default_factory=dict)
+    comments: list[Statement] = field(default_factory=list)
+    members: list[Member] = field(default_factory=list)
+    refusals: list[tuple[Place, str]] = field(default_factory=list)
+
+    @property
+    def methods(self) -> list[Function]:
+        return [m.definition for m in self.members if isinstance(m.definition, Function)]
 
 
 def names_in(node: Node) -> list[str]:
@@ -272,6 +319,10 @@ def names_in(node: Node) -> list[str]:
             return names
         case Function(name, parameters, outputs):
             return [name, *parameters, *outputs]
+        case Declaration(name):
+            return name.split(".")
+        case ClassDefinition(name):
+            return [name]
     return []
 
 

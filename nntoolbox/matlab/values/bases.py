@@ -105,6 +105,7 @@ class Opaque(Assignable, _Convertible):
     __slots__ = ()
     __array_ufunc__ = None
     _class = "object"
+    _is_handle = False  # whether all its copies are one object
     _methods: ClassVar[Mapping[str, Callable[..., Any]]] = {}
 
     def _method(self, name: str) -> Callable[..., Any] | None:
@@ -116,6 +117,10 @@ class Opaque(Assignable, _Convertible):
 
     def _copy(self) -> Any:
         return self
+
+    def _emptied(self) -> Any:
+        """Return what a new variable is before ``x(k) = self``."""
+        raise MatlabError(f"An array cannot hold a {self._class}. Use a cell: c{{k}} = ...")
 
     def _assign(self, steps: Sequence[Step], value: Any) -> None:
         raise MatlabError(f"A part of a {self._class} cannot be assigned.")
@@ -225,6 +230,13 @@ class PendingCall(Placeholder):
         if self._result is None:
             self._result = settled(self())
         return self._result
+
+    def __getattr__(self, name: str) -> Any:
+        """``Layer.create`` is a member of the class, where ``f.x`` is a field of what f gives."""
+        named = None if name[0] == "_" else getattr(self._function, "entry", self._function)
+        if named and getattr(named, "is_class", False):
+            return named.static_member(name)
+        return super().__getattr__(name)
 
     def __call__(self, *arguments: Any, nargout: int = 1, **_: Any) -> Any:
         return self._function(*arguments, nargout=nargout)

@@ -8,7 +8,7 @@ import numpy as np
 from nntoolbox.arrays import shape_text
 from nntoolbox.fields import listing
 from nntoolbox.matlab.values.array import Indexed, fields_of, spread
-from nntoolbox.matlab.values.bases import Unassigned
+from nntoolbox.matlab.values.bases import Unassigned, method_for
 from nntoolbox.matlab.values.dtypes import (
     Data,
     Opaque,
@@ -158,6 +158,13 @@ def _body(value: Any) -> str:
 def show(name: str, value: Any) -> None:
     """Display a value as MATLAB does when a statement has no semicolon."""
     for item in () if value is None or type(value) is Unassigned else spread([value]):
+        if method := method_for("display", [item]):
+            method(item, nargout=0)
+            continue
+        if method := method_for("disp", [item]):
+            print(f"{name} =" if owned(Format).compact else f"\n{name} =\n")
+            method(item, nargout=0)
+            continue
         shown = f"\n{name} =\n\n{_body(item)}\n"
         print(shown.replace("\n\n", "\n").strip("\n") if owned(Format).compact else shown)
 

@@ -47,7 +47,7 @@ def counts_outputs(body: Function) -> bool:
 class UserFunction:
     """The base of the user's functions and scripts. `body` is the Python that one became."""
 
-    is_script = False
+    is_script = is_class = False
     inputs: Sequence[str] = ()
     outputs: Sequence[str] | None = None
     definition: Any = None  # its syntax tree, if a session read it

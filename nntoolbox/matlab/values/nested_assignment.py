@@ -19,7 +19,7 @@ from nntoolbox.matlab.values.array import (
     wrap,
     writable,
 )
-from nntoolbox.matlab.values.bases import DELETE, Assignable, Step
+from nntoolbox.matlab.values.bases import DELETE, Assignable, Opaque, Step
 from nntoolbox.matlab.values.blocks import reaching
 from nntoolbox.matlab.values.dtypes import (
     CELL,
@@ -103,6 +103,14 @@ def assign(target: Any, steps: Sequence[Step], value: Any) -> None:
     return _assign_element(field_data(target, rest[0][1]), place, rest[1:], value)
 
 
+def receiver(target: Any, steps: Sequence[Step], value: Any) -> Any:
+    """Return what to `assign` into: `target`, unless that is ``[]`` and must hold objects."""
+    if isinstance(value, Opaque) and len(steps) == 1 and steps[0][0] == "(":
+        is_null = kind_of(target) == "f" and nd(target).shape == (0, 0)
+        return value._emptied() if is_null else target
+    return target
+
+
 def assign_each(places: into, outputs: Callable[[int], Any]) -> None:
     """MATLAB's ``[c{:}] = f(x)`` and ``[s.a] = f(x)``, where ``outputs(n)`` asks `f` for n."""
     target, ((bracket, key), *rest) = places._root, places._steps
@@ -159,7 +167,7 @@ def _assign_element(slots: Data, place: tuple[int, ...], steps: Sequence[Step], 
         slots[place] = value
         return
     # With the old handle out of the slot, data that nothing else shares are not copied.
-    part, slots[place] = array(slots[place]), EMPTY
+    part, slots[place] = receiver(array(slots[place]), steps, value), EMPTY
     try:
         assign(part, steps, value)
     finally:

@@ -1,0 +1,3 @@
+function y = forward(x)
+y = -x;
+end

@@ -1,0 +1,3 @@
+function s = total(map)
+s = sum(cell2mat(values(map)));
+end
