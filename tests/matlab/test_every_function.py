@@ -25,8 +25,6 @@ from nntoolbox.options import Declaration, Numbers, Text
 
 TESTS = Path(__file__).parents[1]
 
-# Modules whose functions do not yet declare their options. This list may only shrink.
-UNCONVERTED = ("library.dates",)
 
 VALUES = """
 two = 2; one = 1; none = []; v = [3 1 2]; A = [4 1 2; 1 5 3; 2 3 6]; words = 'abc';
@@ -83,8 +81,7 @@ def module_of(name):
     return FUNCTIONS[name].group.removeprefix("nntoolbox.matlab.")
 
 
-CONVERTED = [name for name in FUNCTIONS if not module_of(name).startswith(UNCONVERTED)]
-MODULES = sorted({*map(module_of, CONVERTED)})
+MODULES = sorted({*map(module_of, FUNCTIONS)})
 
 
 def is_exported(name):
@@ -228,7 +225,7 @@ def faults_of(values, tmp_path, monkeypatch):
 @pytest.mark.filterwarnings("ignore")
 @pytest.mark.parametrize("module", MODULES)
 def test_each_function_runs_and_refuses_what_it_does_not_know(module, faults_of):
-    faults = [x for name in CONVERTED if module_of(name) == module for x in faults_of(name)]
+    faults = [x for name in FUNCTIONS if module_of(name) == module for x in faults_of(name)]
     assert not faults, "\n".join(faults)
 
 
@@ -238,7 +235,7 @@ def test_each_function_is_a_def_with_a_docstring():
         is_def = entry.body and "<" not in entry.body.__qualname__  # no lambda, and no closure
         return (is_def or is_exported(name)) and (entry.call.__doc__ or "").strip()
 
-    lacking = [name for name in CONVERTED if not is_real(name)]
+    lacking = [name for name in FUNCTIONS if not is_real(name)]
     assert not lacking, f"These are no def with a docstring: {' '.join(lacking)}"
 
 
@@ -259,14 +256,13 @@ def test_each_function_is_named_where_its_results_are_checked():
     named |= {part for name in named for part in name.split(".")}
     tested = {FUNCTIONS[name].body for name in named & FUNCTIONS.keys()}  # one name stands for all
     tested |= {FUNCTIONS[name].body for name, sample in SAMPLES.items() if sample.message}
-    untested = [name for name in CONVERTED if FUNCTIONS[name].body not in tested]
+    untested = [name for name in FUNCTIONS if FUNCTIONS[name].body not in tested]
     assert not untested, f"No test names these: {' '.join(untested)}"
 
 
 def test_the_lists_hold_nothing_stale():
     patterns = [pattern for patterns, _ in LINES for pattern in patterns.split()]
     assert [pattern for pattern in patterns if not fnmatch.filter(FUNCTIONS, pattern)] == []
-    assert all(any(module_of(name).startswith(x) for name in FUNCTIONS) for x in UNCONVERTED)
 
 
 @pytest.mark.parametrize(

@@ -99,6 +99,8 @@ class TableReading(Reading):
     ReadRowNames: bool = False
     VariableNamingRule: Literal["modify", "preserve"] = "modify"
     PreserveVariableNames: bool = False
+    DatetimeType: Literal["datetime", "text"] = "datetime"
+    DurationType: Literal["duration", "text"] = "duration"
     TextType: Literal["char", "string"] = "char"
 
 

@@ -16,6 +16,7 @@ from nntoolbox.matlab.values.array import EMPTY, Matrix, Scalar, array, cell_of,
 from nntoolbox.matlab.values.dtypes import (
     Data,
     MatlabError,
+    class_of,
     flat,
     floats,
     is_text,
@@ -46,6 +47,10 @@ def coordinates(ruler: Graphic, value: Any) -> Any:
         names = list(dict.fromkeys([*known, *value._categories]))
         ruler.set(categories=cell_of(names))
         return value._recoded(names)
+    if class_of(value) == "duration":
+        numbers, unit = value._along_axis(ruler.word("time_unit"))
+        ruler.set(time_unit=unit, ticklabelformat=f"%g {unit}")
+        return numbers
     if kind_of(value) == "?" and (as_days := value._method("datenum")):
         ruler.set(dates=ruler.get("dates") or "auto")
         return as_days(value)

@@ -1,12 +1,12 @@
 """Categorical arrays, and counting by group."""
 
-import operator
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
 
 from nntoolbox.arrays import shape_text
+from nntoolbox.matlab.library.coded_arrays import CodedArray
 from nntoolbox.matlab.library.storable import storable
 from nntoolbox.matlab.runtime.registry import FUNCTIONS, Gives, builtin, method
 from nntoolbox.matlab.values.array import array, cell_of, held
@@ -14,7 +14,6 @@ from nntoolbox.matlab.values.dtypes import (
     STRING,
     Data,
     MatlabError,
-    Opaque,
     cast,
     char_rows,
     checked,
@@ -23,47 +22,27 @@ from nntoolbox.matlab.values.dtypes import (
     floats,
     kind_of,
     nd,
-    shape_of,
     texts,
     truth,
 )
 from nntoolbox.matlab.values.joining import joined
-from nntoolbox.matlab.values.nested_assignment import DELETE, Step
 from nntoolbox.options import Text
 
 UNDEFINED = "<undefined>"
 
 
-def _comparison(compare: Callable[[Any, Any], Any]) -> Callable[[Any, Any], Any]:
-    def compared(self: "Categorical", other: Any) -> Any:
-        is_order = compare not in (operator.eq, operator.ne)
-        if is_order and not self._is_ordinal:
-            raise MatlabError("Only ordinal categorical arrays have an order to compare by.")
-        other = categorical(_as_labels(other))
-        names = self._including(other) if is_order else _union([self, other])
-        return compare(held(self._recoded(names)), held(other._recoded(names)))
-
-    return compared
-
-
 @storable("categorical")
-class Categorical(Opaque):
+class Categorical(CodedArray):
     """Labels from a fixed list, stored as their numbers in it; NaN is undefined."""
 
     _class = "categorical"
-    _codes: Any = None
+    _joins_cells = True
 
     def __init__(self, codes: Any, names: Sequence[str], is_ordinal: bool = False) -> None:
         self._codes, self._categories, self._is_ordinal = array(codes), list(names), is_ordinal
 
     def _with(self, codes: Any) -> "Categorical":
         return Categorical(codes, self._categories, self._is_ordinal)
-
-    def _size(self) -> tuple[int, ...]:
-        return shape_of(self._codes)
-
-    def _copy(self) -> "Categorical":
-        return self._with(self._codes)
 
     def _lookup(self, undefined: Any, each: Sequence[Any], dtype: Any) -> Data:
         """Return, for each element, the entry of `each` that belongs to its category."""
@@ -113,35 +92,12 @@ class Categorical(Opaque):
         ours = {"codes": np.where(codes, codes, np.nan), "categories": fields["categoryNames"]}
         return cls._restored({"isOrdinal": False, **fields, **ours})
 
-    def __getitem__(self, key: Any) -> "Categorical":
-        return self._with(self._codes[key])
-
-    def __setitem__(self, key: Any, value: Any) -> None:
+    def _put(self, key: Any, value: Any) -> None:
         new = categorical(_as_labels(value))
         self._categories = self._including(new)
         self._codes[key] = held(new._recoded(self._categories))
         codes = nd(self._codes)
         self._codes = array(np.where(codes == 0, np.nan, codes))  # growth pads with zeros
-
-    def __delitem__(self, key: Any) -> None:
-        del self._codes[key]
-
-    def _assign(self, steps: Sequence[Step], value: Any) -> None:
-        (bracket, key), *rest = steps
-        if bracket != "(" or rest:
-            raise MatlabError("A categorical array is assigned with ( ) only.")
-        if value is DELETE:
-            del self[key]
-        else:
-            self[key] = value
-
-    @property
-    def T(self) -> "Categorical":
-        return self._with(self._codes.T)
-
-    __eq__, __ne__ = _comparison(operator.eq), _comparison(operator.ne)
-    __lt__, __le__ = _comparison(operator.lt), _comparison(operator.le)
-    __gt__, __ge__ = _comparison(operator.gt), _comparison(operator.ge)
 
     def __repr__(self) -> str:
         if not all(self._size()):
@@ -362,14 +318,16 @@ def tabulate(x: Any, *, nargout: int) -> Any:
     return cell_of([*labels, *counts, *shares], (len(labels), 3))
 
 
-def _rearranging(name: str) -> None:
-    """Let a function that only picks or moves elements work on their numbers."""
-
+def _comparison(name: str) -> None:
     @method(Categorical, name)
-    def on_codes(x: Any, *more: Any, nargout: int = 1) -> tuple[Any, ...]:
-        found = FUNCTIONS[name].call(_checked(x)._codes, *more, nargout=max(nargout, 1))
-        codes, *others = found if nargout > 1 else [found]
-        return x._with(codes), *others
+    def compared(a: Any, b: Any) -> Any:
+        first, is_order = a if isinstance(a, Categorical) else b, name not in ("eq", "ne")
+        if is_order and not first._is_ordinal:
+            raise MatlabError("Only ordinal categorical arrays have an order to compare by.")
+        parts = [categorical(_as_labels(x)) for x in (a, b)]
+        other = parts[first is a]
+        names = first._including(other) if is_order else _union([first, other])
+        return FUNCTIONS[name].call(*(held(part._recoded(names)) for part in parts))
 
 
 def _of_sets(name: str) -> None:
@@ -385,10 +343,8 @@ def _of_sets(name: str) -> None:
         return first if name == "ismember" else Categorical(first, names), *others
 
 
-for _name in ("reshape", "repmat", "repelem", "permute", "squeeze", "transpose", "circshift"):
-    _rearranging(_name)
-for _name in ("flip", "flipud", "fliplr", "sort", "sortrows", "unique", "mode"):
-    _rearranging(_name)
+for _name in ("eq", "ne", "lt", "le", "gt", "ge"):
+    _comparison(_name)
 for _name in ("ismember", "union", "intersect", "setdiff", "setxor"):
     _of_sets(_name)
 

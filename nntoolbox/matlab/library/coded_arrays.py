@@ -1,5 +1,6 @@
 """Arrays of objects that are held as an array of numbers, as categories and dates are."""
 
+import math
 from collections.abc import Sequence
 from typing import Any, Self
 
@@ -33,6 +34,7 @@ class CodedArray(Opaque):
     """The subscripts of such an array. A subclass says what a number means."""
 
     _codes: Any = None
+    _gap = math.nan  # what the array is padded with when it grows
 
     def _with(self, codes: Any) -> Self:
         raise NotImplementedError

@@ -9,15 +9,18 @@ import numpy as np
 
 from nntoolbox.arrays import shape_text
 from nntoolbox.errors import suggestion
+from nntoolbox.matlab.library.coded_arrays import CodedArray
 from nntoolbox.matlab.library.storable import storable
 from nntoolbox.matlab.runtime.registry import FUNCTIONS
 from nntoolbox.matlab.values import subscripts
 from nntoolbox.matlab.values.array import (
     EMPTY,
     array,
+    blank,
     cell_of,
     contents,
     fields_of,
+    held,
     struct_of,
     wrap,
 )
@@ -36,7 +39,7 @@ from nntoolbox.matlab.values.dtypes import (
     whole,
 )
 from nntoolbox.matlab.values.joining import joined
-from nntoolbox.matlab.values.nested_assignment import DELETE, Step, assign
+from nntoolbox.matlab.values.nested_assignment import DELETE, Step, assign, receiver
 from nntoolbox.matlab.values.subscripts import ALL
 
 _OF_EACH_VARIABLE = ("VariableDescriptions", "VariableUnits")
@@ -47,6 +50,7 @@ class Table(Opaque):
     """Named columns of equal height, whose rows may have names too."""
 
     _class = "table"
+    _joins_cells = True
 
     def __init__(
         self, columns: Mapping[str, Any], rows: Sequence[str] = (), notes: Mapping[str, Any] = {}
@@ -72,6 +76,17 @@ class Table(Opaque):
 
     def _copy(self) -> "Table":
         return self._with(self._columns)
+
+    def _emptied(self) -> "Table":
+        return self[EMPTY, :]
+
+    def _grow(self, columns: Mapping[str, Any]) -> None:
+        """Take these variables, padding the shorter ones as MATLAB does."""
+        before = self._size()[0]
+        height = max([before, *(shape_of(column)[0] for column in columns.values())])
+        added = [f"Row{k + 1}" for k in range(before, height)] if self._rows else []
+        padded = {name: _lengthened(column, height) for name, column in columns.items()}
+        self._become(Table(padded, [*self._rows, *added], self._notes))
 
     def _names(self) -> list[str]:
         return list(self._columns)
@@ -147,8 +162,8 @@ class Table(Opaque):
         rest = {"data": fields["data"], "VariableNames": names, "RowNames": fields["rownames"]}
         return cls._restored(notes | rest)
 
-    def _equals(self, other: "Table") -> bool:
-        return bool(FUNCTIONS["isequal"].call(*(struct_of(t._stored()) for t in (self, other))))
+    def _content(self) -> Any:
+        return struct_of(self._stored())
 
     def __getitem__(self, key: Any) -> "Table":
         rows, which = _pair(key)
@@ -194,6 +209,9 @@ class Table(Opaque):
             raise MatlabError("Only whole rows or whole variables of a table can be deleted.")
 
     def __setitem__(self, key: Any, value: Any) -> None:
+        if not self._columns and _is_all(_pair(key)[1]) and kind_of(value) in "O?":
+            names = [f"Var{k + 1}" for k in range(shape_of(value)[1])]
+            key = key[0], cell_of(value._names() if isinstance(value, Table) else names)
         if isinstance(value, Table):
             self._put(key, list(value._columns.values()))
         elif kind_of(value) == "O":
@@ -205,13 +223,19 @@ class Table(Opaque):
         """Assign one part into some rows of each of some variables."""
         rows, which = _pair(key)
         names, rows = self._chosen(which), self._places(rows)
+        if type(rows) is subscripts.End:  # a new variable has no end of its own
+            rows = self._size()[0] + rows.offset
         if len(parts) not in (1, len(names)):
             raise MatlabError(f"{len(parts)} variables cannot be assigned to {len(names)}.")
         columns = {name: array(column) for name, column in self._columns.items()}
         for name, part in zip(names, parts if len(parts) > 1 else [*parts] * len(names)):
-            columns.setdefault(name, array())[rows, :] = part
-        added = range(self._size()[0], Table(columns)._size()[0]) if self._rows else ()
-        self._become(Table(columns, [*self._rows, *(f"Row{k + 1}" for k in added)], self._notes))
+            steps = [("(", (rows, ALL))]
+            column = columns.get(name, EMPTY)
+            if not shape_of(column)[0] and kind_of(column) != "T":  # it takes the part's class
+                column = column if class_of(column) == class_of(part) else EMPTY
+            assign(column := receiver(array(column), steps, part), steps, part)
+            columns[name] = column
+        self._grow(columns)
 
     def _assign(self, steps: Sequence[Step], value: Any) -> None:
         (bracket, key), *rest = steps
@@ -233,9 +257,14 @@ class Table(Opaque):
         if name == "Variables" and not steps:
             self.at[:, :] = value
         elif steps:
-            column = array(self._columns.get(name, EMPTY))
-            assign(column, steps, value)
-            self._become(self._with(self._columns | {name: column}))
+            column, (bracket, key) = array(self._columns.get(name, EMPTY)), steps[0]
+            if bracket != "." and type(key) is not tuple and shape_of(column)[1:] in ((0,), (1,)):
+                steps = [(bracket, (key, 1)), *steps[1:]]  # so that it grows downwards
+            assign(column := receiver(column, steps, value), steps, value)
+            if value is DELETE:
+                self._become(self._with(self._columns | {name: column}))
+            else:
+                self._grow(self._columns | {name: column})
         elif value is DELETE or (kind_of(value) == "f" and shape_of(value) == (0, 0)):
             del self[:, name]
         else:
@@ -269,6 +298,7 @@ class Table(Opaque):
             return Table(dict(zip(names, columns)), rows, self._notes)
         if any(set(part._columns) != set(self._columns) for part in tables):
             raise MatlabError("Tables can be stacked only if they have the same variables.")
+        tables = [part for part in tables if part._size()[0]] or tables
         stacked = {name: joined([t._columns[name] for t in tables], 0) for name in self._columns}
         labels = [name for part in tables for name in part._rows or [""] * part._size()[0]]
         rows = [name or f"Row{k}" for k, name in enumerate(labels, 1)] if any(labels) else []
@@ -334,6 +364,17 @@ def _is_names(subscript: Any) -> bool:
 
 def _rows_of(column: Any, rows: Any) -> Any:
     return column[rows, *[ALL] * (len(shape_of(column)) - 1)]
+
+
+def _lengthened(column: Any, height: int) -> Any:
+    """Return a variable with so many rows, of which the new ones are zero, empty or missing."""
+    rows, *others = shape_of(column)
+    if rows == height:
+        return column
+    if isinstance(column, CodedArray):
+        gap = np.full((height - rows, *others), column._gap)
+        return column._with(np.vstack([nd(column._codes), gap]))
+    return held(subscripts.grown(nd(column), (height, *others), blank))
 
 
 def _entries(column: Any) -> list[str]:

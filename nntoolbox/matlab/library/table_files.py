@@ -10,12 +10,13 @@ import numpy as np
 from nntoolbox import files
 from nntoolbox.errors import FileError, UnsupportedError
 from nntoolbox.files.source import Source
-from nntoolbox.files.tables.grid import EMPTY
+from nntoolbox.files.tables.grid import EMPTY, MISSING
 from nntoolbox.files.tables.readers import Columns, read_cells, read_columns
 from nntoolbox.files.tables.settings import Reading, TableReading
 from nntoolbox.files.tables.workbook import EXTENSIONS, Workbook
 from nntoolbox.files.workspace import holds_variables
 from nntoolbox.matlab.bridge import from_python, to_python
+from nntoolbox.matlab.library.datetimes import column_of_times
 from nntoolbox.matlab.library.folders import on_path
 from nntoolbox.matlab.library.storage import read_variables
 from nntoolbox.matlab.library.table_class import Table, listed, unused, variable_names
@@ -34,7 +35,7 @@ from nntoolbox.matlab.values.dtypes import (
 from nntoolbox.options import Text, choose
 
 _ANY_TABLE = (".txt", ".csv", ".dat", *EXTENSIONS)
-_TYPES = ["double", "single", "logical", "char", "string", "categorical"]
+_TYPES = ["double", "single", "logical", "char", "string", "categorical", "datetime", "duration"]
 _TYPES += [f"{sign}int{bits}" for sign in ("", "u") for bits in (8, 16, 32, 64)]
 
 
@@ -140,16 +141,46 @@ def _names(table: Columns, settings: TableReading) -> list[str]:
     return list(names)
 
 
-def _types(table: Columns, settings: TableReading) -> list[str]:
-    return [settings.TextType if table.is_text(j) else "double" for j in range(len(table.names))]
+def _times(table: Columns, j: int, kind: str = "") -> Any:
+    """A sheet's dates arrive as text of one form, which is not how the sheet shows them."""
+    is_sheet = table.data.name.lower().endswith(EXTENSIONS)
+    lines = table.texts(j)
+    is_missing = table.data.kinds[:, j] == MISSING
+    lines = ["" if blank else line for line, blank in zip(lines, is_missing)]
+    return column_of_times(lines, kind, keeps_format=not is_sheet)
+
+
+def _types(table: Columns, settings: TableReading) -> list[Any]:
+    """Return the type of each variable. For dates and durations, it is the variable itself."""
+    as_text = {"datetime": settings.DatetimeType, "duration": settings.DurationType}
+    wanted = [kind for kind, choice in as_text.items() if choice == kind]
+
+    def type_of(j: int) -> Any:
+        if not table.is_text(j):
+            return "double"
+        is_label = settings.ReadRowNames and not j
+        times = (
+            _times(table, j, "" if wanted[1:] else wanted[0]) if wanted and not is_label else None
+        )
+        return settings.TextType if times is None else times
+
+    return [*map(type_of, range(len(table.names)))]
 
 
 def _known_type(kind: str) -> str:
-    return choose("A variable's type", kind, _TYPES, ["datetime", "duration"])
+    return choose("A variable's type", kind, _TYPES)
 
 
-def _variable(table: Columns, j: int, kind: str) -> Any:
+def _variable(table: Columns, j: int, kind: Any) -> Any:
+    if not isinstance(kind, str):
+        return kind
     kind = _known_type(kind)
+    if kind in ("datetime", "duration"):
+        if (times := _times(table, j, kind)) is None:
+            raise table.data.error(
+                f"column {j + 1} has no {kind} of a usual form. Read it as text."
+            )
+        return times
     if kind == "double":
         return table.numbers(j)[:, np.newaxis]
     if kind == "char":
@@ -159,7 +190,7 @@ def _variable(table: Columns, j: int, kind: str) -> Any:
     return FUNCTIONS[kind].call(held(column[:, np.newaxis]))
 
 
-def _assembled(table: Columns, names: Sequence[str], types: Sequence[str], has_rows: bool) -> Table:
+def _assembled(table: Columns, names: Sequence[str], types: Sequence[Any], has_rows: bool) -> Table:
     columns = {names[j]: _variable(table, j, types[j]) for j in range(has_rows, len(names))}
     if not has_rows or not names:
         return Table(columns)
@@ -170,8 +201,8 @@ def _assembled(table: Columns, names: Sequence[str], types: Sequence[str], has_r
 def readtable(file: Any, *options: Any) -> Table:
     """Read a text file or spreadsheet as a table.
 
-    Options: those of readmatrix, and ReadVariableNames, ReadRowNames, VariableNamingRule and
-    TextType. The result of detectImportOptions may come before them.
+    Options: those of readmatrix, and ReadVariableNames, ReadRowNames, VariableNamingRule,
+    TextType, DatetimeType and DurationType. The result of detectImportOptions may come before them.
     """
     if options and kind_of(options[0]) == "V":
         return _read_as_set(file, *options)
@@ -222,7 +253,7 @@ def detectImportOptions(file: Any, *options: Any) -> Any:
         ["VariableNames", "SelectedVariableNames", "DetectedNames"],
         cell_of(_names(table, settings)),
     )
-    types = cell_of(_types(table, settings))
+    types = cell_of([x if isinstance(x, str) else x._class for x in _types(table, settings)])
     return struct_of(names | {"VariableTypes": types, "Options": cell_of(options)})
 
 

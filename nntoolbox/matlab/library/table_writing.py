@@ -35,8 +35,10 @@ from nntoolbox.options import Declaration, Readers
 _READERS = Readers(is_text, {str: text, int: whole, bool: bool})
 
 
-def _fields(x: Any) -> Data:
-    """Return a value as a matrix of doubles, or of numbers, text and None."""
+def _fields(x: Any, is_sheet: bool = False) -> Data:
+    """Return a value as a matrix of doubles, or of numbers, text, a sheet's dates and None."""
+    if is_sheet and class_of(x) == "datetime":
+        return x._cells()
     if isinstance(x, Opaque):
         if not x._method("string"):
             raise MatlabError(f"A {x._class} cannot be written as a matrix.")
@@ -80,7 +82,8 @@ def writematrix(x: Any, file: Any = None, *options: Any, names: Sequence[str] = 
     Options: Delimiter, WriteMode, Sheet, Range, FileType, QuoteStrings and Encoding.
     """
     settings = Writing.of("writematrix", [*map(plain, options)])
-    _write(_default_file(file, names, "matrix"), _fields(x), settings)
+    file = _default_file(file, names, "matrix")
+    _write(file, _fields(x, writes_sheet(path_of(file), settings)), settings)
 
 
 @builtin(Gives.NOTHING)
@@ -100,7 +103,8 @@ def writetable(x: Any, file: Any = None, *options: Any, names: Sequence[str] = (
     """
     settings = TableWriting.of("writetable", [*map(plain, options)])
     table, file = checked_table(x), _default_file(file, names, "table")
-    blocks = [(name, _fields(column)) for name, column in table._columns.items()]
+    is_sheet = writes_sheet(path_of(file), settings)
+    blocks = [(name, _fields(column, is_sheet)) for name, column in table._columns.items()]
     if settings.WriteRowNames and table._rows:
         corner = texts(table._properties()["DimensionNames"])[0]
         blocks.insert(0, (corner, np.array(table._rows, object)[:, np.newaxis]))

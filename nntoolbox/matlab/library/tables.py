@@ -82,6 +82,10 @@ def _blank_column(height: int, kind: str) -> Any:
     shape = (height, 1)
     if kind == "categorical":
         return Categorical(np.full(shape, np.nan), [])
+    if kind == "datetime":
+        return FUNCTIONS["NaT"].call(float(height), 1.0)
+    if kind == "duration":
+        return FUNCTIONS["duration"].call(held(np.zeros((height, 3))))
     if kind in ("cellstr", "char"):
         return cell_of([""] * height, shape)
     if kind in _BLANKS:
@@ -282,13 +286,6 @@ def unique(x: Table, *words: Any) -> tuple[Table, Any, Any]:
     ranks = np.column_stack([rank for column in x._columns.values() for rank in _ranks(column)])
     _, firsts, groups = FUNCTIONS["unique"].call(held(ranks), "rows", *words, nargout=3)
     return x[firsts, :], firsts, groups
-
-
-@method(Table)
-def isequaln(*values: Any) -> bool:
-    if not all(isinstance(x, Table) for x in values):
-        return False
-    return bool(FUNCTIONS["isequaln"].call(*(struct_of(x._stored()) for x in values)))
 
 
 @method(Table)

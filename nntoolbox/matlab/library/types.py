@@ -9,6 +9,7 @@ from nntoolbox.matlab.library.number_parsing import str2double
 from nntoolbox.matlab.runtime.registry import Gives, builtin
 from nntoolbox.matlab.values import arithmetic
 from nntoolbox.matlab.values.array import REAL, contents, fields_of, held
+from nntoolbox.matlab.values.bases import method_for
 from nntoolbox.matlab.values.dtypes import (
     Data,
     Opaque,
@@ -28,8 +29,8 @@ _KINDS = {"numeric": "fciu", "float": "fc", "integer": "iu"}
 
 
 def _converted(x: Any, dtype: type) -> Any:
-    if isinstance(x, Opaque) and hasattr(type(x), "_codes"):
-        x = x._codes
+    if as_double := method_for("double", [x]):
+        x = as_double(x)
     data = nd(str2double(x)) if kind_of(x) == "T" else nd(x)
     if data.dtype.kind != "c":
         return held(cast(data, np.dtype(dtype)))

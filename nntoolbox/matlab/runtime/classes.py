@@ -284,6 +284,7 @@ class UserClass(UserFunction):
 
 def classdef(**settings: Any) -> Callable[[type], UserClass]:
     """Make a Python class, of `declared` properties and of methods, one of MATLAB's."""
+    FUNCTIONS.load("properties")  # its module has the methods that all objects share
     namespace = sys._getframe(1).f_globals
     return lambda body: UserClass(body, namespace, **settings)
 

@@ -106,6 +106,7 @@ class Opaque(Assignable, _Convertible):
     __array_ufunc__ = None
     _class = "object"
     _is_handle = False  # whether all its copies are one object
+    _joins_cells = False  # whether [x, cell] is of its class, and not a cell that holds it
     _methods: ClassVar[Mapping[str, Callable[..., Any]]] = {}
 
     def _method(self, name: str) -> Callable[..., Any] | None:

@@ -51,7 +51,7 @@ def joined(values: Sequence[Any], axis: int) -> Any:
             pass  # an empty part, or an error
     values = spread(values)
     kinds = [kind_of(value) for value in values]
-    if "O" in kinds and not any(hasattr(type(value), "_joined") for value in values):
+    if "O" in kinds and not any(getattr(value, "_joins_cells", False) for value in values):
         parts = [
             nd(value) if kind == "O" else objects([own(value)])
             for value, kind in zip(values, kinds)
@@ -72,9 +72,9 @@ def joined(values: Sequence[Any], axis: int) -> Any:
 
 
 def _joined_objects(values: Sequence[Any], axis: int) -> Any:
-    values = [value for value in values if shape_of(value) != (0, 0)]
-    first = next(value for value in values if isinstance(value, Opaque))
-    if len(values) == 1:
+    filled = [value for value in values if shape_of(value) != (0, 0)]
+    first = next(value for value in [*filled, *values] if isinstance(value, Opaque))
+    if len(values := filled or [first]) == 1 and values[0] is first:
         return first._copy()
     if axis < 2 and (method := method_for(("vertcat", "horzcat")[axis], values)):
         return method(*values)
