@@ -96,8 +96,10 @@ class _Registry(Mapping[str, Entry]):
 
     def load(self, name: str) -> None:
         """Import the modules that declare a function, or methods, of this name."""
-        for module in self._index.get(name, ()):
-            importlib.import_module(f"nntoolbox.matlab.{module}")
+        if name not in self._loaded:
+            for module in self._index.get(name, ()):
+                importlib.import_module(f"nntoolbox.matlab.{module}")
+            self._loaded.add(name)
 
     def load_all(self) -> None:
         for name in () if self._is_complete else _PACKAGES:
@@ -112,15 +114,16 @@ class _Registry(Mapping[str, Entry]):
         lines = []
         for name in sorted({*self.declared, *self.method_modules}):
             own = [self.declared[name].group] if name in self.declared else []
-            lines.append(
-                " ".join([name, *sorted({*own, *self.method_modules.get(name, ())})]) + "\n"
-            )
+            others = sorted({*self.method_modules.get(name, ())}.difference(own))
+            lines.append(" ".join([name, *own, *others]) + "\n")
         return "".join(lines).replace("nntoolbox.matlab.", "")
 
     def __getitem__(self, name: str) -> Entry:
-        if name not in self._loaded:
-            self.load(name)
-            self._loaded.add(name)
+        """A function's own module is listed first. Those of methods wait for an object."""
+        for module in () if name in self.declared else self._index.get(name, ()):
+            importlib.import_module(f"nntoolbox.matlab.{module}")
+            if name in self.declared:
+                break
         return self.declared[name]
 
     def __iter__(self) -> Iterator[str]:
@@ -151,8 +154,10 @@ def _conventional(
     def call(*arguments: Any, nargout: int = 1, **more: Any) -> Any:
         if not _ORDINARY.issuperset(map(type, arguments)):
             arguments = tuple(spread(arguments))
-            if dispatches and (method := method_for(name, arguments)):
-                return method(*arguments, nargout=nargout)
+            if dispatches and any(isinstance(x, Opaque) for x in arguments):
+                FUNCTIONS.load(name)
+                if method := method_for(name, arguments):
+                    return method(*arguments, nargout=nargout)
         declared = declaration()
         if not declared.least <= len(arguments) <= declared.unchecked or more:
             arguments, more = declared.read(arguments, more, _READERS)
