@@ -1,5 +1,6 @@
 """A session's figures, and where they go: to windows, to files or to a notebook."""
 
+import os
 import sys
 import time
 from collections.abc import Callable
@@ -15,6 +16,15 @@ from nntoolbox.matlab.values.dtypes import MatlabError
 _SECONDS_BETWEEN_FRAMES = 0.25
 _SECONDS_BETWEEN_EVENTS = 0.01
 _NOTEBOOK_DPI = 110
+
+
+def _has_no_display() -> bool:
+    """Tell it without Matplotlib where that is plain, as its import outlasts most scripts."""
+    if "matplotlib" in sys.modules:
+        return False
+    if backend := os.environ.get("MPLBACKEND"):
+        return backend.lower() == "agg"
+    return sys.platform == "linux" and not os.environ.keys() & {"DISPLAY", "WAYLAND_DISPLAY"}
 
 
 class Figures:
@@ -93,7 +103,7 @@ class Figures:
 
     def _pyplot(self) -> Any:
         """Return pyplot if figures are to be seen on a screen, or else None."""
-        if self.folder:
+        if self.folder or _has_no_display():
             return None
         from matplotlib import pyplot
 

@@ -16,12 +16,13 @@ from nntoolbox.matlab.runtime.workspace import (
     share,
     unshare,
 )
-from nntoolbox.matlab.values.array import cell_of, contents, own, spread
+from nntoolbox.matlab.values.array import REAL, Matrix, cell_of, contents, own, spread
 from nntoolbox.matlab.values.bases import MatlabError, Unassigned
 from nntoolbox.matlab.values.dtypes import kind_of
 from nntoolbox.matlab.values.handles import Function, UserFunction, handle, outputs_of
 from nntoolbox.matlab.values.names import from_attribute, to_attribute
 
+_DOUBLES = REAL | {Matrix}
 MAX_DEPTH = 500  # as in MATLAB
 
 Body = Callable[..., Any]
@@ -35,9 +36,15 @@ def scope_of(body: Body) -> Scope:
     return body.__globals__.get("__scope__") or current().scope_of(body.__globals__)
 
 
+def owned_arguments(arguments: Sequence[Any]) -> list[Any]:
+    """Return a call's own copies of its arguments."""
+    is_plain = _DOUBLES.issuperset(map(type, arguments))
+    return [*map(own, arguments if is_plain else spread(arguments))]
+
+
 def _entered(scope: Scope, name: str, inputs: Sequence[str], arguments: Sequence[Any]) -> Workspace:
     """Return the workspace of a new call, with copies of its arguments."""
-    given = [*map(own, spread(arguments))]
+    given = owned_arguments(arguments)
     frame = Frame(name, innermost.get())
     if frame.depth >= MAX_DEPTH:
         raise MatlabError(f"Functions call each other too deeply: the limit is {MAX_DEPTH} calls.")
@@ -66,6 +73,7 @@ class WorkspaceFunction(UserFunction):
     def __init__(self, body: Body, inputs: str, outputs: str) -> None:
         super().__init__(body, matlab_name(body.__name__))
         self.inputs, self.outputs = _attributes(inputs), _attributes(outputs)
+        self._first = "".join(self.outputs[:1]) if self.outputs[:1] != ("varargout",) else ""
 
     def enter(self, arguments: Sequence[Any]) -> Workspace:
         return _entered(scope_of(self.body), self.name, self.inputs, arguments)
@@ -89,6 +97,8 @@ class WorkspaceFunction(UserFunction):
             if frame.shared and not frame.nested:  # a handle may keep a nested function alive
                 for attribute in list(frame.shared):
                     unshare(ws, attribute)
+        if nargout == 1 and (first := variables.get(self._first)) is not None:
+            return own(first)
         return outputs_of(self.name, tuple(self._results(variables)) or None, nargout, own)
 
     def _results(self, variables: dict[str, Any]) -> list[Any]:

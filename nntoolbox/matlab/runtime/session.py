@@ -33,7 +33,7 @@ from nntoolbox.matlab.runtime.workspace import (
 from nntoolbox.matlab.syntax import tree
 from nntoolbox.matlab.syntax.parsing import parse_expression
 from nntoolbox.matlab.syntax.sources import TYPED, Source, source_text
-from nntoolbox.matlab.values.array import own, spread
+from nntoolbox.matlab.values.array import REAL, Array, Matrix, Struct, own, spread
 from nntoolbox.matlab.values.bases import MatlabError, Opaque, method_for
 from nntoolbox.matlab.values.display import show
 from nntoolbox.matlab.values.dtypes import text
@@ -43,6 +43,7 @@ from nntoolbox.state import State, active_state
 
 UNDEFINED = "MATLAB:UndefinedFunction"
 _PYTHON_DEPTH = 4000  # enough for MATLAB's limit of 500 nested calls
+_ARRAYS = REAL | {Matrix, Array, Struct, str}
 _TEXTS_KEPT = 512
 
 
@@ -57,6 +58,8 @@ class _PathFunction:
     entry: Any
 
     def __call__(self, *arguments: Any, nargout: int = 1) -> Any:
+        if _ARRAYS.issuperset(map(type, arguments)):
+            return self.entry(*arguments, nargout=nargout)
         given = spread(arguments)
         return (method_for(self.__name__, given) or self.entry)(*given, nargout=nargout)
 

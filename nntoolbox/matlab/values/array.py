@@ -79,6 +79,8 @@ class Indexed(Value):
                 return Scalar(data.item(place))
             if data.dtype == bool:
                 return held(_LOGICALS[data.item(place)])
+        elif (lines := blocks.lines_of(key, data.ndim)) and data[lines].size > 1:
+            return held(arithmetic.narrowed(trimmed(data[lines]).copy()))
         block = blocks.block_of(key, data.shape)
         picked = trimmed(data[block]).copy() if block else subscripts.read(data, _spread_key(key))
         if picked.size == 1 and picked.dtype == DOUBLE and not blocks.has_range(key):
@@ -95,6 +97,12 @@ class Indexed(Value):
         if is_number and (place := blocks.element_of(key, self._data.shape)) is not None:
             writable(self)[place] = value
             return
+        is_page = type(value) is Matrix and self._data.dtype == DOUBLE and value._data.size
+        if is_page and (lines := blocks.lines_of(key, self._data.ndim)):
+            values = value._data
+            if self._data[lines].shape == (*values.shape, 1):
+                writable(self)[lines] = values[..., np.newaxis]
+                return
         is_cell, value = self._data.dtype == CELL, settled(value)
         if isinstance(value, Opaque) and not is_cell:
             raise MatlabError(f"An array cannot hold a {value._class}. Use a cell: c{{k}} = ...")
@@ -304,6 +312,10 @@ class Contents:
         if (place := blocks.element_of(key, self._cell._data.shape)) is not None:
             kept = own(value)  # first, since it may be the cell itself
             writable(self._cell)[place] = kept
+        elif self._cell._data.dtype == CELL and blocks.is_next(key, self._cell._data.shape):
+            kept, count = own(value), self._cell._data.size
+            hold(self._cell, blocks.extended(writable(self._cell), (1, count + 1), blank))
+            self._cell._data[0, count] = kept
         else:
             self._cell[key] = objects([own(value)])
 

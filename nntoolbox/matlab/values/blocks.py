@@ -38,6 +38,8 @@ def has_range(key: Any) -> bool:
 def offset_of(subscript: Any, extent: int) -> int | None:
     """Return the position from 0 of one number or ``end``, which may lie past the extent."""
     if isinstance(subscript, NUMBERS):
+        if (offset := OFFSET.get(subscript)) is not None:
+            return offset
         return int(subscript) - 1 if 0 < subscript < 2**53 and not subscript % 1 else None
     if type(subscript) is End:
         return offset_of(extent + subscript.offset, extent)
@@ -67,16 +69,40 @@ def element_of(key: Any, shape: Shape) -> tuple[int, ...] | None:
     return None
 
 
+def is_next(key: Any, shape: Shape) -> bool:
+    """Whether one subscript names the place just after the end of a row."""
+    return len(shape) == 2 and shape[0] == 1 and offset_of(key, shape[1]) == shape[1]
+
+
 def _span(subscript: Any, extent: int) -> slice | None:
     if type(subscript) is not slice:
-        first = last = offset_of(subscript, extent)
-    elif subscript.start is None:
-        first, last = 0, extent - 1
-    elif subscript.step is not None:
+        first = offset_of(subscript, extent)
+        return None if first is None else slice(first, first + 1)
+    if subscript.start is None:
+        return slice(0, extent) if extent else None
+    first, last = offset_of(subscript.start, extent), offset_of(subscript.stop, extent)
+    if first is None or last is None or last < first or subscript.step is not None:
         return None
-    else:
-        first, last = offset_of(subscript.start, extent), offset_of(subscript.stop, extent)
-    return None if first is None or last is None or last < first else slice(first, last + 1)
+    return slice(first, last + 1)
+
+
+def lines_of(key: Any, ndim: int) -> tuple[Any, ...] | None:
+    """Return NumPy's subscripts for plain numbers and colons, as in ``A(:, :, k)``.
+
+    They keep every axis, and are empty along one where a number is out of range.
+    """
+    if type(key) is not tuple or len(key) != ndim:
+        return None
+    spans = []
+    for subscript in key:
+        if type(subscript) is slice and subscript.start is None:
+            spans.append(subscript)
+        elif isinstance(subscript, NUMBERS) and subscript in OFFSET:
+            first = OFFSET[subscript]
+            spans.append(slice(first, first + 1))
+        else:
+            return None
+    return tuple(spans)
 
 
 def reaching(key: Any, shape: Shape) -> Block | None:
@@ -110,13 +136,13 @@ def written(data: Data, key: Any, values: Data, blank: Blank) -> Data | None:
     """Do ``data(key) = values`` on data that nothing shares, or return None if it is no block."""
     if (block := reaching(key, data.shape)) is None:
         return None
-    counts = [span.stop - span.start for span in block]
-    if values.size != 1 and [n for n in counts if n != 1] != [n for n in values.shape if n != 1]:
+    counts = [span.stop - span.start for span in block] if values.size != 1 else []
+    if counts and [n for n in counts if n != 1] != [n for n in values.shape if n != 1]:
         return None
     needed = [span.stop for span in block]
     if any(map(operator.gt, needed, data.shape)):
         data = extended(data, tuple(map(max, needed, data.shape)), blank)
-    data[block] = values.reshape(counts if values.size != 1 else ())
+    data[block] = values.reshape(counts)
     return data
 
 

@@ -13,7 +13,7 @@ from numpy import multiply
 
 from nntoolbox.matlab.values.bases import Value
 from nntoolbox.matlab.values.blocks import NUMBERS, OFFSET, block_of, has_range
-from nntoolbox.matlab.values.dtypes import MAX_ELEMENTS
+from nntoolbox.matlab.values.dtypes import DOUBLE, MAX_ELEMENTS, Data
 from nntoolbox.matlab.values.subscripts import ALL, End
 
 Method = Callable[[Any, Any], Any]
@@ -26,6 +26,11 @@ def _count_of_one_owner() -> int:
 
 
 UNSHARED = _count_of_one_owner()
+
+
+# NumPy takes half as long again over a Python number as over an array, and longer
+# still over a subclass of float.
+_USUAL = {number: np.array(number) for number in (1.0, 2.0, 0.5)}
 
 
 def _with_matrix(ufunc: np.ufunc, general: Method) -> Method:
@@ -44,7 +49,7 @@ def _with_matrix(ufunc: np.ufunc, general: Method) -> Method:
                 return general(self, other)
         elif isinstance(other, NUMBERS):
             result = kind()
-            result._data = ufunc(self._data, other * 1.0)  # NumPy is slow on a subclass of float
+            result._data = ufunc(self._data, _USUAL.get(other, other * 1.0))
         else:
             return general(self, other)
         return result
@@ -59,7 +64,7 @@ def _after_number(ufunc: np.ufunc, general: Method) -> Method:
         if not isinstance(other, NUMBERS):
             return general(self, other)
         result = type(self)()
-        result._data = ufunc(other * 1.0, self._data)
+        result._data = ufunc(_USUAL.get(other, other * 1.0), self._data)
         return result
 
     return method
@@ -149,6 +154,10 @@ class FastPaths(Value):
                 return data.item(OFFSET[key]) if len(data) == 1 else data.T.item(OFFSET[key])
             elif type(key) is End:
                 return data.T.item(OFFSET[data.size + key.offset])
+            elif isinstance(key, Value) and (picked := _of_vector(data, key._data)) is not None:
+                result = type(self)()
+                result._data = picked
+                return result
         except (LookupError, ValueError, TypeError):
             pass
         if (block := block_of(key, data.shape)) is None:
@@ -199,3 +208,19 @@ class FastPaths(Value):
                 pass
             del data  # or the general way would see a second owner, and copy
         super().__setitem__(key, value)  # type: ignore[misc]
+
+
+def _of_vector(vector: Data, subscripts: Data) -> Data | None:
+    """Return what a vector of positions, or a mask of the vector's shape, picks from it."""
+    if vector.size < 2 or subscripts.size < 2 or 1 not in vector.shape:
+        return None
+    if subscripts.dtype == bool and subscripts.shape == vector.shape:
+        picked = vector[subscripts]
+    elif subscripts.dtype == DOUBLE and subscripts.ndim == 2 and 1 in subscripts.shape:
+        positions = subscripts.astype(np.intp)
+        if np.count_nonzero(np.maximum(positions, 1) != subscripts):
+            return None
+        picked = vector.take(positions - 1)
+    else:
+        return None
+    return picked.reshape((1, -1) if len(vector) == 1 else (-1, 1))

@@ -20,7 +20,7 @@ from nntoolbox.matlab.values.array import (
     writable,
 )
 from nntoolbox.matlab.values.bases import DELETE, Assignable, Opaque, Step
-from nntoolbox.matlab.values.blocks import reaching
+from nntoolbox.matlab.values.blocks import element_of, reaching
 from nntoolbox.matlab.values.dtypes import (
     CELL,
     DOUBLE,
@@ -35,44 +35,48 @@ from nntoolbox.matlab.values.dtypes import (
 )
 from nntoolbox.matlab.values.names import from_attribute
 
-_set = object.__setattr__
-
 
 class into:
-    """Assign deep inside a value: ``into(s).runs[k].loss = x`` is ``s.runs(k).loss = x``."""
+    """Assign deep inside a value: ``into(s).runs[k].loss = x`` is ``s.runs(k).loss = x``.
 
-    __slots__ = ("_bracket", "_root", "_steps")
-    _bracket: str
-    _root: Any
-    _steps: tuple[Step, ...]
+    Every attribute is a step of the path, so the path itself is reached only by `_path_of`.
+    """
+
+    __slots__ = ("_path",)
 
     def __init__(self, root: Any, steps: tuple[Step, ...] = (), bracket: str = "(") -> None:
-        _set(self, "_root", root)
-        _set(self, "_steps", steps)
-        _set(self, "_bracket", bracket)
+        _set_path(self, (root, steps, bracket))
 
-    def __getattr__(self, name: str) -> "into":
-        if name == "at":
-            return into(self._root, self._steps, "{")
-        if name == "field_":
-            return into(self._root, self._steps, ".")
-        return into(self._root, (*self._steps, (".", from_attribute(name))))
-
-    def _step(self, key: Any) -> Step:
-        is_named = self._bracket == "." and kind_of(key) != "f"  # a table's variables have numbers
-        return self._bracket, text(key) if is_named else key
+    def __getattribute__(self, name: str) -> Any:
+        if name[0] == "_":
+            return object.__getattribute__(self, name)
+        root, steps, _ = _path_of(self)
+        if name in _BRACKETS:
+            return into(root, steps, _BRACKETS[name])
+        return into(root, (*steps, (".", from_attribute(name))))
 
     def __getitem__(self, key: Any) -> "into":
-        return into(self._root, (*self._steps, self._step(key)))
+        return into(*_extended(self, key))
 
     def __setattr__(self, name: str, value: Any) -> None:
-        assign(self._root, (*self._steps, (".", from_attribute(name))), own(value))
+        root, steps, _ = _path_of(self)
+        assign(root, (*steps, (".", from_attribute(name))), own(value))
 
     def __setitem__(self, key: Any, value: Any) -> None:
-        assign(self._root, (*self._steps, self._step(key)), own(value))
+        assign(*_extended(self, key), own(value))
 
     def __delitem__(self, key: Any) -> None:
-        assign(self._root, (*self._steps, ("(", key)), DELETE)
+        assign(*_extended(self, key), DELETE)
+
+
+_BRACKETS = {"at": "{", "field_": "."}
+_path_of, _set_path = vars(into)["_path"].__get__, vars(into)["_path"].__set__
+
+
+def _extended(path: into, key: Any) -> tuple[Any, tuple[Step, ...]]:
+    root, steps, bracket = _path_of(path)
+    is_named = bracket == "." and kind_of(key) != "f"  # a table's variables have numbers
+    return root, (*steps, (bracket, text(key) if is_named else key))
 
 
 def assign(target: Any, steps: Sequence[Step], value: Any) -> None:
@@ -113,8 +117,9 @@ def receiver(target: Any, steps: Sequence[Step], value: Any) -> Any:
 
 def assign_each(places: into, outputs: Callable[[int], Any]) -> None:
     """MATLAB's ``[c{:}] = f(x)`` and ``[s.a] = f(x)``, where ``outputs(n)`` asks `f` for n."""
-    target, ((bracket, key), *rest) = places._root, places._steps
-    paths: list[Sequence[Step]] = [places._steps]
+    target, whole_path, _ = _path_of(places)
+    (bracket, key), *rest = whole_path
+    paths: list[Sequence[Step]] = [whole_path]
     if bracket == "." and kind_of(target) == "V":
         bracket, key, rest = "(", subscripts.ALL, [(bracket, key)]
     if bracket != ".":
@@ -148,6 +153,8 @@ def _become(target: Any, dtype: np.dtype[Any]) -> None:
 
 def _slot(target: Any, key: Any) -> tuple[int, ...]:
     """Return NumPy's subscripts for one element, growing the array to reach it."""
+    if (inside := element_of(key, nd(target).shape)) is not None:
+        return inside
     block = reaching(key, nd(target).shape)
     if block and all(span.stop - span.start == 1 for span in block):
         place, needed = tuple(span.start for span in block), tuple(span.stop for span in block)
