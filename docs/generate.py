@@ -131,7 +131,7 @@ def call_form(function: Any) -> str:
     parameters = [x.replace(annotation=x.empty) for x in signature.parameters.values()]
     if function is nntoolbox.Network or any(x.kind == x.VAR_POSITIONAL for x in parameters):
         return ""
-    return f"```python\n{function.__name__}{inspect.Signature(parameters)}\n```"
+    return f"`{function.__name__}{inspect.Signature(parameters)}`"
 
 
 def section(title: str, text: str) -> str:

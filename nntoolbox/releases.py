@@ -71,7 +71,7 @@ class Release:
 
     # Building
     has_data_forms: bool = False  # newff(P, T, ...), with processing and division
-    has_modern_constructors: bool = False  # feedforwardnet and its kin
+    has_modern_constructors: bool = False  # feedforwardnet, fitnet and so on
     bias_first: bool = False  # the order within a layer in getwb
     processing: tuple[str, ...] = ("removeconstantrows", "mapminmax")  # of feedforwardnet
     ratios: tuple[float, float, float] = (0.6, 0.2, 0.2)

@@ -1,4 +1,4 @@
-"""The objects inside a network: ``net.inputs[1]``, ``net.layers[1]`` and their kin."""
+"""The objects inside a network: ``net.inputs[1]``, ``net.layers[1]`` and so on."""
 
 from dataclasses import replace
 from functools import partial

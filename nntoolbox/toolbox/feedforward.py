@@ -196,7 +196,7 @@ def newpr(*arguments: Any, **keywords: Any) -> Network:
 def modern(
     function: str, name: str, hiddenSizes: Any, trainFcn: Any, cascade: bool = False
 ) -> Network:
-    """Build what `feedforwardnet` and its kin share. The weights are still zero."""
+    """Build what `feedforwardnet` and the like share. The weights are still zero."""
     release = releases.current()
     release.require("has_modern_constructors", function)
     sizes = whole_numbers(hiddenSizes, f"hiddenSizes in {function}(hiddenSizes, ...)", least=1)
