@@ -89,6 +89,8 @@ def from_python(value: Any) -> Any:
         return wrap(EMPTY)
     if isinstance(value, int | float | complex | str | np.generic | Value | Opaque):
         return wrap(value)
+    if adapter := ADAPTERS.get(type(value)):
+        return adapter(value)
     importlib.import_module("nntoolbox.matlab.toolboxes.nnet.networks")  # it enters its adapters
     for kind in type(value).__mro__:
         if kind in ADAPTERS:

@@ -40,11 +40,17 @@ def _counts(name: str) -> tuple[int, float]:
     return sum(needed), math.inf if is_open else len(needed)
 
 
+@functools.cache
+def _counted(name: str, nargout: int) -> dict[str, int]:
+    """Return the keyword for so many outputs. It is left out where it can be, which is quicker."""
+    parameter, count = signature(name).parameters.get("nargout"), max(nargout, 1)
+    return {"nargout": count} if parameter and parameter.default != count else {}
+
+
 def called(name: str, arguments: Sequence[Any], nargout: int) -> tuple[Any, ...]:
     """Return a toolbox function's outputs, given arguments that are already the toolbox's."""
     require_count(name, len(arguments), *_counts(name))
-    counted = {"nargout": max(nargout, 1)} if "nargout" in signature(name).parameters else {}
-    result = getattr(nntoolbox, name).__wrapped__(*arguments, **counted)
+    result = getattr(nntoolbox, name).__wrapped__(*arguments, **_counted(name, nargout))
     return tuple(result) if isinstance(result, tuple) else (result,)
 
 

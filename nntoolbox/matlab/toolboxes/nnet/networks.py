@@ -9,7 +9,7 @@ from nntoolbox.fields import spelling
 from nntoolbox.matlab.bridge import ADAPTERS, Foreign
 from nntoolbox.matlab.runtime.registry import FUNCTIONS
 from nntoolbox.matlab.toolboxes.nnet.positions import from_field, to_toolbox
-from nntoolbox.matlab.values import subscripts
+from nntoolbox.matlab.values import blocks, subscripts
 from nntoolbox.matlab.values.array import (
     EMPTY,
     Array,
@@ -75,12 +75,19 @@ def _as_value(part: Any, name: str = "") -> Any:
     return own(EMPTY) if isinstance(part, Absent) else from_field(part, name)
 
 
+def _numbers_in(table: Table, key: Any) -> list[int]:
+    """Return the numbers, down the columns, of the elements that subscripts name."""
+    if (place := blocks.element_of(key, table.shape)) is not None:
+        return [1 + place[0] + place[1] * table.shape[0]]
+    numbers = np.arange(1, len(table) + 1).reshape(table.shape, order="F")
+    return flat(subscripts.read(numbers, key)).tolist()
+
+
 def _assign(owner: Any, steps: Sequence[Step], value: Any) -> None:
     """Follow the path through the network's own objects, and assign what it ends in whole."""
     (_, key), *rest = steps
     if isinstance(owner, Table):
-        numbers = np.arange(1, len(owner) + 1).reshape(owner.shape, order="F")
-        for k in flat(subscripts.read(numbers, key)).tolist():
+        for k in _numbers_in(owner, key):
             if rest and isinstance(owner[k], View | Absent):
                 _assign(owner[k], rest, value)
             else:

@@ -14,7 +14,7 @@ from nntoolbox.matlab.bridge import from_python, to_python
 
 # The toolbox's fields that are positions, and a network's parameters that may have such fields.
 _FIELDS = (*POSITIONS, "ind", "indices")
-_PARAMETERS = ("divideParam", "processParams")
+_WITH_POSITIONS = frozenset(name.lower() for name in (*_FIELDS, "divideParam", "processParams"))
 
 
 def moved(value: Any, by: int) -> Any:
@@ -37,10 +37,10 @@ def moved(value: Any, by: int) -> Any:
 
 def from_field(value: Any, name: str) -> Any:
     """Return the value of a network's field as a script's."""
-    return from_python(moved(value, 1) if spelling(name, _FIELDS + _PARAMETERS) else value)
+    return from_python(moved(value, 1) if name.lower() in _WITH_POSITIONS else value)
 
 
 def to_toolbox(value: Any, field: str = "") -> Any:
     """Return an argument, or the value for a network's field, as the toolbox takes it."""
     plain = to_python(value, whole_numbers=True)
-    return moved(plain, -1) if spelling(field, _FIELDS + _PARAMETERS) else plain
+    return moved(plain, -1) if field.lower() in _WITH_POSITIONS else plain

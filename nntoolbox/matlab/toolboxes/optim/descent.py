@@ -17,7 +17,6 @@ from nntoolbox.optimisers import local
 from nntoolbox.optimisers.search import Search
 
 _HESSIAN_STEP = 1e-4  # longer than a gradient's, since the gradient may itself be an estimate
-_AT_BOUND = 1e-6
 
 
 @builtin()
@@ -156,7 +155,11 @@ def lsqnonlin(
         return x, resnorm, residual, flag, output
     jacobian = local.residuals_of(search).jacobian(search.x)
     gradient = 2 * np.ravel(residual, order="F") @ jacobian
-    is_low, is_high = np.abs(np.array(search.box) - search.x) < _AT_BOUND
-    pulls = {"lower": gradient.clip(0) * is_low, "upper": (-gradient).clip(0) * is_high}
+    # The method stays just inside a bound, so one holds if a step down the gradient passes it.
+    target = search.x - gradient
+    pulls = {
+        "lower": np.where(target < search.box.low, gradient, 0),
+        "upper": np.where(target > search.box.high, -gradient, 0),
+    }
     multipliers = struct_of({side: pull[:, np.newaxis] for side, pull in pulls.items()})
     return x, resnorm, residual, flag, output, multipliers, jacobian
