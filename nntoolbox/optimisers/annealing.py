@@ -9,7 +9,8 @@ import numpy as np
 from nntoolbox import streams
 from nntoolbox.arrays import Array
 from nntoolbox.optimisers.charts import plot_option
-from nntoolbox.optimisers.local import HYBRID, differences
+from nntoolbox.optimisers.derivatives import differences
+from nntoolbox.optimisers.local import HYBRID
 from nntoolbox.optimisers.search import Search, Stop, for_each_variable
 from nntoolbox.optimisers.settings import (
     AMOUNT,

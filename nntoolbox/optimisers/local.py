@@ -7,10 +7,11 @@ from typing import Any, NamedTuple, NoReturn
 
 import numpy as np
 
-from nntoolbox.arrays import Array, shape_text
+from nntoolbox.arrays import Array
 from nntoolbox.errors import DataError
 from nntoolbox.optimisers.charts import plot_option
-from nntoolbox.optimisers.search import Box, Search, Stop, for_each_variable
+from nntoolbox.optimisers.derivatives import objective_of, residuals_of
+from nntoolbox.optimisers.search import Search, Stop
 from nntoolbox.optimisers.settings import (
     AMOUNT,
     COUNT,
@@ -107,91 +108,9 @@ LSQNONLIN = Options(
 )
 
 
-def differences(
-    f: Callable[[Array], Any],
-    x: Array,
-    at_x: Any,
-    box: Box,
-    steps: Array | None = None,
-    is_central: bool = False,
-) -> Array:
-    """Estimate the derivatives of `f`, with a column for each variable. No step leaves the box."""
-    steps = math.sqrt(_EPS) * np.maximum(np.abs(x), 1) if steps is None else steps
-    ahead, behind = box.clipped(x + steps), box.clipped(x - steps)
-    if not is_central:
-        goes_back = (x + steps > box.high) & (x - behind > ahead - x)
-        ahead, behind = np.where(goes_back, x, ahead), np.where(goes_back, behind, x)
-
-    def moved(k: int, to: float) -> Any:
-        point = x.copy()
-        point[k] = to
-        return at_x if to == x[k] else f(point)
-
-    ends = enumerate(zip(ahead.tolist(), behind.tolist()))
-    return np.column_stack([(moved(k, a) - moved(k, b)) / (a - b or 1) for k, (a, b) in ends])
-
-
-class Smooth:
-    """A function with its derivatives, which remembers both for the last point.
-
-    If `gives_derivatives`, `f` returns a pair. The derivatives have a row for each value.
-    """
-
-    def __init__(self, search: Search, f: Callable[[Array], Any], gives_derivatives: bool) -> None:
-        self._search, self._f, self._gives_derivatives = search, f, gives_derivatives
-        self._point = b""
-        self._slopes: Any = None
-
-    def value(self, x: Array) -> Any:
-        if x.tobytes() != self._point:
-            result = self._f(x)
-            self._value, self._slopes = result if self._gives_derivatives else (result, None)
-            self._point = x.tobytes()
-        return self._value
-
-    def jacobian(self, x: Array) -> Array:
-        shape = np.size(self.value(x)), len(x)
-        if self._slopes is None:
-            self._slopes = self._estimate(x)
-        found = np.shape(self._slopes)
-        if found != shape and not (min(shape) <= 1 and math.prod(found) == math.prod(shape)):
-            raise DataError(
-                f"{self._search.solver} needs {shape_text(shape)} derivatives, but the function "
-                f"gave {shape_text(found)}."
-            )
-        return np.array(self._slopes, float).reshape(shape, order="F")
-
-    def gradient(self, x: Array) -> Array:
-        return self.jacobian(x)[0]
-
-    def _estimate(self, x: Array) -> Array:
-        settings = self._search.settings
-        is_central = settings.FiniteDifferenceType == "central"
-        relative = settings.FiniteDifferenceStepSize
-        relative = (
-            np.array(_EPS ** (1 / 3 if is_central else 1 / 2)) if relative is None else relative
-        )
-        typical = np.abs(for_each_variable("TypicalX", settings.TypicalX, len(x)))
-        steps = for_each_variable("FiniteDifferenceStepSize", relative, len(x))
-        steps = steps * np.maximum(np.abs(x), typical)
-        return differences(self._f, x, self._value, self._search.box, steps, is_central)
-
-
 def _require_finite_start(search: Search, value: Any) -> None:
     if not np.isfinite(value).all():
         raise DataError(f"{search.solver} cannot start, as the function is NaN or Inf at x0.")
-
-
-def objective_of(search: Search) -> Smooth:
-    """Return the function that a search minimises, with its gradient."""
-
-    def with_gradient(x: Array) -> tuple[float, Any]:
-        search.evaluations += 1
-        value, gradient = search.function(x.copy())
-        return search.checked([value], 1).item(), gradient
-
-    is_given = getattr(search.settings, "SpecifyObjectiveGradient", False)
-    return Smooth(search, with_gradient if is_given else search.value, is_given)
 
 
 def _minimize(f: Callable[[Array], float], start: Array, **arguments: Any) -> Any:
@@ -229,11 +148,14 @@ def simplex(search: Search) -> NoReturn:
 def _report_step(search: Search, x: Array, fval: float, minds_gain: bool = False) -> None:
     """Report an iteration, and stop if it moved or gained too little."""
     settings, step, gain = search.settings, np.abs(x - search.x), search.fval - fval
-    search.details["stepsize"] = float(np.linalg.norm(step))
-    search.report(x, fval, **{"Step size": search.details["stepsize"]})
+    length, length_before = float(np.linalg.norm(step)), search.details.get("stepsize", 0)
+    search.details["stepsize"] = length
+    search.report(x, fval, **{"Step size": length})
     if fval < getattr(settings, "ObjectiveLimit", -math.inf):
         raise Stop(-3, "the function fell below ObjectiveLimit, so it may have no minimum")
-    if step.any() and (step < settings.StepTolerance * (1 + np.abs(x))).all():
+    if not 0 < length < length_before:  # steps may be short only since a trust region still is
+        return
+    if (step < settings.StepTolerance * (1 + np.abs(x))).all():
         raise Stop(2, "the last step is within StepTolerance")
     if minds_gain and 0 < gain < settings.FunctionTolerance * abs(fval):
         raise Stop(3, "the last gain is within FunctionTolerance")
@@ -252,7 +174,8 @@ def descend(search: Search) -> NoReturn:
     search.state = lambda: {"gradient": f.gradient(search.x)}
 
     def report(x: Array) -> None:
-        is_optimal = np.abs(f.gradient(x)).max() <= tolerance
+        search.details["firstorderopt"] = steepest = np.abs(f.gradient(x)).max()
+        is_optimal = steepest <= tolerance
         try:
             _report_step(search, x, f.value(x), minds_gain=has_region)
         except Stop as stop:
@@ -334,20 +257,6 @@ def descend_within(search: Search, constraints: Sequence[Constraint] = ()) -> No
     raise Stop(2, "it can make no further step from a point that meets the constraints")
 
 
-def residuals_of(search: Search) -> Smooth:
-    """Return the errors whose squares a search sums, with their derivatives."""
-    is_given = search.settings.SpecifyObjectiveGradient
-
-    def residuals(x: Array) -> Any:
-        search.evaluations += 1
-        result = search.function(x.copy())
-        values = np.ravel(result[0] if is_given else result, order="F").astype(float)
-        search.require_finite(values)
-        return (values, result[1]) if is_given else values
-
-    return Smooth(search, residuals, is_given)
-
-
 def fit_squares(search: Search) -> NoReturn:
     """lsqnonlin: a trust region that reflects at bounds, or Levenberg and Marquardt's method."""
     from scipy.optimize import least_squares
@@ -364,22 +273,30 @@ def fit_squares(search: Search) -> NoReturn:
     # SciPy's Levenberg-Marquardt needs as many errors as variables, and zeros change no sum.
     padding = lacking if is_marquardt else 0
 
-    def jacobian(x: Array) -> Array:
+    # Its first trust region is as long as the start, so a start near 0 is moved away from there.
+    shift = 1.0 if np.linalg.norm(search.x) < 1 else 0.0
+
+    def unshifted(y: Array) -> Array:
+        return box.clipped(y - shift)
+
+    def jacobian(y: Array) -> Array:
         """SciPy asks for this once at each point that it accepts."""
+        x = unshifted(y)
         if search.iteration < 0 or not np.array_equal(x, search.x):
             _report_step(search, x, f.value(x) @ f.value(x), minds_gain=True)
         return np.pad(f.jacobian(x), [(0, padding), (0, 0)])
 
+    low = box.low + shift
     found = least_squares(
-        lambda x: np.pad(f.value(x), (0, padding)),
-        search.x,
+        lambda y: np.pad(f.value(unshifted(y)), (0, padding)),
+        search.x + shift,
         jacobian,
-        (box.low, np.maximum(box.high, np.nextafter(box.low, math.inf))),
+        (low, np.maximum(box.high + shift, np.nextafter(low, math.inf))),
         method="lm" if is_marquardt else "trf",
         ftol=_EPS,
         xtol=_EPS,
         gtol=max(settings.OptimalityTolerance * 1e-4, _EPS),
         max_nfev=_NO_LIMIT,
     )
-    search.x, search.fval = found.x, 2 * float(found.cost)
+    search.x, search.fval = unshifted(found.x), 2 * float(found.cost)
     raise Stop(*_OPTIMAL) if found.status == 1 else Stop(2, "it can make no further step")

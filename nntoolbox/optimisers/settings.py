@@ -187,7 +187,7 @@ class Options(NamedTuple):
         return {name: default_of(name) for name in self.known} | self.checked(given)
 
 
-_DISPLAYS = "off none final iter diagnose notify final-detailed iter-detailed notify-detailed"
+_DISPLAYS = "off none on final iter diagnose notify final-detailed iter-detailed notify-detailed"
 
 
 def shared_options(display: str = "final") -> dict[str, Option]:

@@ -135,6 +135,8 @@ SCRIPTS = {
             assert(near(J, A, 1e-6));
             [~, resnorm] = lsqnonlin(@(p) sum(p) - 1, [0 0 0], [], [], o); assert(resnorm < 1e-12);
         end
+        assert(near(lsqnonlin(@(p) p - 1e8, 1e-9), 1e8, 1e-3));
+        assert(near(lsqnonlin(@(p) p - 3, [0 0], [1 0], [1 9]), [1 3], 1e-5));
         o = optimset('Jacobian', 'on');
         [p, ~, ~, ~, ~, lambda] = lsqnonlin(@(p) deal(p - [1; 2], eye(2)), [0; 0], [0 0], [5 1], o);
         assert(near(p, [1; 1], 1e-3) && near(lambda.upper, [0; 2], 1e-3));

@@ -13,7 +13,7 @@ from nntoolbox.matlab.toolboxes.optim.options import is_empty
 from nntoolbox.matlab.toolboxes.optim.problems import Problem, real
 from nntoolbox.matlab.values.array import struct_of
 from nntoolbox.matlab.values.dtypes import MatlabError, flat
-from nntoolbox.optimisers import local
+from nntoolbox.optimisers import derivatives, local
 from nntoolbox.optimisers.search import Search
 
 _HESSIAN_STEP = 1e-4  # longer than a gradient's, since the gradient may itself be an estimate
@@ -42,12 +42,12 @@ def fminunc(
     outputs = problem.outputs(search := problem.search())
     if nargout <= len(outputs):
         return outputs
-    f, x = local.objective_of(search), search.x
+    f, x = derivatives.objective_of(search), search.x
     gradient = f.gradient(x)
     if nargout == 5:
         return *outputs, gradient[:, np.newaxis]
     steps = _HESSIAN_STEP * np.maximum(np.abs(x), 1)
-    hessian = local.differences(f.gradient, x, gradient, search.box, steps, is_central=True)
+    hessian = derivatives.differences(f.gradient, x, gradient, search.box, steps, is_central=True)
     return *outputs, gradient[:, np.newaxis], (hessian + hessian.T) / 2
 
 
@@ -86,7 +86,7 @@ def _nonlinear(
     def rows_of(whole: Callable[[Array], Array], rows: slice) -> Callable[[Array], Array]:
         return lambda x: whole(x)[rows]
 
-    f, (c, ceq, *_) = local.Smooth(search, joined, has_gradients), parts(search.x)
+    f, (c, ceq, *_) = derivatives.Smooth(search, joined, has_gradients), parts(search.x)
     for part, rows in [(c, slice(c.size)), (ceq, slice(c.size, None))]:
         if part.size:
             yield local.Constraint(
@@ -153,7 +153,7 @@ def lsqnonlin(
     residual = residual[0] if search.settings.SpecifyObjectiveGradient else residual
     if nargout <= 5:
         return x, resnorm, residual, flag, output
-    jacobian = local.residuals_of(search).jacobian(search.x)
+    jacobian = derivatives.residuals_of(search).jacobian(search.x)
     gradient = 2 * np.ravel(residual, order="F") @ jacobian
     # The method stays just inside a bound, so one holds if a step down the gradient passes it.
     target = search.x - gradient
