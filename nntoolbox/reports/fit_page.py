@@ -77,7 +77,7 @@ class Fit:
             if network >= linear
         ]
         if count < _FEW_TEST_SAMPLES:
-            cautions.append(f"The test set has only {count} samples, so its measures are uncertain.")
+            cautions.append(f"The test set has only {count} samples, so its results are uncertain.")
         return [*self.notes, *cautions]
 
     @property
