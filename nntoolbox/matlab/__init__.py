@@ -68,8 +68,7 @@ Conversions.from_python = staticmethod(lambda value: _bridge().from_python(value
 Conversions.to_python = staticmethod(lambda value: _bridge().to_python(value, whole_numbers=True))
 
 
-def __getattr__(name: str) -> Any:
-    """Find MATLAB's functions in the registry, which loads their modules on first use."""
+def _exported(name: str) -> Any:
     if name == "__all__":
         return sorted(HELPERS | {python_name(known) for known in FUNCTIONS if "." not in known})
     if name == "logistic":
@@ -77,6 +76,11 @@ def __getattr__(name: str) -> Any:
     if name.startswith("_") or matlab_name(name) not in FUNCTIONS:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     return FUNCTIONS[matlab_name(name)].call
+
+
+def __getattr__(name: str) -> Any:
+    """Find MATLAB's functions in the registry, which loads their modules on first use."""
+    return globals().setdefault(name, _exported(name))
 
 
 def __dir__() -> list[str]:
