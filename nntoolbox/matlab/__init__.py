@@ -44,6 +44,7 @@ from nntoolbox.matlab.runtime.statements import (
     imaginary,
     inclusive,
     is_case,
+    is_true,
     looped,
     unsupported,
     value_of,

@@ -5,7 +5,12 @@ from collections.abc import Sequence
 from typing import Protocol
 
 from nntoolbox.matlab.emit.code import ATOM, Code, call, quoted
-from nntoolbox.matlab.emit.expressions import Context, Expressions, argument_names
+from nntoolbox.matlab.emit.expressions import (
+    PYTHON_ATTRIBUTES,
+    Context,
+    Expressions,
+    argument_names,
+)
 from nntoolbox.matlab.emit.forms import SCALARS, Form
 from nntoolbox.matlab.runtime.registry import Gives
 from nntoolbox.matlab.syntax import tree
@@ -64,7 +69,11 @@ class StaticExpressions(Expressions):
         return call("handle", spelt)
 
     def field(self, node: tree.Field) -> Code:
-        if isinstance(node.name, Node) or self.facts.of(node.base) in (*SCALARS, Form.UNKNOWN):
+        form = self.facts.of(node.base)
+        is_unsure = form in (*SCALARS, Form.UNKNOWN) or (
+            node.name in PYTHON_ATTRIBUTES and form is not Form.STRUCT
+        )
+        if isinstance(node.name, Node) or is_unsure:
             name = quoted(node.name) if isinstance(node.name, str) else self.argument(node.name)
             return call("field", self.value(node.base), name)
         return Code(f"{self.value(node.base).at(ATOM)}.{to_attribute(node.name)}")

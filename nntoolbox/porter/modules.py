@@ -53,7 +53,7 @@ class PortedModule(Module):
         )
 
     def _needs_workspace(self, name: str) -> bool:
-        may_come = (
+        may_come = name in self.project.found_when_run or (
             self.project.may_gain_functions and not self.is_function(name) and not refusal(name)
         )
         is_method = not self.is_function(name) and self.project.is_method(name)

@@ -58,7 +58,7 @@ class Project:
         self.unreadable: dict[str, str] = {}
         self.words: set[str] = set()  # every name that the files mention, in code or as text
         self.reads_handles = False  # so that an anonymous function must keep its MATLAB text
-        self._generated: set[str] = set()
+        self.found_when_run: set[str] = set()  # which file these mean depends on the moment
 
     @property
     def reaches_into_callers(self) -> bool:
@@ -93,12 +93,22 @@ class Project:
         )
         if name == "genFunction":  # what it left last time is not what it will write
             file = getattr(arguments[1], "value", "") if len(arguments) > 1 else "neural_function"
-            self._generated.add(Path(file).stem)
-        for argument in arguments if name in ("addpath", "path") else ():
+            self.found_when_run.add(Path(file).stem)
+        for argument in arguments if name in ("addpath", "path", "cd") else ():
             words = [n.value.replace("\\", "/") for n in walk(argument) if isinstance(n, Text)]
             folder = self.folder.joinpath(*(word.lstrip("/") for word in words))
             is_tree = (as_call(argument) or ("",))[0] == "genpath"
-            self.search.add(with_subfolders(folder) if is_tree else [folder])
+            folders = with_subfolders(folder) if is_tree else [folder]
+            for known in (
+                name for added in folders for name in self.search.listing(added.resolve())
+            ):
+                earlier = self.search.find(known)
+                if known in FUNCTIONS or (
+                    earlier and earlier.parent not in map(Path.resolve, folders)
+                ):
+                    self.found_when_run.add(known)
+            if name != "cd":
+                self.search.add(folders)
 
     def _named_files(self, source: Source, nodes: list[Node]) -> Iterator[tuple[str, Source]]:
         in_code = {node.id for node in nodes if isinstance(node, Name)}
@@ -112,7 +122,7 @@ class Project:
         if source.defined_class:  # a method hides a file only from objects of its class
             defined = set(source.functions)
         variables = tree.assigned_names(source.statements, nested=True)
-        for name in sorted((in_code | in_text) - defined - self._generated):
+        for name in sorted((in_code | in_text) - defined - self.found_when_run):
             any_case = name in in_code - variables and name not in FUNCTIONS
             if not (path := self.search.find(name, source.path, any_case)):
                 continue

@@ -4,6 +4,7 @@ They can if every name is proved to be a variable or a function, and nothing loo
 workspace as a whole. Any other scope is written against a workspace.
 """
 
+import builtins
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable
@@ -182,7 +183,7 @@ class StaticResolver(Resolver):
         if name in self.sure:
             return "variable"
         may_exist = name in self.known or name in self.coming
-        if may_exist and self.is_function(name):
+        if may_exist and (self.is_function(name) or hasattr(builtins, name)):
             raise NeedsWorkspace
         return "variable" if may_exist else "function"
 

@@ -29,6 +29,7 @@ FILES = {
                 function grow(), n = n + by; end
             end
         end""",
+    "hiding/numel": "function y = numel(x)\ny = 9;",
     "lib/plus_one": "function y = plus_one(x)\ny = x + secret;",
     "lib/private/secret": "function y = secret\ny = 1;",
 }
@@ -88,7 +89,12 @@ CASES = {
     "integer ranges": "for k = int8(126):127, end; assert(isa(k, 'int8') && isequal((1:int32(3)) / 2, [1 1 2]))",
     "int64": "x = [int64(7) 1]; assert(isa(x', 'int64') && x(1) / 2 == 4); big = int64(2)^53; assert(big + 1 - big == 1)",
     "int64 saturates": "assert(int64(1e19) == intmax('int64') && intmax('uint64') + 1 == intmax('uint64'))",
+    "int64 is shown whole": "assert(contains(evalc('disp(intmax(''int64'') - 1)'), '9223372036854775806'))",
     "based literals": "assert(0xF0 + 100 == 255 && isa(0x100, 'uint16') && 0xFFs8 == -1 && 0b11 == 3)",
+    "NaN is no test": "n = 0; x = [1 NaN]; try, if x(2), end, catch, n = 1; end; try, while x, end, catch, n = n + 1; end; assert(n == 2)",
+    "numbers have no fields": "x = 1:3; y = 5; n = 0; try, x.T; catch, n = 1; end; try, y.real; catch, n = n + 1; end; assert(n == 2)",
+    "Python's names": "if false, len = 1; end; try, if len, end; n = 0; catch, n = 1; end; assert(n == 1)",
+    "a file that hides for a while": "a = numel(1); addpath hiding; b = numel(1); rmpath hiding; assert(isequal([a b numel(1)], [1 9 1]))",
     "zero times NaN": "a = zeros(1, 1); assert(all(isnan(a(:, :) * [NaN Inf])))",
     "growth leaves copies alone": """
         x = 1:100; y = x; x(end + 1) = 0; x = [x, 5]; c = {x}; x = [x 6];
@@ -110,8 +116,8 @@ CASES = {
 
 @pytest.fixture
 def script(request, tmp_path):
-    (tmp_path / "lib" / "private").mkdir(parents=True)
     for name, text in (FILES | {"main": CASES[request.param]}).items():
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / f"{name}.m").write_text(textwrap.dedent(text).strip())
     return tmp_path / "main.m"
 

@@ -43,6 +43,10 @@ _FUNCTION_OF = {
 }  # fmt: skip
 
 
+# An array or a number has these in Python, and in MATLAB has no fields at all.
+PYTHON_ATTRIBUTES = frozenset({"T", "at", "shape", *(n for n in dir(float) if n[0] != "_")})
+
+
 class Context(Protocol):
     """What the writers of a scope need from the module that holds it."""
 
@@ -160,7 +164,8 @@ class Expressions:
         if isinstance(node.name, Node):
             return call("field", base, self.argument(node.name))
         # A graphics handle may be a plain float. One of the user's names may be a class.
-        if self.forms.of(node.base) not in INDEXABLE and not (is_own and base.startswith("ws.")):
+        is_unsure = self.forms.of(node.base) not in INDEXABLE or node.name in PYTHON_ATTRIBUTES
+        if is_unsure and not (is_own and base.startswith("ws.")):
             return call("field", base, quoted(node.name))
         return Code(f"{base.at(ATOM)}.{to_attribute(node.name)}")
 
@@ -278,7 +283,8 @@ class Expressions:
                     first, second = self.condition(left), self.condition(right)
                     return Code(f"{first.at(OR)} or {second.at(AND)}", OR)
                 return call("either", self.value(left), f"lambda: {self.value(right)}")
-        return self.value(node)
+        could_be_nan = self.forms.bits(node) is None and self.forms.of(node) is not Form.BOOL
+        return call("is_true", self.value(node)) if could_be_nan else self.value(node)
 
     def unary(self, operator: str, operand: Node) -> Code:
         code, form = self.value(operand), self.forms.of(operand)

@@ -8,7 +8,7 @@ from nntoolbox.matlab.runtime.registry import FUNCTIONS
 HELPERS = frozenset(
     """GLOBAL OMITTED PERSISTENT anonymous answer appended array assign_each begin_script caught
     cells clear columns_of command contents copy count_given created declare divisor each either
-    end end_script extent field function handle handle_to imaginary inclusive into is_case
+    end end_script extent field function handle handle_to imaginary inclusive into is_case is_true
     load_into load_variables logistic looped matrix nested_function script_file show stop_script
     unassigned unsupported value_of variables workspace_function
     check_arguments class_method classdef declared inherited""".split()  # noqa: SIM905

@@ -7,6 +7,7 @@ from nntoolbox.matlab.emit.code import Code, Page, call, quoted, remark
 from nntoolbox.matlab.emit.declarations import declared
 from nntoolbox.matlab.emit.expressions import Expressions
 from nntoolbox.matlab.syntax import tree
+from nntoolbox.matlab.syntax.sources import TYPED
 from nntoolbox.matlab.syntax.tree import Name, Node, Statement, as_call, root
 
 
@@ -125,8 +126,8 @@ class Statements:
             return word
         if self.returns_jumps:
             return f"return {quoted(word)}"
-        if word == "continue":
-            return self.write.unsupported("continue is allowed only inside a loop")
+        if word == "continue" or (word == "break" and self.module.place.file == TYPED):
+            return self.write.unsupported(f"{word} is allowed only inside a loop")
         return self.leaving
 
     # Compound statements

@@ -53,7 +53,7 @@ _LACKING = """eigs svds spdiags speye sprand spy convn fft2 ifft2 fftn expm logm
     xmlread xmlwrite h5read ncread matfile memmapfile timer onCleanup inputname
     dictionary ttest ttest2 anova1 anova2 kstest ranksum signrank ksdensity normfit
     linkage dendrogram cluster silhouette knnsearch nominal ordinal dataset copyobj
-    linkaxes polarplot
+    polarplot idivide
     quiver3 streamline isosurface slice open edit publish perms nchoosek primes factor rat rats
     legendre ellipke betainc gammainc erfcinv psi residue deconv cplxpair unwrap detrend smoothdata
     movmedian movstd filloutliers rmoutliers normalize rescale"""

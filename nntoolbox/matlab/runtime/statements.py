@@ -14,8 +14,9 @@ from nntoolbox.matlab.emit.forms import COUNT_BITS
 from nntoolbox.matlab.runtime.failures import cause, lines_to
 from nntoolbox.matlab.runtime.session import UndefinedError, current
 from nntoolbox.matlab.runtime.workspace import Shared, Workspace, share
+from nntoolbox.matlab.values.arithmetic import logical
 from nntoolbox.matlab.values.array import EMPTY, REAL, array, contents, held, own, spread
-from nntoolbox.matlab.values.bases import MatlabError, Opaque, PendingCall, settled
+from nntoolbox.matlab.values.bases import MatlabError, Opaque, PendingCall, overloaded, settled
 from nntoolbox.matlab.values.display import show
 from nntoolbox.matlab.values.dtypes import is_text, kind_of, nd, shape_of, text
 from nntoolbox.matlab.values.exceptions import MatlabException
@@ -144,6 +145,15 @@ def extent(value: Any, position: int, count: int) -> int:
 def imaginary(number: float) -> Any:
     """A literal such as ``4i``."""
     return held(np.array([[complex(0, number) if number else 0.0]]))
+
+
+def is_true(value: Any) -> bool:
+    """Whether a test holds. Python would take NaN for true, and MATLAB refuses it."""
+    if isinstance(value, int | float) and value == value:
+        return value != 0
+    if isinstance(value := settled(value), Opaque):
+        return is_true(overloaded("logical", value))
+    return bool(logical(value).all() and nd(value).size)
 
 
 def is_case(value: Any, case: Any) -> bool:

@@ -44,7 +44,7 @@ def _number_layout(data: Data) -> tuple[str, int, int]:
     if data.dtype.kind != "f" or (largest < 1e9 and not (finite % 1).any()):
         digits = len(f"{largest:.0f}")
         if data.dtype.kind != "f":
-            return ".0f", digits + 3 - (data.dtype.kind != "b" and digits > 2), 0
+            return "d", digits + 3 - (data.dtype.kind != "b" and digits > 2), 0
         return ".0f", 6 if digits < 4 else 12, 0
     if chosen.style == "g":
         return (".15g", 26, 0) if chosen.long else (".5g", 13, 0)
@@ -65,7 +65,7 @@ def _number_lines(data: Data) -> list[str]:
             19,
         )
     pattern, width, exponent = _number_layout(data)
-    scaled = (data / 10.0**exponent).tolist()
+    scaled = (data * 1 if pattern == "d" else data / 10.0**exponent).tolist()
     heading = [f"   1.0e{exponent:+03d} *", ""] if exponent else []
     return heading + _columns([[_entry(x, pattern) for x in row] for row in scaled], width)
 
