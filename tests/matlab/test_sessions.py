@@ -75,6 +75,10 @@ def test_a_changed_file_is_read_again(session, tmp_path):
         ("train(configure(fitnet(2), ones(2, 3), 1:3), ones(3, 2), 1:3)", "P'"),
         ("sim('plant')", "Simulink is not supported"),
         ("load plant.slx", "Simulink, which is not supported"),
+        ("if 1 != 2, end", "is written ~="),
+        ("x = '+='; x += 1", r"no \+= .*\n.*\n {16}\^"),
+        ("c = {1}; c.a", "A cell array has no fields"),
+        ("s.a = 1; s + 1", "A struct cannot be used in arithmetic"),
         ("nargin", "only in a function"),
     ],
 )

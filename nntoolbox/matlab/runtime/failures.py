@@ -5,6 +5,8 @@ import traceback
 from nntoolbox.errors import ToolboxError
 from nntoolbox.matlab.syntax.sources import TYPED
 from nntoolbox.matlab.syntax.tree import Place
+from nntoolbox.matlab.values.bases import Value
+from nntoolbox.matlab.values.dtypes import class_of
 
 _MOST_LINES = 8
 
@@ -19,6 +21,10 @@ def cause(error: BaseException) -> str:
         return str(error)
     if isinstance(error, NameError):  # a ported script's variable is Python's own
         return f"Unrecognized function or variable {str(error).split(chr(39))[1].rstrip('_')!r}."
+    if isinstance(error, AttributeError) and isinstance(error.obj, Value):
+        return f"A {class_of(error.obj)} array has no fields, so it has no {error.name!r}."
+    if isinstance(error, TypeError) and "'Struct'" in str(error) and "operand" in str(error):
+        return "A struct cannot be used in arithmetic. Name one of its fields."
     if isinstance(error, RecursionError):
         return "Functions call each other too deeply."
     if isinstance(error, MemoryError):

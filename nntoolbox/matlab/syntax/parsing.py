@@ -2,7 +2,7 @@
 
 import functools
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -27,7 +27,13 @@ _OPERATIONS = frozenset(
     | {"comparison_operator", "boolean_operator", "_expression"}
 )
 _LANGUAGE = tree_sitter.Language(tree_sitter_matlab.language())
-_ASSIGNING_TEST = re.compile(r"\b(if|elseif|while)\b[^=,;]*[^=<>~!,;]=(?!=)")
+# Slips of those who know another language, with the advice for each.
+_SLIPS = {
+    r"\b(if|elseif|while)\b[^=,;]*[^=<>~!,;](?==[^=])": "= assigns. To compare values, use ==",
+    r"(?=!=)": "'not equal' is written ~=",
+    r"(?=[-+*/]=)": "MATLAB has no += or the like. Write x = x + 1",
+    r"^\s*(?=#|//)": "a comment starts with %",
+}
 _ASIDES = ("comment", "line_continuation")
 
 
@@ -64,6 +70,15 @@ def _first_error(node: Any) -> Any:
     while deeper := next((child for child in node.children if child.has_error), None):
         node = deeper
     return node
+
+
+def _slips(lines: list[str]) -> Iterator[tuple[int, str, str]]:
+    """Give the number from 0 of each line with a known slip, what precedes that, and advice."""
+    for number, line in enumerate(lines):
+        code = re.sub(r"%.*|(?<![\w)\]}])'[^']*'", lambda words: " " * len(words[0]), line)
+        for pattern, advice in _SLIPS.items():
+            if found := re.search(pattern, code):
+                yield number, line[: found.end()], advice
 
 
 def _cause(node: Any, rest: str) -> str:
@@ -122,11 +137,8 @@ class _Reader:
         line = self.lines[row].expandtabs(1)
         before = line.encode()[:column].decode(errors="ignore")
         cause = _cause(node, line[len(before) :])
-        for number, text in enumerate(self.lines[row : node.end_point[0] + 1], row):
-            if slip := _ASSIGNING_TEST.search(re.sub(r"%.*", "", text)):
-                row, line, before = number, text.expandtabs(1), text[: slip.end() - 1]
-                cause = "= assigns a value. To compare two values, use =="
-                break
+        if slip := next(_slips(self.lines[row : node.end_point[0] + 1]), None):
+            line, before, cause = self.lines[row := row + slip[0]].expandtabs(1), slip[1], slip[2]
         return MatlabSyntaxError(
             f"{Place(self.file, row + self.first_line)}: syntax error; {cause}.\n"
             f"    {line[:200]}\n    {' ' * min(len(before), 200)}^"

@@ -102,6 +102,10 @@ def _layer(axes: Graphic, name: str, arguments: Sequence[Any], **values: Any) ->
     return axes.add("toolbox").set(type="line", plot=name, arguments=cell_of(arguments), **values)
 
 
+# The old plots, which add to axes that are held. The newer ones replace what is there.
+_DRAWN_OVER = ("plotpv", "plotvec", "plotv", "plotsom", "plotchar", "plotperf")
+
+
 def _record(name: str, arguments: Sequence[Any]) -> float:
     """Record a plot. Return its handle, or the figure's if it fills one."""
     _check(name, arguments)
@@ -110,6 +114,8 @@ def _record(name: str, arguments: Sequence[Any]) -> float:
             earlier.delete()
         return _layer(current_axes().side, name, arguments[:2], is_added=True).handle
     if _place(name) == "ax":
+        if name not in _DRAWN_OVER:
+            current_axes().set(nextplot="replace")
         return _layer(made_ready(current_axes()), name, arguments).handle
     window = current_figure()
     if name != "plotep":
