@@ -76,7 +76,7 @@ def test_a_changed_file_is_read_again(session, tmp_path):
         ("sim('plant')", "Simulink is not supported"),
         ("load plant.slx", "Simulink, which is not supported"),
         ("if 1 != 2, end", "is written ~="),
-        ("x = '+='; x += 1", r"no \+= .*\n.*\n {16}\^"),
+        ("x = '+='; x += 1", r"no \+= .*\n    x \+= 1\n      \^"),
         ("c = {1}; c.a", "A cell array has no fields"),
         ("s.a = 1; s + 1", "A struct cannot be used in arithmetic"),
         ("nargin", "only in a function"),

@@ -59,7 +59,12 @@ def parse(source: str, file: Path, first_line: int = 1) -> list[Statement]:
 
 def parse_expression(source: str, place: Place) -> Node:
     """Return the tree of an expression that was given as text."""
-    match parse(f"x = {source}", *place):
+    try:
+        statements = parse(f"x = {source}", *place)
+    except MatlabSyntaxError as error:  # show the text without what was put before it
+        shown = re.sub(r"\n    x = (.*)\n {8}", r"\n    \1\n    ", str(error))
+        raise MatlabSyntaxError(shown) from None
+    match statements:
         case [tree.Assign(value=value)]:
             return value
     raise MatlabSyntaxError(f"{place}: {source!r} is not an expression.")
