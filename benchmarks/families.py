@@ -5,8 +5,6 @@ import tracemalloc
 from contextlib import redirect_stdout
 
 import numpy as np
-import pyrenn
-from minisom import MiniSom
 from timing import duration, least_time, print_table
 
 import nntoolbox as nn
@@ -77,8 +75,8 @@ def batch_map(count, epochs=20):
     return training(nn.selforgmap([8, 8]), epochs, points(4, count))
 
 
-def online_map(count):
-    return training(nn.newsom([[-1, 1]] * 4, [8, 8]), 3, points(4, count))
+def online_map(count, epochs=3):
+    return training(nn.newsom([[-1, 1]] * 4, [8, 8]), epochs, points(4, count))
 
 
 FAMILIES = [
@@ -119,6 +117,8 @@ def family_row(name, count, make):
 
 
 def minisom(count, method, iterations, epochs):
+    from minisom import MiniSom
+
     data = points(4, count).T.copy()
 
     def run():
@@ -129,6 +129,8 @@ def minisom(count, method, iterations, epochs):
 
 
 def pyrenn_narx(steps, epochs=2):
+    import pyrenn
+
     x, y = plant(steps)
     np.random.seed(0)
     net = pyrenn.CreateNN([1, 10, 1], dIn=[1, 2], dOut=[1, 2])

@@ -44,7 +44,7 @@ def main():
             "`nntoolbox run script.m`": ["-m", "nntoolbox", "run", script],
             "`import numpy` alone": ["-c", "import numpy"],
         }
-        times = {name: least_time(lambda x=x: python(*x), 4) for name, x in commands.items()}
+        times = {name: least_time(lambda x=x: python(*x), 2) for name, x in commands.items()}
         rows = [[k, duration(x), f"{times['SciPy script'] / x:.1f}×"] for k, x in times.items()]
         print_table(["Import, build, 20 trainlm epochs of 13-10-1 × 506", "Time", "Speed"], rows)
 

@@ -6,6 +6,7 @@ from pathlib import Path
 
 SCRIPTS = [
     "speed",
+    "long_runs",
     "process",
     "trainers",
     "families",

@@ -11,7 +11,7 @@ import warnings
 import numpy as np
 from threadpoolctl import threadpool_limits
 from timing import duration, least_time, print_table
-from workloads import EVERYDAY, TARGETS
+from workloads import EVERYDAY, PLAIN
 
 PEERS = ["sklearn", "torch", "scipy", "optimistix", "neurolab", "pyrenn"]
 CORES = 2
@@ -25,7 +25,7 @@ def time_contender(name, text):
     module = __import__("ours" if name == "nntoolbox" else "peers")
     warnings.simplefilter("ignore")
     times = {}
-    for job in chosen(TARGETS + EVERYDAY, text):
+    for job in chosen(PLAIN + EVERYDAY, text):
         call = getattr(module, name)(job, *job.data())
         # nntoolbox runs as users get it, and JAX manages its own threads.
         for threads in (CORES,) if name in ("nntoolbox", "jax", "optimistix") else (1, CORES):
@@ -69,17 +69,15 @@ def least_flops(job):
 def main(text=""):
     times = {name: in_own_process(name, text) for name in ["nntoolbox", *PEERS, "jax"]}
     flop = flop_time()
-    for jobs in (TARGETS, EVERYDAY):
+    for jobs in (PLAIN, EVERYDAY):
         rows = []
         for job in chosen(jobs, text):
             ours = times["nntoolbox"][job.name]
             peers = sorted((times[x][job.name], x) for x in PEERS if job.name in times[x])
             ratios = [f"{name} {duration(t)}, **{t / ours:.1f}×**" for t, name in peers[:2]]
             limits = duration(times["jax"].get(job.name)), duration(least_flops(job) * flop)
-            rows.append(
-                [job.name, duration(ours), f"{job.target:g}×", *[*ratios, "–"][:2], *limits]
-            )
-        header = ["Workload", "nntoolbox", "Target", "Fastest peer", "Next peer", "JAX", "Limit"]
+            rows.append([job.name, duration(ours), *[*ratios, "–"][:2], *limits])
+        header = ["Workload", "nntoolbox", "Fastest peer", "Next peer", "JAX", "Limit"]
         print_table(header, rows)
 
 

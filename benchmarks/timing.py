@@ -3,14 +3,14 @@
 import time
 
 
-def least_time(call, seconds=0.4):
+def least_time(call, seconds=0.4, clock=time.perf_counter):
     """Return the least time per call, or per epoch if the call returns a count, after a warm-up."""
-    times, calls, started = [], 1, time.perf_counter()
-    while len(times) < 2 or time.perf_counter() - started < seconds:
-        before = time.perf_counter()
+    times, calls, started = [], 1, clock()
+    while len(times) < 2 or clock() - started < seconds:
+        before = clock()
         for _ in range(calls):
             result = call()
-        elapsed = time.perf_counter() - before
+        elapsed = clock() - before
         times.append(elapsed / calls / (max(result, 1) if isinstance(result, int) else 1))
         calls *= 4 if elapsed < 0.002 else 1
     return min(times)

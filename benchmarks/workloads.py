@@ -16,7 +16,6 @@ class Workload:
     sizes: tuple
     samples: int
     epochs: int = 1
-    target: float = 2
     hidden: str = "tansig"
     output: str = "purelin"
     maker: str = "newff"  # the peers train a plain network of the same size in each case
@@ -60,21 +59,21 @@ class Workload:
         return x, t, layers
 
 
-_DIGITS = {"hidden": "logsig", "output": "logsig"}
+DIGITS = {"hidden": "logsig", "output": "logsig"}
 
-TARGETS = [
-    Workload("descent", (25, 10, 4), 10, 1000, 6, **_DIGITS),
-    Workload("lm", (25, 10, 4), 10, 30, 15, **_DIGITS),
-    Workload("descent", (13, 10, 1), 506, 500, 2.5),
-    Workload("lm", (13, 10, 1), 506, 30, 2.5),
-    Workload("lm", (1, 10, 1), 94, 100, 3),
-    Workload("lm", (8, 30, 1), 5000, 10, 2.5),
-    Workload("lm", (20, 30, 10), 5000, 5, 25),
-    Workload("descent", (10, 50, 1), 200_000, 10, 3),
-    Workload("lm", (10, 50, 1), 200_000, 3, 2.5),
-    Workload("sim", (13, 10, 1), 1, target=2),
-    Workload("sim", (13, 10, 1), 1_000_000, target=3),
-    Workload("online", (2, 4, 4, 1), 81, 30, 8),
+PLAIN = [
+    Workload("descent", (25, 10, 4), 10, 1000, **DIGITS),
+    Workload("lm", (25, 10, 4), 10, 30, **DIGITS),
+    Workload("descent", (13, 10, 1), 506, 500),
+    Workload("lm", (13, 10, 1), 506, 30),
+    Workload("lm", (1, 10, 1), 94, 100),
+    Workload("lm", (8, 30, 1), 5000, 10),
+    Workload("lm", (20, 30, 10), 5000, 5),
+    Workload("descent", (10, 50, 1), 200_000, 10),
+    Workload("lm", (10, 50, 1), 200_000, 3),
+    Workload("sim", (13, 10, 1), 1),
+    Workload("sim", (13, 10, 1), 1_000_000),
+    Workload("online", (2, 4, 4, 1), 81, 30),
 ]
 
 EVERYDAY = [

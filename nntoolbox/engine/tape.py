@@ -20,6 +20,7 @@ Tape = list[Callable[..., object]]
 # Each of these counts takes about as long as the work that it puts off.
 HOT_RUNS = 150  # of one tape, before it is traced
 HOT_CALLS = 100_000  # on all tapes together, before llvmlite is imported
+_CALLS_INSIDE = 5  # about as many of NumPy as a `Pure` call makes
 
 
 class Pure(partial):
@@ -59,7 +60,7 @@ def by_step(matrix: Array, steps: int, width: int) -> Array:
 
 
 class _Usage:
-    """How many calls the routines have made from Python."""
+    """How many calls of NumPy the routines have made from Python."""
 
     calls = 0
 
@@ -108,7 +109,7 @@ class Routine:
 
     def _compile_if_hot(self) -> None:
         usage = owned(_Usage)
-        usage.calls += self._runs * len(self.tape)
+        usage.calls += self._runs * sum(_CALLS_INSIDE if type(x) is Pure else 1 for x in self.tape)
         self._runs = 0
         if usage.calls < HOT_CALLS:
             return
