@@ -3,7 +3,7 @@
 import time
 
 
-def least_time(call, seconds=0.4, clock=time.perf_counter):
+def least_time(call, seconds=0.25, clock=time.perf_counter):
     """Return the least time per call, or per epoch if the call returns a count, after a warm-up."""
     times, calls, started = [], 1, clock()
     while len(times) < 2 or clock() - started < seconds:

@@ -26,7 +26,7 @@ def main():
     warnings.simplefilter("ignore")
     rows = []
     for name in (f"train{x}" for x in BATCH + INCREMENTAL):
-        epochs = (5, 1) if name[5:] in INCREMENTAL else (50, 15)
+        epochs = (50, 2) if name[5:] in INCREMENTAL else (50, 15)
         times = (epoch_time(name, *size) for size in zip((500, 50_000), epochs))
         rows.append([name, *map(duration, times)])
     print_table(["Trainer, per epoch", "500 samples", "50,000 samples"], rows)

@@ -165,7 +165,7 @@ class Table:
             return
         repeats, jumps = outer[0] if outer else Axis(1, ())
         starts, counters, scales = zip(*places, *[Place(0)] * (_OPERANDS - len(places)))
-        self.kept.append(counters)
+        self.kept += [loop, counters]
         self.rows.append(
             [
                 *loop.addresses,

@@ -46,13 +46,18 @@ def _in_chunks(
     graph: Graph, weights: Array, feeds: Sequence[Array], prepare: Sequence[Prepare], columns: int
 ) -> Array:
     Y = np.empty((graph.outputs, columns))
+    # A feed that is only checked is copied first, since the check is quicker in the cache.
+    is_kept = [f(first := feed[:, :1]) is first for f, feed in zip(prepare, feeds)]
 
     def work(chunks: list[slice]) -> None:
         forward_of = cache(lambda width: Forward(graph, weights, width))
         for chunk in chunks:
             forward = forward_of(chunk.stop - chunk.start)
             for number, place in forward.entries:
-                place[...] = prepare[number](feeds[number][:, chunk])
+                x = feeds[number][:, chunk]
+                if is_kept[number]:
+                    place[...], x = x, place
+                place[...] = prepare[number](x)
             forward.run()
             Y[:, chunk] = forward.Y
 

@@ -94,6 +94,8 @@ def test_lvq_learns_in_compiled_code(both_ways):
         lambda: lvqnet(6, 0.1, "learnlv2"),
         lambda: changed(newc(P, 4), weight, weightFcn="dotprod"),
         lambda: changed(newc(P, 4), weight, learnFcn="learnh"),
+        lambda: changed(newc(P, 4), weight, learnFcn="learnhd"),
+        lambda: changed(newc(P, 4), weight, learnFcn="learnos"),
         lambda: changed(perceptron(), weight, learnFcn="learnpn"),
         lambda: changed(selforgmap([2, 2]), lambda net: net, trainFcn="trainru"),
     ],
