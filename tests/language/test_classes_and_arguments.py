@@ -1,33 +1,11 @@
-"""Classes, arguments blocks, maps and inputParser: in a session, ported, and in Octave."""
+"""Classes, arguments blocks, maps and inputParser: their display and their errors."""
 
 import re
-import shutil
-import subprocess
 
 import pytest
 
 from nntoolbox.matlab import ScriptError
 from nntoolbox.porter import port
-
-IN_OCTAVE = ["value_and_handle.m", "maps_and_parsers.m"]
-PROGRAMS = [*IN_OCTAVE, "object_arrays.m", "checked_arguments.m"]
-
-
-@pytest.mark.parametrize("name", PROGRAMS)
-def test_a_program_passes_its_own_assertions(name, session, folder):
-    session.run(folder / name)
-
-
-@pytest.mark.parametrize("name", PROGRAMS)
-def test_a_ported_program_passes_them_too(name, run_ported):
-    run_ported(name)
-
-
-@pytest.mark.skipif(not shutil.which("octave-cli"), reason="needs Octave")
-def test_octave_agrees(folder):
-    commands = "; ".join(name.removesuffix(".m") for name in IN_OCTAVE)
-    done = subprocess.run(["octave-cli", "--eval", commands], cwd=folder, capture_output=True)
-    assert (done.returncode, done.stdout) == (0, b"a layer of 2\n"), done.stderr
 
 
 def test_objects_are_displayed(session, capsys):
@@ -52,6 +30,7 @@ def test_objects_are_displayed(session, capsys):
         ("a.w = 1", "no property 'w'. Did you mean 'W'"),
         ("a.froward(1)", "Did you mean 'forward'"),
         ("a == a", "no handle"),
+        ("if a, end", "neither true nor false"),
         ("a - a", "minus is not defined for a Layer"),
         ("[a, Counter]", "cannot hold a Counter"),
         ("Layer.W", "no Constant property or Static method 'W'"),

@@ -10,18 +10,6 @@ import pytest
 
 from nntoolbox.matlab import ScriptError
 
-PROGRAMS = ["dates_and_durations.m", "growing_tables.m"]
-
-
-@pytest.mark.parametrize("name", PROGRAMS)
-def test_a_program_passes_its_own_assertions(name, session, folder):
-    session.run(folder / name)
-
-
-@pytest.mark.parametrize("name", PROGRAMS)
-def test_a_ported_program_passes_them_too(name, run_ported):
-    run_ported(name)
-
 
 @pytest.mark.skipif(not shutil.which("octave-cli"), reason="needs Octave")
 def test_date_numbers_and_their_text_are_octaves(session, folder, capsys):
@@ -68,6 +56,22 @@ def test_dates_that_fit_two_forms_are_warned_of(session, folder, capsys):
     (folder / "load.csv").write_text("when,load\n01/03/2024,1\n02/03/2024,2\n")
     session.execute("t = readtable('load.csv'); assert(month(t.when(2)) == 2)")
     assert "read as MM/dd/yyyy, but fit dd/MM/yyyy too" in capsys.readouterr().err
+
+
+def test_a_first_date_is_not_taken_for_a_heading(session):
+    session.execute("""
+        t = datetime(2024, 1, 1:3)'; writematrix(t, 'dates.csv');
+        assert(isequal(readtable('dates.csv').Var1, t))
+    """)
+
+
+def test_they_label_an_axis(session):
+    session.execute("""
+        t = datetime(2024, 1, 1:3); plot(t, 1:3); xticks(t); xtickformat('dd MMM');
+        assert(isequal(xticklabels, {'01 Jan'; '02 Jan'; '03 Jan'}))
+        plot(minutes([0 60]), 1:2); xticks(hours(0:1));
+        assert(isequal(xticklabels, {'0 min'; '60 min'}))
+    """)
 
 
 def test_a_sheet_gets_dates_and_not_text(session, folder):

@@ -226,7 +226,8 @@ def parsed(lines: Sequence[str], pattern: Pattern, default: Parts | None = None)
 
 
 _USUAL_FORMS = """yyyy-MM-dd|dd-MMM-yyyy|MM/dd/yyyy|dd/MM/yyyy|yyyy/MM/dd|dd.MM.yyyy|yyyy.MM.dd
-|dd-MM-yyyy|MMM-dd-yyyy|MMM d, yyyy|dd MMM yyyy|MM/dd/yy|dd/MM/yy|dd-MMM-yy|MMM-yyyy|MMM yyyy"""
+|dd-MM-yyyy|MMM-dd-yyyy|MMM d, yyyy|dd MMM yyyy|MM/dd/yy|dd/MM/yy|dd-MMM-yy
+|yyyy-MM|MMM-yyyy|MMM yyyy"""
 ANY_TIME = r"(?P<H>\d\d?):(?P<m>\d\d?)(?::(?P<s>\d\d?)(?:\.(?P<S>\d+))?)?\s*(?P<a>[AaPp][Mm])?"
 
 
@@ -242,6 +243,10 @@ def _readings(lines: list[str]) -> Iterator[tuple[Data, str]]:
             moments = _matched(lines, expression, this_year())
             if not np.isnan(moments).any():
                 yield moments, form
+
+
+def are_dates(lines: list[str]) -> bool:
+    return next(_readings(lines), None) is not None
 
 
 def recognised(lines: Sequence[str], advice: str) -> tuple[Data, str] | None:

@@ -105,11 +105,12 @@ def feval(function: Any, *arguments: Any, nargout: int) -> Any:
 @builtin()
 def builtin_(name: str, *arguments: Any, nargout: int) -> Any:
     """Call one of the built-in functions, even if a file of yours has its name."""
-    if isinstance(next(iter(arguments), None), UserObject):
-        if ours := UserObject._methods.get(name) or (name in FUNCTIONS and without_methods(name)):
-            return ours(*arguments, nargout=nargout)
-    elif name in FUNCTIONS:
-        return FUNCTIONS[name].call(*arguments, nargout=nargout)
+    is_users = any(isinstance(x, UserObject) for x in arguments)
+    if is_users and name in UserObject._methods:
+        return UserObject._methods[name](*arguments, nargout=nargout)
+    if name in FUNCTIONS:
+        function = without_methods(name) if is_users else FUNCTIONS[name].call
+        return function(*arguments, nargout=nargout)
     if reason := refusal(name):
         raise UnsupportedError(reason + ".")
     raise MatlabError(f"There is no built-in function {name!r}.")

@@ -1,5 +1,6 @@
 """``containers.Map``: values that are looked up by text or by number."""
 
+import functools
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -9,7 +10,7 @@ from nntoolbox.matlab.library.containers import elements_of
 from nntoolbox.matlab.library.storable import identity_of, storable
 from nntoolbox.matlab.runtime.registry import FUNCTIONS, builtin, method
 from nntoolbox.matlab.values.array import EMPTY, cell_of, contents, held, own, struct_of
-from nntoolbox.matlab.values.bases import DELETE, MatlabError, Opaque, Step
+from nntoolbox.matlab.values.bases import DELETE, MatlabError, Opaque, PendingCall, Step
 from nntoolbox.matlab.values.display import described
 from nntoolbox.matlab.values.dtypes import (
     class_of,
@@ -95,6 +96,8 @@ class Map(Opaque):
     def __getattr__(self, name: str) -> Any:
         if name in self._names():
             return getattr(self._properties(), name)
+        if name in ("length", "size", "numel", "isempty"):
+            return PendingCall(functools.partial(FUNCTIONS[name].call, self))
         return super().__getattr__(name)
 
     def _content(self) -> Any:
@@ -141,7 +144,10 @@ def _with_keys_as_data(general: Function) -> Function:
     def call(*arguments: Any, nargout: int = 1) -> Any:
         is_typed = len(arguments) == 4 and all(map(is_text, arguments[::2]))
         is_typed = is_typed and text(arguments[2]).lower() != "uniformvalues"
-        if len(arguments) < 2 or is_typed:
+        is_option = (
+            len(arguments) == 2 and is_text(arguments[0]) and text(arguments[0]) == "UniformValues"
+        )
+        if len(arguments) < 2 or is_typed or is_option:
             return general(*arguments, nargout=nargout)
         pair = (cell_of([x]) if is_text(x) else x for x in arguments[:2])
         return general(*pair, *arguments[2:], nargout=nargout)
@@ -210,11 +216,6 @@ def remove(x: Map, key: Any, *, nargout: int) -> Any:
     for known in {x._known(k) for k in _several(key)}:
         del x._items[known]
     return x if nargout else None
-
-
-@method(Map)
-def length(x: Map) -> float:
-    return len(x._items)
 
 
 @method(Map)

@@ -10,12 +10,13 @@ import numpy as np
 from nntoolbox import files
 from nntoolbox.errors import FileError, UnsupportedError
 from nntoolbox.files.source import Source
-from nntoolbox.files.tables.grid import EMPTY, MISSING
+from nntoolbox.files.tables.grid import EMPTY, MISSING, NUMBER
 from nntoolbox.files.tables.readers import Columns, read_cells, read_columns
 from nntoolbox.files.tables.settings import Reading, TableReading
 from nntoolbox.files.tables.workbook import EXTENSIONS, Workbook
 from nntoolbox.files.workspace import holds_variables
 from nntoolbox.matlab.bridge import from_python, to_python
+from nntoolbox.matlab.library.date_text import are_dates
 from nntoolbox.matlab.library.datetimes import column_of_times
 from nntoolbox.matlab.library.folders import on_path
 from nntoolbox.matlab.library.storage import read_variables
@@ -141,6 +142,16 @@ def _names(table: Columns, settings: TableReading) -> list[str]:
     return list(names)
 
 
+def _columns(file: Any, settings: TableReading) -> Columns:
+    """With no numbers to go by, the first row is the heading, unless it holds a date."""
+    table = read_columns(on_path(file, _ANY_TABLE), settings)
+    if settings.ReadVariableNames is None and not (table.data.kinds == NUMBER).any():
+        tops = ([name, *table.texts(j)[:1]] for j, name in enumerate(table.names) if name)
+        if any(map(are_dates, tops)):
+            return _columns(file, replace(settings, ReadVariableNames=False))
+    return table
+
+
 def _times(table: Columns, j: int, kind: str = "") -> Any:
     """A sheet's dates arrive as text of one form, which is not how the sheet shows them."""
     is_sheet = table.data.name.lower().endswith(EXTENSIONS)
@@ -207,7 +218,7 @@ def readtable(file: Any, *options: Any) -> Table:
     if options and kind_of(options[0]) == "V":
         return _read_as_set(file, *options)
     settings = TableReading.of("readtable", [*map(plain, options)])
-    table = read_columns(on_path(file, _ANY_TABLE), settings)
+    table = _columns(file, settings)
     names, types = _names(table, settings), _types(table, settings)
     return _assembled(table, names, types, settings.ReadRowNames)
 
@@ -228,7 +239,7 @@ def _read_as_set(file: Any, chosen: Any, *options: Any) -> Table:
     if area is not None:
         settings = replace(settings, Range=plain(area), ReadVariableNames=False)
         settings = replace(settings, NumHeaderLines=None, HeaderLines=None)
-    table = read_columns(on_path(file, _ANY_TABLE), settings)
+    table = _columns(file, settings)
     if len(table.names) != len(types):
         raise MatlabError(f"The options have {len(types)} variables, the file {len(table.names)}.")
     names = variable_names(names, len(types))
@@ -248,7 +259,7 @@ def detectImportOptions(file: Any, *options: Any) -> Any:
     any option of readtable.
     """
     settings = TableReading.of("detectImportOptions", [*map(plain, options)])
-    table = read_columns(on_path(file, _ANY_TABLE), settings)
+    table = _columns(file, settings)
     names = dict.fromkeys(
         ["VariableNames", "SelectedVariableNames", "DetectedNames"],
         cell_of(_names(table, settings)),

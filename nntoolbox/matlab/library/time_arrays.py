@@ -126,6 +126,9 @@ class TimeArray(CodedArray):
     def _content(self) -> Any:
         return own(self._codes)
 
+    def __bool__(self) -> bool:
+        raise MatlabError(f"A {self._class} is neither true nor false.")
+
     def __repr__(self) -> str:
         if not all(self._size()):
             return f"  {shape_text(self._size())} empty {self._class} array"

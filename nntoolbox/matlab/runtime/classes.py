@@ -24,7 +24,7 @@ from nntoolbox.matlab.values.names import from_attribute, to_attribute
 
 COPYABLE = "matlab.mixin.Copyable"
 _OUR_ANCESTORS = {"": [], "handle": ["handle"], COPYABLE: [COPYABLE, "handle"]}
-_DTYPES = {"cell": CELL, "string": STRING, "struct": record([])}
+_DTYPES: dict[str, Any] = {"cell": CELL, "string": STRING, "struct": record([])}
 
 
 def _is_running(name: str) -> bool:

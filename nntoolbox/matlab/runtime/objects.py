@@ -190,10 +190,10 @@ class UserObject(Opaque):
         (bracket, key), rest = steps[0], steps[1:]
         if bracket == "{":
             raise MatlabError(f"Braces need a cell, but got a {self._class}.")
+        if bracket == "(" and rest:
+            return self._element_to_change(key)._assign(rest, value)
         if bracket == "(":
-            return (
-                self._element_to_change(key)._assign(rest, value) if rest else self._put(key, value)
-            )
+            return self._put(key, value)
         if len(self._instances) != 1:
             raise MatlabError("A property of an array of objects is assigned one object at a time.")
         if not (found := self._kind.properties.get(key)):
@@ -202,7 +202,9 @@ class UserObject(Opaque):
                 f"The class {self._class} has no property {key!r}.{hint}",
                 "MATLAB:noPublicFieldForClass",
             )
-        return self._assign_part(found, rest, value) if rest else found.write(self, value)
+        if rest:
+            return self._assign_part(found, rest, value)
+        return found.write(self, value)
 
     def _element_to_change(self, key: Any) -> "UserObject":
         try:
@@ -227,6 +229,11 @@ class UserObject(Opaque):
         else:
             assign(part, steps, value)
             found.write(self, own(part))
+
+    def __bool__(self) -> bool:
+        if not (as_logical := self._method("logical")):
+            raise MatlabError(f"A {self._class} is neither true nor false.")
+        return bool(as_logical(self))
 
     def __repr__(self) -> str:
         is_one, names = math.prod(self._shape) == 1, self._names()

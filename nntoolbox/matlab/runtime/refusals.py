@@ -49,6 +49,7 @@ _LACKING = """eigs svds spdiags speye sprand spy convn fft2 ifft2 fftn expm logm
     hess gmres pcg lsqr lsqnonneg lsqcurvefit fsolve ode23 ode15s ode113 dde23 bvp4c pdepe
     integral2 integral3 dblquad griddata griddedInterpolant scatteredInterpolant interp3
     interpn delaunay voronoi convhull inpolygon polyarea graph digraph timetable timeseries retime
+    between caldiff calendarDuration table2timetable readtimetable setvaropts
     synchronize innerjoin outerjoin groupsummary rowfun varfun stack unstack jsonencode jsondecode
     xmlread xmlwrite h5read ncread matfile memmapfile timer onCleanup inputname
     dictionary ttest ttest2 anova1 anova2 kstest ranksum signrank ksdensity normfit

@@ -313,7 +313,7 @@ class Session:
         scope = self._new_scope(id(namespace), Path(namespace.get("__file__", "script")).absolute())
         functions = _functions_in(namespace)
         files = {f.name: _PortedFile(f) for f in functions if f.is_main}
-        scope.functions |= {f.name: f for f in functions} | files
+        scope.functions |= {**{f.name: f for f in functions}, **files}
         self._ported |= files
         return scope
 

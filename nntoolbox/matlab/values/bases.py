@@ -234,7 +234,7 @@ class PendingCall(Placeholder):
 
     def __getattr__(self, name: str) -> Any:
         """``Layer.create`` is a member of the class, where ``f.x`` is a field of what f gives."""
-        named = None if name[0] == "_" else getattr(self._function, "entry", self._function)
+        named: Any = None if name[0] == "_" else getattr(self._function, "entry", self._function)
         if named and getattr(named, "is_class", False):
             return named.static_member(name)
         return super().__getattr__(name)

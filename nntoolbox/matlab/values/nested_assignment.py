@@ -31,6 +31,7 @@ from nntoolbox.matlab.values.dtypes import (
     kind_of,
     nd,
     record,
+    shape_of,
     text,
 )
 from nntoolbox.matlab.values.names import from_attribute
@@ -120,7 +121,7 @@ def assign_each(places: into, outputs: Callable[[int], Any]) -> None:
     target, whole_path, _ = _path_of(places)
     (bracket, key), *rest = whole_path
     paths: list[Sequence[Step]] = [whole_path]
-    if bracket == "." and kind_of(target) == "V":
+    if bracket == "." and (kind_of(target) == "V" or hasattr(type(target), "_elements")):
         bracket, key, rest = "(", subscripts.ALL, [(bracket, key)]
     if bracket != ".":
         marks = _marked(target, key)
@@ -139,7 +140,7 @@ def assign_each(places: into, outputs: Callable[[int], Any]) -> None:
 
 def _marked(target: Any, key: Any) -> Data:
     """Return where subscripts point, in an array that has grown to reach them."""
-    return subscripts.write(np.zeros(nd(target).shape, bool), key, np.ones((1, 1), bool), blank)
+    return subscripts.write(np.zeros(shape_of(target), bool), key, np.ones((1, 1), bool), blank)
 
 
 def _become(target: Any, dtype: np.dtype[Any]) -> None:

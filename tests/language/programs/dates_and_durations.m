@@ -33,6 +33,7 @@ assert(isequal(day(monthly), [31 29 31 30]) && t(2) + calyears(1) == datetime(20
 assert(t(1) - calweeks(1) + caldays(7) + calquarters(0) == t(1))
 assert(dateshift(t(1), 'end', 'month') == t(2) && dateshift(t(1), 'start', 'month', 'next') == t(3))
 assert(dateshift(t(1), 'start', 'week') == datetime(2024, 2, 25))
+assert(isequal(fillmissing([0; NaN; 4], 'linear', 'SamplePoints', t(1) + [0; 1; 4]), [0; 1; 4]))
 count = 0;
 for each = t(1):t(3), count = count + day(each); end
 later(3) = t(1);

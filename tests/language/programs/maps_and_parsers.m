@@ -1,7 +1,7 @@
 % Octave runs this too.
 m = containers.Map();
 m('b') = 2; m('a') = [1 2]; same = m; same('c') = 'text';
-assert(m.Count == 3 && length(m) == 3 && isequal(keys(m), {'a', 'b', 'c'}))
+assert(m.Count == 3 && length(m) == 3 && m.length() == 3 && isequal(keys(m), {'a', 'b', 'c'}))
 assert(isequal(values(m, {'b', 'c'}), {2, 'text'}) && isequal(isKey(m, {'a', 'z'}), [true false]))
 remove(m, 'a');
 assert(~m.isKey('a') && isequal(m.values(), {2, 'text'}) && ~isKey(m, 1) && isa(m, 'containers.Map'))

@@ -5,6 +5,8 @@ before = layers;
 layers(2).W = 20; layers(end + 1) = Layer(4); layers(1) = [];
 assert(isequal([layers.W], [20 3 4]) && isequal([before.W], 1:3) && numel(layers) == 3)
 assert(isequal(arrayfun(@(x) x.forward(2), layers), [40 6 8]) && layers(end).width == 1)
+[before.b] = deal(4, 5, 6);
+assert(isequal([before.b], 4:6))
 gaps(3) = Layer(9);
 assert(isequal(gaps(1).W, [1 2]) && isequal(size([gaps; layers]'), [3 2]))
 net.layers(2) = Layer(5); net.layers(2) = net.layers(2).train(1);

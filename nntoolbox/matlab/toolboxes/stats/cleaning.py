@@ -6,6 +6,7 @@ from typing import Any, Literal
 import numpy as np
 
 from nntoolbox.errors import CallError, UnsupportedError
+from nntoolbox.matlab.library.date_text import DAY
 from nntoolbox.matlab.library.table_class import Table
 from nntoolbox.matlab.runtime.registry import FUNCTIONS, builtin
 from nntoolbox.matlab.toolboxes.stats.columns import (
@@ -24,6 +25,7 @@ from nntoolbox.matlab.values.dtypes import (
     Data,
     MatlabError,
     checked,
+    class_of,
     flat,
     is_text,
     kind_of,
@@ -52,8 +54,8 @@ def _detail_and_dimension(
 def _sample_points(given: Any, count: int) -> Data:
     if given is None:
         return np.arange(1.0, count + 1)
-    if kind_of(given) not in "fiu":
-        raise UnsupportedError("'SamplePoints' are supported as numbers. For dates, use datenum.")
+    if class_of(given) in ("datetime", "duration"):
+        given = given._codes / DAY
     points = real_vector("'SamplePoints'", given)
     if len(points) != count or not (np.diff(points) > 0).all():
         raise MatlabError(f"'SamplePoints' needs {count} numbers that rise.")
