@@ -95,3 +95,11 @@ def sample_order(wanted: Any, found: Any, first: str, second: str) -> Indices | 
             f"{_BY_POSITION}"
         )
     return order
+
+
+def in_order_of(first: Any, second: Any, first_name: str, second_name: str) -> Any:
+    """Return `second` with its samples in the order of the first's, if both are labelled."""
+    if not (is_labelled(first) and is_labelled(second)):
+        return second
+    order = sample_order(first.axes[-1], second.axes[-1], first_name, second_name)
+    return second if order is None else second.take(order, axis=second.ndim - 1)

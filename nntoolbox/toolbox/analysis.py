@@ -10,6 +10,7 @@ from nntoolbox.cells import Cell
 from nntoolbox.dialect import literal, try_transposing
 from nntoolbox.errors import CallError, DataError
 from nntoolbox.model.data import first_outputs, is_empty, whole_number
+from nntoolbox.model.labels import in_order_of
 from nntoolbox.model.param_checks import text
 from nntoolbox.model.performance import read_pair
 from nntoolbox.model.signals import read_signals
@@ -187,7 +188,7 @@ def nncorr(a: Any, b: Any, maxlag: Any = None, flag: str = "none") -> Any:
     if isinstance(maxlag, str):
         maxlag, flag = None, maxlag
     scaling = choose("nncorr", text(flag, "flag"), ["none", "biased", "unbiased", "coeff"])
-    first, second = _series(a, "a"), _series(b, "b")
+    first, second = _series(a, "a"), _series(in_order_of(a, b, "a", "b"), "b")
     samples, steps = first.shape[1:]
     if second.shape[1:] != (samples, steps) or not (first.size and second.size):
         raise DataError(

@@ -19,6 +19,7 @@ from nntoolbox.model.data import (
     refuse_infinity,
     whole_number,
 )
+from nntoolbox.model.labels import in_order_of
 from nntoolbox.model.param_checks import positive
 from nntoolbox.model.signals import read_signals
 from nntoolbox.toolbox.calls import as_samples, each_element, published
@@ -230,7 +231,7 @@ def _general(name: str, operation: np.ufunc, doc: str, example: str) -> Callable
     def function(A: Any, B: Any) -> Any:
         if isinstance(A, Cell) or isinstance(B, Cell):
             return each_element(function, A, B)
-        a, b = as_array(A, "A"), as_array(B, "B")
+        a, b = as_array(A, "A"), as_array(in_order_of(A, B, "A", "B"), "B")
         if a.ndim + b.ndim == 3 and a.size == b.size and (a.size, 1) in (a.shape, b.shape):
             a, b = a.reshape(-1, 1), b.reshape(-1, 1)  # one sample, not a table of all pairs
         try:

@@ -18,6 +18,7 @@ from nntoolbox.model.data import (
     refuse_infinity,
     require_rows,
 )
+from nntoolbox.model.labels import in_order_of
 from nntoolbox.model.param_checks import finite
 from nntoolbox.toolbox.processing import fit
 
@@ -50,7 +51,7 @@ def _scaled(scale: Scale, data: Any, first: Any, second: Any, undo: bool = False
 
 def _fitted(scale: Scale, settings: Callable[[Array], Any], name: str, p: Any, t: Any) -> list[Any]:
     results = []
-    for values in [p] if t is None else [p, t]:
+    for values in [p] if t is None else [p, in_order_of(p, t, "p", "t")]:
         x, form = as_matrix(values, f"The input of {name}")
         if not x.size:
             raise DataError(f"{name} got no data.")

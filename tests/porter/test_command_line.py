@@ -137,3 +137,9 @@ def test_a_bad_destination_is_noticed_before_the_run(tmp_path, monkeypatch, caps
     assert main(["run", "a.m", *option]) == 1
     out, err = capsys.readouterr()
     assert (out, "Cannot write" in err) == ("", True)
+
+
+def test_a_function_is_the_same_whatever_was_loaded_before_it(tmp_path):
+    (tmp_path / "a.m").write_text("tansig(1); rng('default'), disp(min(randperm(3)))")
+    command = [sys.executable, "-m", "nntoolbox", "run", tmp_path / "a.m"]
+    assert subprocess.check_output(command, text=True).split() == ["1"]

@@ -107,3 +107,17 @@ def test_names_last_through_files_and_go_with_new_data(tmp_path):
     assert (net.input.names, net.output.names) == (["a", "b", "c"], ["y"])
     assert_array_equal(nn.mapminmax("apply", X[["b", "c", "a"]].T, saved.ps), scaled)
     assert nn.configure(net, scaled, Y.y).input.names == []
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda p, t: premnmx(p, t)[3],
+        lambda p, t: prestd(p, t)[3],
+        gsubtract,
+        lambda p, t: nncorr(p, t, 1),
+    ],
+)
+def test_functions_of_two_series_match_their_samples(call):
+    p, t = pd.Series([1.0, 2, 4]), pd.Series([3.0, 9, 5])
+    np.testing.assert_array_equal(call(p, t.iloc[::-1]), call(p, t))

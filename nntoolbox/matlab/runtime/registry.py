@@ -94,6 +94,10 @@ class _Registry(Mapping[str, Entry]):
         lines = INDEX.read_text().splitlines()
         return {name: modules for name, *modules in map(str.split, lines)}
 
+    def home_of(self, name: str) -> str | None:
+        """Return the module that declares a function, without importing it."""
+        return f"nntoolbox.matlab.{self._index[name][0]}" if name in self._index else None
+
     def load(self, name: str) -> None:
         """Import the modules that declare a function, or methods, of this name."""
         if name not in self._loaded:
@@ -177,10 +181,11 @@ def _entry(body: Function, call: Function, gives: Gives) -> Entry:
     return Entry(call, gives, body.__module__, minds_none, body)
 
 
-def define(name: str, body: Function, gives: Gives = Gives.VALUE) -> None:
+def adapter(name: str, body: Function, gives: Gives = Gives.VALUE) -> None:
     """Enter an adapter of a toolbox function. A `builtin` of the same name takes its place."""
     call = _conventional(name, body, gives, "", dispatches=True)
-    FUNCTIONS.declared.setdefault(name, _entry(body, call, gives))
+    if FUNCTIONS.home_of(name) in (None, body.__module__):
+        FUNCTIONS.declared.setdefault(name, _entry(body, call, gives))
 
 
 def builtin(

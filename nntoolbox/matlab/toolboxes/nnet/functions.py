@@ -11,7 +11,7 @@ import nntoolbox
 from nntoolbox import exports
 from nntoolbox.dialect import as_in_script, in_script
 from nntoolbox.matlab.bridge import from_python
-from nntoolbox.matlab.runtime.registry import Gives, define
+from nntoolbox.matlab.runtime.registry import Gives, adapter
 from nntoolbox.matlab.runtime.session import current
 from nntoolbox.matlab.toolboxes.nnet import networks, plotting  # noqa: F401 - they enter their adapters
 from nntoolbox.matlab.toolboxes.nnet.positions import moved, to_toolbox
@@ -122,7 +122,7 @@ def _enter(name: str) -> None:
     body.__doc__ = getattr(nntoolbox, name).__doc__
     returned = signature(name).return_annotation
     gives = _GIVES.get(Network if name in _ALSO_GIVE_NETWORKS else returned, Gives.VALUE)
-    define(name, body, gives)
+    adapter(name, body, gives)
 
 
 _NOT_ENTERED = {*nntoolbox.study.__all__, *nntoolbox.optimisers.__all__, "release"}
