@@ -93,7 +93,8 @@ def port(
 
     Examples
     --------
-    >>> script = getfixture("tmp_path") / "total.m"
+    >>> from pathlib import Path
+    >>> script = Path("total.m")
     >>> _ = script.write_text("s = 0;\\nfor k = 1:4, s = s + k; end")
     >>> port(script).run()
     {'s': 10.0, 'k': 4.0}

@@ -30,7 +30,8 @@ class _Copying(io.TextIOBase):
         return self._stream.write(text)
 
     def flush(self) -> None:
-        self._stream.flush()
+        if not self._stream.closed:  # the garbage collector flushes too, maybe much later
+            self._stream.flush()
 
 
 def _abridged(output: str) -> str:

@@ -36,7 +36,8 @@ class Twister:
 
     @property
     def state(self) -> list[int]:
-        return np.append(*self._state.get_state()[1:3]).tolist()  # type: ignore[index]
+        table, position = self._state.get_state()[1:3]  # type: ignore[index]
+        return [*table.tolist(), position]
 
     @state.setter
     def state(self, numbers: list[int]) -> None:

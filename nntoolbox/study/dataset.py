@@ -142,7 +142,8 @@ def readdataset(
 
     Examples
     --------
-    >>> path = getfixture("tmp_path") / "mix.csv"
+    >>> from pathlib import Path
+    >>> path = Path("mix.csv")
     >>> _ = path.write_text("sand,cure,strength\\n" + "1,air,20.5\\n2,water,31.5\\n" * 5)
     >>> readdataset(path, "strength")
     10 samples

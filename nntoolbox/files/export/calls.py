@@ -45,10 +45,9 @@ def genFunction(
     --------
     >>> from nntoolbox import newff, setwb
     >>> import runpy
-    >>> path = getfixture("tmp_path") / "line.py"
     >>> net = setwb(newff([[0, 1]], [1], ["purelin"]), [10, 2])
-    >>> genFunction(net, path, ShowLinks="no")
-    >>> runpy.run_path(path)["line"]([1, 2, 3])
+    >>> genFunction(net, "line.py", ShowLinks="no")
+    >>> runpy.run_path("line.py")["line"]([1, 2, 3])
     array([12., 14., 16.])
     """
     from nntoolbox.files.export import matlab_code, numpy_code
@@ -97,7 +96,7 @@ def exportONNXNetwork(net: Network, filename: FileName, *pairs: Any, **keywords:
     Examples
     --------
     >>> from nntoolbox import newlind
-    >>> exportONNXNetwork(newlind([1, 2], [3, 5]), "line.onnx")  # doctest: +SKIP
+    >>> exportONNXNetwork(newlind([1, 2], [3, 5]), "line.onnx")
     """
     from nntoolbox.files.export.onnx_model import OPSETS, serialised
     from nntoolbox.files.export.program import Program
