@@ -14,6 +14,7 @@ COMMANDS = {
     "run": "run a MATLAB script",
     "fit": "fit a network to a spreadsheet, and write a report",
     "port": "write a script, or a folder of them, as Python",
+    "check": "say whether a Python port agrees with its script",
     "install-kernel": "add a Jupyter kernel for MATLAB code",
 }
 

@@ -57,6 +57,13 @@ GENERATORS = {
 }
 
 
+class Replay:
+    """Lets two programs draw the same numbers as each other, though not the ones they ask for."""
+
+    offset = 0  # added to every seed
+    shuffled: int | None = None  # the seed that "shuffle" gives
+
+
 class Stream:
     """A generator at some position. `rng()` returns one, and `rng(stream)` goes back to it."""
 
@@ -65,7 +72,7 @@ class Stream:
         self.Seed = seed
         self.just_seeded = False  # by the user, with nothing drawn since
         self.progress = (0, 0)  # how many uniform and normal numbers its generator has made
-        self._uniform = GENERATORS[generator].source(seed)
+        self._uniform = GENERATORS[generator].source((seed + owned(Replay).offset) % 2**32)
         self._normals: Stream | None = None  # where they come from, if not from this generator
         if not GENERATORS[generator].normal:
             self._normals = Stream("v5normal")
@@ -139,7 +146,7 @@ class Stream:
 
 def fresh_seed() -> int:
     """Return a seed that differs each time."""
-    return int.from_bytes(os.urandom(4))
+    return owned(Replay).shuffled or int.from_bytes(os.urandom(4))
 
 
 def _worker_id() -> int | None:
