@@ -112,10 +112,10 @@ def test_names_last_through_files_and_go_with_new_data(tmp_path):
 @pytest.mark.parametrize(
     "call",
     [
-        lambda p, t: premnmx(p, t)[3],
-        lambda p, t: prestd(p, t)[3],
-        gsubtract,
-        lambda p, t: nncorr(p, t, 1),
+        lambda p, t: nn.premnmx(p, t)[3],
+        lambda p, t: nn.prestd(p, t)[3],
+        nn.gsubtract,
+        lambda p, t: nn.nncorr(p, t, 1),
     ],
 )
 def test_functions_of_two_series_match_their_samples(call):
