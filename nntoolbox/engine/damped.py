@@ -12,7 +12,6 @@ from functools import partial
 from typing import Any, TypeGuard
 
 import numpy as np
-from numpy.linalg._umath_linalg import solve1
 
 from nntoolbox.arrays import Array
 from nntoolbox.engine.chunks import LANES, threads
@@ -25,6 +24,20 @@ from nntoolbox.functions.performance import squares
 # Below this order, Cholesky's method saves less in a usual run than importing SciPy costs.
 _LARGE_ORDER = 200
 _LOST_IN_ROUNDING = 1e-6
+
+
+def _checked_solve(matrix: Array, right: Array) -> Any:
+    try:
+        return np.linalg.solve(matrix, right)
+    except np.linalg.LinAlgError:
+        return right * np.nan
+
+
+try:
+    # This is np.linalg.solve without its checks, which take a third of the time. It is private.
+    from numpy.linalg._umath_linalg import solve1 as _solve
+except ImportError:
+    _solve = _checked_solve
 
 
 class Gram:
@@ -45,8 +58,7 @@ class Gram:
         shift = damping + decay
         # trainbr, which has a decay, imports SciPy in any case.
         if len(right) < _LARGE_ORDER and not decay:
-            # This is np.linalg.solve without its checks, which take a third of the time.
-            return solve1(self._shifted(shift), right)
+            return _solve(self._shifted(shift), right)
         from scipy.linalg.lapack import dposv
 
         threads.hold_blas()

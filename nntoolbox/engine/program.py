@@ -60,7 +60,8 @@ def ufunc_loop(ufunc: Any) -> Loop:
     """Return a ufunc's loop for doubles. A comparison's gives 0.0 or 1.0.
 
     See the docstring of ``numpy.ufunc._get_strided_loop``. If NumPy changes that layout, it
-    renames the capsule, and this raises `ValueError`.
+    renames the capsule, and this raises `ValueError`. If it drops those private methods, this
+    raises `AttributeError`. Either way `trace` gives up, and the call runs in NumPy.
     """
     if ufunc in COMPARISONS:
         return _comparison_loop(COMPARISONS[ufunc])

@@ -1,5 +1,6 @@
 """Compiled tapes against the same tapes run by NumPy, digit for digit."""
 
+import runpy
 import signal
 import subprocess
 import sys
@@ -10,7 +11,7 @@ import pytest
 from numpy.testing import assert_array_equal
 
 from nntoolbox import *
-from nntoolbox.engine import program, tracing
+from nntoolbox.engine import damped, program, tracing
 from nntoolbox.engine.tape import AtStep, Pure, Routine, assign, load
 from nntoolbox.functions.transfer import TRANSFERS
 
@@ -147,6 +148,28 @@ def test_traced_arrays_mean_what_numpys_do(both_ways, function, special):
         return x
 
     assert both_ways(job)[0].is_native
+
+
+@pytest.mark.parametrize("failure", [AttributeError, ValueError], ids=["gone", "changed"])
+def test_training_does_without_numpys_private_loops(both_ways, monkeypatch, failure):
+    def lacking(ufunc):
+        raise failure
+
+    monkeypatch.setattr(tracing, "ufunc_loop", lacking)
+    routines = both_ways(lambda: trained(feedforwardnet(3, "traingd"), P, T))
+    assert routines and not any(routine.is_native for routine in routines)
+
+
+def test_trainlm_does_without_numpys_private_solver(monkeypatch):
+    monkeypatch.delattr("numpy.linalg._umath_linalg.solve1")
+    module = runpy.run_path(damped.__file__)
+    monkeypatch.undo()  # np.linalg.solve itself needs it in this NumPy
+    matrix, right = P @ P.T, P[:, 0]
+    assert module["_solve"] is module["_checked_solve"]
+    assert_array_equal(
+        module["Gram"](matrix.copy()).solve(0.1, 0, right), damped.Gram(matrix).solve(0.1, 0, right)
+    )
+    assert np.isnan(module["Gram"](np.zeros((3, 3))).solve(0, 0, right)).all()
 
 
 def test_a_sum_that_would_differ_is_left_to_numpy(both_ways, monkeypatch):
