@@ -11,6 +11,7 @@ import numpy as np
 from nntoolbox.arrays import Array
 from nntoolbox.engine.chunks import threads
 from nntoolbox.errors import SettingError, warn
+from nntoolbox.state import owned
 from nntoolbox.training.rule import Epochs, Param, Trainer
 from nntoolbox.training.trainers import TRAINERS
 
@@ -24,7 +25,11 @@ _DIVERGED = 1e12  # times the performance at epoch 0
 _COLLAPSED = 0.01  # effective parameters
 _SECOND_INTERRUPT = 2.0  # seconds
 
-_last_interrupt = -math.inf
+
+class Interrupts:
+    """When Ctrl-C last stopped a run, by `perf_counter`."""
+
+    latest = -math.inf
 
 
 def row_names(trainer: Trainer) -> list[str]:
@@ -133,9 +138,9 @@ def _ceiling(first: float) -> float:
 
 def _interrupted(run: _Run) -> str:
     """Treat Ctrl-C as MATLAB's stop button, unless it comes twice in quick succession."""
-    global _last_interrupt
-    earlier, _last_interrupt = _last_interrupt, perf_counter()
-    if _last_interrupt - earlier < _SECOND_INTERRUPT or not run.last[1].size:
+    interrupts = owned(Interrupts)
+    earlier, interrupts.latest = interrupts.latest, perf_counter()
+    if interrupts.latest - earlier < _SECOND_INTERRUPT or not run.last[1].size:
         raise KeyboardInterrupt from None
     warn(f"Training was stopped at epoch {run.last[0]}. Press Ctrl-C twice to end the program.")
     return "user"

@@ -2,6 +2,8 @@ import numpy as np
 import pytest
 
 from nntoolbox import newff, release
+from nntoolbox.state import owned
+from nntoolbox.training.loop import Interrupts
 
 
 @pytest.fixture
@@ -54,4 +56,4 @@ def interrupted_at():
 @pytest.fixture(autouse=True)
 def no_recent_interrupt(monkeypatch):
     """A Ctrl-C that a test makes must not count as the first of two in a later test."""
-    monkeypatch.setattr("nntoolbox.training.loop._last_interrupt", -np.inf)
+    monkeypatch.setattr(owned(Interrupts), "latest", -np.inf)
