@@ -71,6 +71,11 @@ def suggestion(name: str, known: Iterable[str]) -> str:
     return f" Did you mean {by_lower_case[nearest[0]]!r}?" if nearest else ""
 
 
+def counted(count: float, noun: str) -> str:
+    """Write a count with its noun, as in ``1 row`` and ``3 rows``."""
+    return f"{count:.0f} {noun}" if count == 1 else f"{count:.0f} {noun}s"
+
+
 def import_extra(module: str, extra: str) -> ModuleType:
     """Import a library of an optional extra, or say how to install it."""
     try:

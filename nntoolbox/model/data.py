@@ -8,7 +8,7 @@ import numpy as np
 
 from nntoolbox.arrays import Array, shape_text
 from nntoolbox.dialect import a_cell, literal, position, try_transposing, worded
-from nntoolbox.errors import CallError, DataError
+from nntoolbox.errors import CallError, DataError, counted
 
 Form = Literal["number", "vector", "matrix", "cell"]
 
@@ -95,8 +95,8 @@ def require_rows(matrix: Array, rows: int, name: str, taker: str = "the network"
     if len(matrix) != rows:
         hint = f" {try_transposing(name)}" if matrix.shape[1] == rows else ""
         raise DataError(
-            f"{name} is {shape_text(matrix.shape)}, but {taker} expects {rows} "
-            f"row{'s' * (rows != 1)}.{hint}"
+            f"{name} is {shape_text(matrix.shape)}, but {taker} expects "
+            f"{counted(rows, 'row')}.{hint}"
         )
 
 

@@ -49,7 +49,7 @@ class Weight(Shared):
 
 @dataclass(frozen=True, eq=False)
 class Layer(Shared):
-    """Some neurons. A size of 0 awaits `configure`."""
+    """Some neurons. `configure` sets a size that is 0."""
 
     dimensions: tuple[int, ...] = (0,)
     transferFcn: Any = "purelin"

@@ -44,7 +44,7 @@ class Port(Shared):
 
     @property
     def size(self) -> int:
-        """The number of rows before processing, or 0 if the port awaits `configure`."""
+        """The number of rows before processing, or 0 until `configure` sets it."""
         return 0 if self.settings is None else len(self.range)
 
     def fitted(self, x: Array, keep: bool = False) -> "Port":

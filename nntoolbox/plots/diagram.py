@@ -28,7 +28,7 @@ _TEXT_HEIGHT, _LETTER_WIDTH = 0.25, 0.62  # in rows, and in text heights
 def view(net: Network, *, ax: Axes | None = None) -> Figure:
     """Draw a network: its inputs, layers and outputs with their sizes, weights and delays.
 
-    Wires that skip layers run above them, and loops run below. A size of 0 awaits `configure`.
+    Wires that skip layers run above them, and loops run below. A size of 0 is not set yet.
 
     Parameters
     ----------

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from nntoolbox.arrays import Array
-from nntoolbox.errors import CallError, DataError
+from nntoolbox.errors import CallError, DataError, counted
 from nntoolbox.fields import Struct
 from nntoolbox.model.data import as_array, is_empty, whole_number
 from nntoolbox.plots import canvas
@@ -217,7 +217,7 @@ def _draw_curves(ax: Axes, epochs: Array, curves: dict[str, Array], goal: float)
 def _label_epochs(ax: Axes, epochs: Array) -> None:
     ax.set_xlim(0, max(epochs[-1], 1))
     canvas.count_along(ax.xaxis)
-    canvas.label(ax, x=f"{epochs[-1]:.0f} Epoch{'s' * int(epochs[-1] != 1)}")
+    canvas.label(ax, x=counted(epochs[-1], "Epoch"))
 
 
 def _scale_logarithmically(ax: Axes, values: Array) -> None:

@@ -160,12 +160,13 @@ class Comparison(SetupRuns):
             median, low, high = (_shown(figure, x) for x in self._quartiles(name, figure))
             return median if median == "-" else f"{median} ({low} to {high})"
 
-        any_diverged = any(self._count(name, "diverged") for name in self.runs)
-        heading = ["Set-up", "Runs", "Goal met", *["Diverged"] * any_diverged]
+        diverged = {name: self._count(name, "diverged") for name in self.runs}
+        any_diverged = any(diverged.values())
+        heading = ["Set-up", "Runs", "Goal met", *(["Diverged"] if any_diverged else [])]
         rows = [
             [
                 *(self._labels[name], str(len(runs)), _share(self._count(name, "goal"), len(runs))),
-                *[str(self._count(name, "diverged"))] * any_diverged,
+                *([str(diverged[name])] if any_diverged else []),
                 *(spread(name, figure) for figure in self._figures),
             ]
             for name, runs in self.runs.items()

@@ -33,7 +33,7 @@ def chain(
 ) -> Network:
     """Return a network, with zero weights, of layers that have biases and each feed the next.
 
-    Without `ranges` the input awaits `configure`, as does the output if the last size is 0.
+    `configure` sets the input if there are no `ranges`, and the output if the last size is 0.
     `processing` is that of the input and of the output. In a `cascade`, the input and each
     layer feed all later layers.
     """

@@ -24,7 +24,9 @@ def _public(name: str, doc: str, example: str) -> Callable[..., Array]:
         rows = whole_number(S, "S")
         is_count = np.size(PR) == 1
         ranges = np.zeros((whole_number(PR, "R"), 2)) if is_count else as_ranges(PR, "PR")
-        blanks = [Blank(rows, ranges), Blank(rows, np.zeros((1, 2)))][: max(nargout, 1)]
+        blanks = [Blank(rows, ranges)]
+        if nargout > 1:
+            blanks.append(Blank(rows, np.zeros((1, 2))))  # the biases
         return first_outputs([INITIALISERS[name](blank) for blank in blanks], nargout, name)
 
     return published(function, name, doc + _FORMS.format(name=name), example)

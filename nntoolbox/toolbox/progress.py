@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any, TextIO
 
+from nntoolbox.errors import counted
 from nntoolbox.model.net import Network
 from nntoolbox.model.record import Record
 from nntoolbox.training.loop import Report, Row, row_names
@@ -45,7 +46,7 @@ def _num2str(x: float) -> str:
 
 def summary_line(record: Record) -> str:
     """Say what MATLAB's window would: the trainer, the epochs, why it stopped, and the errors."""
-    epochs = f"{record.num_epochs} epoch{'' if record.num_epochs == 1 else 's'}"
+    epochs = counted(record.num_epochs, "epoch")
     sets = {
         "training": record.best_perf,
         "validation": record.best_vperf,

@@ -96,7 +96,7 @@ class Program:
                 self._constant(f"{signal}_step{k}_{name}", value) if np.ndim(value) else value
                 for name, value in zip(formula.parameters[1:], values, strict=True)
             )
-            remark = f"{'Output' if reverse else 'Input'} {signal}: {'reverse ' * reverse}{fcn}"
+            remark = f"Output {signal}: reverse {fcn}" if reverse else f"Input {signal}: {fcn}"
             source = self._assign(target, formula(source, *operands), remark)
         return source
 

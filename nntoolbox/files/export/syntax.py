@@ -4,6 +4,7 @@ import textwrap
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import NamedTuple
 
+from nntoolbox.errors import counted
 from nntoolbox.files.export.program import Program, Signals
 from nntoolbox.files.export.terms import Call, Formula, Literal, Name, Operation, Term
 
@@ -88,7 +89,7 @@ def sizes(signals: Signals) -> str:
 
 def _heights(signals: Signals) -> str:
     *others, last = signals.values()
-    return f"{listed(others)} and {last} rows" if others else f"{last} row{'s' * (last != 1)}"
+    return f"{listed(others)} and {last} rows" if others else counted(last, "row")
 
 
 def matrices_manual(program: Program) -> list[str]:

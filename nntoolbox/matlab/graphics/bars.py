@@ -63,7 +63,10 @@ def _bars(axes: Graphic, arguments: Sequence[Any], letters: str) -> list[Graphic
         looks += ["BarWidth", data.pop()]
     if len(data) == 2 and kind_of(data[0]) in "OT":
         data[0] = categorical(data[0], data[0])  # in the order given
-    looks += ["BarLayout", "stacked"] * ("stacked" in words) + ["BarWidth", 1] * ("histc" in words)
+    if "stacked" in words:
+        looks += ["BarLayout", "stacked"]
+    if "histc" in words:
+        looks += ["BarWidth", 1]
     side = made_ready(axes)
     added = add_series(side, "bar", numbers_of(side, data, letters), [*looks, *pairs])
     for series in added:

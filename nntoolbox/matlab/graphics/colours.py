@@ -183,7 +183,7 @@ def colorbar(axes: Graphic, *arguments: Any) -> Graphic | None:
     word = {"vert": "eastoutside", "horiz": "southoutside"}.get(
         word.removesuffix("ical").removesuffix("ontal"), word
     )
-    return configured(key, [*["Location", word] * bool(word), *pairs])
+    return configured(key, ["Location", word, *pairs] if word else pairs)
 
 
 @axes_command()

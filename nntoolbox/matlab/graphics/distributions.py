@@ -19,6 +19,7 @@ from nntoolbox.matlab.graphics.recording import (
 )
 from nntoolbox.matlab.graphics.styles import line_specification
 from nntoolbox.matlab.library.categories import Categorical
+from nntoolbox.matlab.library.dimensions import is_given
 from nntoolbox.matlab.library.numerics import vector
 from nntoolbox.matlab.runtime.registry import Gives, builtin
 from nntoolbox.matlab.values.array import cell_of
@@ -101,8 +102,9 @@ def histfit(
 ) -> list[Graphic]:
     """Plot a histogram with the normal curve that fits it."""
     values = vector(not_text(x))[~np.isnan(vector(x))]
-    is_given = bins is not None and nd(bins).size
-    counts, centres = _binned(values, whole(bins) if is_given else np.ceil(len(values) ** 0.5))
+    counts, centres = _binned(
+        values, whole(bins) if is_given(bins) else np.ceil(len(values) ** 0.5)
+    )
     side, mean, spread = made_ready(axes), values.mean(), values.std(ddof=1)
     scores = np.linspace(-3, 3, 100)
     density = np.exp(-(scores**2) / 2) / (spread * np.sqrt(2 * np.pi))

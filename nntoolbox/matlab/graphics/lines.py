@@ -122,8 +122,9 @@ def _bare_lines(axes: Graphic, arguments: tuple[Any, ...], shade: Any) -> list[G
     pairs = [*line_pairs(style), *pairs]
     if not data:
         return [add_plot(axes.side, "line", pairs, xdata=[], ydata=[], color=shade)]
-    is_single = all(1 in table.shape for table in numbers_of(axes, data))
-    return add_lines(axes.side, "line", [*data, *["Color", shade] * is_single, *pairs], len(data))
+    if all(1 in table.shape for table in numbers_of(axes, data)):  # one line
+        pairs = ["Color", shade, *pairs]
+    return add_lines(axes.side, "line", [*data, *pairs], len(data))
 
 
 @axes_command()

@@ -40,7 +40,9 @@ def painter(paint: Painter) -> Painter:
 def _points(ax: Any, graphic: Graphic) -> list[Data]:
     x, y, z = (graphic.vector(name) for name in ("xdata", "ydata", "zdata"))
     x = np.arange(len(y)) + 1.0 if graphic.has("is_counted") else x
-    return [x, y, np.zeros_like(x) if z is None or not z.size else z][: 3 if ax.name == "3d" else 2]
+    if ax.name != "3d":
+        return [x, y]
+    return [x, y, np.zeros_like(x) if z is None or not z.size else z]
 
 
 def own_colours(graphic: Graphic) -> Any:

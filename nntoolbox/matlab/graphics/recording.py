@@ -33,7 +33,8 @@ def _runs(arguments: Sequence[Any], words: Collection[str] = ()) -> list[Call]:
     runs = [Call([], set(), {}, ())]
     for k, argument in enumerate(arguments):
         if not is_text(argument):
-            runs += [Call([], set(), {}, ())] * bool(runs[-1].style)
+            if runs[-1].style:
+                runs.append(Call([], set(), {}, ()))
             runs[-1].data.append(argument)
             continue
         given = text(argument).lower()

@@ -255,7 +255,9 @@ def pbaspect(axes: Graphic, ratio: Any = None) -> Any:
 def view(axes: Graphic, first: Any = None, elevation: float | None = None) -> tuple[Any, ...]:
     """Set or return the point of view: view(azimuth, elevation), view(2), view(3), view(net)."""
     if first is not None:
-        given: list[Any] = [*vector(first), *[elevation] * (elevation is not None)]
+        given: list[Any] = [*vector(first)]
+        if elevation is not None:
+            given.append(elevation)
         if kind_of(first) in "UT" or not (len(given) in (2, 3) or given in ([2], [3])):
             raise MatlabError("view takes 2, 3, an azimuth and an elevation, or a direction.")
         if len(given) == 3:

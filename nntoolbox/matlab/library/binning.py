@@ -56,9 +56,8 @@ def histc(x: Any, edges: Any, dimension: Numbers = None) -> tuple[Data, Data]:
         return counts[1:]
 
     is_one_line = dimension is None and bins.shape in ((0, 0), (1, 1))
-    return on_lines(
-        counted, *along(bins.reshape(1, -1), 2) if is_one_line else along(bins, dimension)
-    ), bins
+    lines, axis = along(bins.reshape(1, -1), 2) if is_one_line else along(bins, dimension)
+    return on_lines(counted, lines, axis), bins
 
 
 def power_of_ten(x: float) -> float:
@@ -188,11 +187,13 @@ def _positions(subscripts: Any, shape: Any) -> tuple[Data, tuple[int, ...]]:
     places = table.astype(int).reshape(len(table), max(table.shape[1], 1)) - 1
     needed = (places.max(0, initial=-1) + 1).tolist()
     if not is_given(shape):
-        lengths = checked([*needed, 1][: max(len(needed), 2)]) if table.shape[1] else (0, 0)
+        lengths = (
+            checked([*needed, 1] if len(needed) == 1 else needed) if table.shape[1] else (0, 0)
+        )
     else:
         lengths = sizes([shape])
     room = [int(np.prod(lengths))] if len(needed) == 1 and 1 in lengths else lengths
-    if len(room) != len(needed) or any(map(int.__gt__, needed, room)):
+    if len(room) != len(needed) or any(most > length for most, length in zip(needed, room)):
         raise MatlabError("The subscripts of accumarray do not fit in the size that is given.")
     return np.ravel_multi_index(tuple(places.T), room, order="F"), lengths
 

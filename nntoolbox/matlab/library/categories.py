@@ -135,11 +135,6 @@ def _distinct(names: Sequence[str]) -> Sequence[str]:
     return names
 
 
-def codes_of(x: Any) -> Any:
-    """Return a categorical array's numbers, and any other value as it is."""
-    return x._codes if isinstance(x, Categorical) else x
-
-
 def _members(x: Any) -> Data:
     """Return values as numbers or as strings, which NumPy can sort and compare."""
     if isinstance(x, Categorical):

@@ -61,7 +61,9 @@ def evalc(code: Any, *, nargout: int) -> Any:
     printed = io.StringIO()
     with contextlib.redirect_stdout(printed), contextlib.redirect_stderr(printed):
         outputs = _evaluated(open_workspace(), code, None, max(nargout - 1, 0))
-    return printed.getvalue(), *(outputs if nargout > 2 else [outputs][: nargout - 1])
+    if nargout > 2:
+        return printed.getvalue(), *outputs
+    return (printed.getvalue(), outputs) if nargout == 2 else (printed.getvalue(),)
 
 
 @builtin()

@@ -150,11 +150,13 @@ def _converted(conversion: _Conversion, items: deque[Any]) -> str:
     checked([100 * max(abs(int(width or 0)), int(precision or 0))])
     item = items.popleft() if items else ""
     if isinstance(item, _Letters) and item and letter != "s":
-        items.extendleft([_Letters(item[1:])] * (len(item) > 1))
+        if len(item) > 1:
+            items.appendleft(_Letters(item[1:]))
         item = item[0] if letter == "c" else ord(item[0])
     if not isinstance(item, str):
         if not math.isfinite(item):
-            item, precision = "+" * ("+" in flags and item > 0) + number_text(item), None
+            sign = "+" if "+" in flags and item > 0 else ""
+            item, precision = sign + number_text(item), None
         elif letter in "cs" and _is_whole(item) and 0 <= item < 0x110000:
             item = chr(int(item))
         elif letter in "csdiuoxX":
@@ -199,7 +201,7 @@ def formatted(template: Any, arguments: Sequence[Any]) -> str:
             if isinstance(part, str):
                 written.append(part)
             elif items or not has_data:
-                written.append(_converted(part, items or deque([0] * (part.width == "*"))))
+                written.append(_converted(part, items or deque([0] if part.width == "*" else [])))
             else:
                 return "".join(written)
         if not items or (len(items) == before and all(isinstance(part, str) for part in parts)):

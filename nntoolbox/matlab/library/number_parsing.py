@@ -38,7 +38,7 @@ def _number_in(value: Any) -> complex:
         return as_float(word)
     if not (parts := _COMPLEX.fullmatch(word)):
         return math.nan
-    imaginary = parts[2] + "1" * (parts[2] in ("", "+", "-"))
+    imaginary = parts[2] + "1" if parts[2] in ("", "+", "-") else parts[2]
     return complex(as_float(parts[1] or "0"), as_float(imaginary))
 
 

@@ -130,7 +130,8 @@ def _field(field: Conversion, dialect: Dialect) -> str:
         is_negated = letter[1] == "^"
         listed = re.sub(r"[\\\[\]^&~|]", r"\\\g<0>", letter[1 + is_negated : -1])
         listed += "\r" if is_negated and "\n" in listed else ""
-        return f"[{'^' * is_negated}{listed}]{_repeat(width)}|{nothing}" + r"|\Z" * field.is_skipped
+        one = f"[^{listed}]" if is_negated else f"[{listed}]"
+        return f"{one}{_repeat(width)}|{nothing}" + (r"|\Z" if field.is_skipped else "")
     if field.is_number:
         return f"{_any_of(dialect.empty_words)}|{_number(field, dialect.exponents)}|{nothing}"
     quoted = '"(?:[^"]|"")*+"|' if letter in "qC" else ""
@@ -162,7 +163,7 @@ def _step(token: Conversion | str, following: Conversion | str | None, dialect: 
     if isinstance(token, str):
         body = f"(?:{separator}{blanks})??{re.escape(token)}"
     else:
-        body = f"({'?:' * token.is_skipped}{_field(token, dialect)})"
+        body = f"({'?:' if token.is_skipped else ''}{_field(token, dialect)})"
     if isinstance(following, str) and following != "\n":
         return f"{blanks}(?>{body})" + ("" if dialect.pads_lines else dialect.empty_lines)
     ending = f"(?:{separator}{blanks})++" if dialect.merges_delimiters else separator

@@ -105,7 +105,7 @@ def _numbers(words: Sequence[str], field: Conversion, dialect: Dialect, empty: f
     column = np.array(values, float).reshape(-1, 1)
     if letter not in "du":
         return held(column.astype(np.float32) if bits == "32" else column)
-    column = cast(column, np.dtype(f"{'u' * (letter == 'u')}int{bits or 32}"))
+    column = cast(column, np.dtype(f"{'uint' if letter == 'u' else 'int'}{bits or 32}"))
     for k in np.flatnonzero(np.abs(values) > 2**53).tolist() if bits == "64" else ():
         if words[k].lstrip("+-").isdigit():  # a double cannot hold all its digits
             column[k] = min(

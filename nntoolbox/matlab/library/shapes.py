@@ -1,6 +1,7 @@
 """Measuring arrays and rearranging them."""
 
 import math
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -39,8 +40,13 @@ def size(x: Any, *dimensions: Numbers, nargout: int = 1) -> Any:
         if nargout > 1 and nargout != len(shape):
             raise MatlabError("size gives one output, or one for each dimension that is given.")
     if nargout > 1:
-        return *(*shape, *[1] * nargout)[: nargout - 1], math.prod(shape[nargout - 1 :])
+        return *_first_lengths(shape, nargout - 1), math.prod(shape[nargout - 1 :])
     return np.array(shape, float)
+
+
+def _first_lengths(shape: Sequence[int], count: int) -> list[int]:
+    """Return the lengths of the first dimensions. Those past the last are 1."""
+    return [shape[axis] if axis < len(shape) else 1 for axis in range(count)]
 
 
 def _longest(shape: tuple[int, ...]) -> int:
@@ -253,7 +259,7 @@ def sub2ind(shape: Any, first: Numbers, *others: Numbers) -> Any:
 def ind2sub(shape: Any, positions: Numbers, *, nargout: int = 1) -> tuple[Data, ...]:
     """The subscripts that positions, counted down the columns, stand for."""
     rest, found = floats(positions) - 1, []
-    for length in [*_wholes(shape), *[1] * nargout][: max(nargout, 1) - 1]:
+    for length in _first_lengths(_wholes(shape), max(nargout, 1) - 1):
         rest, place = np.divmod(rest, length)
         found.append(place + 1)
     return *found, rest + 1

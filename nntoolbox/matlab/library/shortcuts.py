@@ -68,7 +68,7 @@ def of_remainder(plain: Function, real: Function) -> Shortcut:
     def shortcut(general: Function) -> Function:
         def call(a: Any = None, b: Any = None, *more: Any, nargout: int = 1) -> Any:
             if type(b) in REAL and b % 1 == 0 and b and not more and nargout < 2:
-                if type(a) in REAL and a - a == 0:
+                if type(a) in REAL and math.isfinite(a):
                     return plain(a * 1.0, b)
                 if type(a) is Matrix:
                     return _matrix(real(a._data, b))
@@ -140,7 +140,7 @@ def of_total(averages: bool = False) -> Shortcut:
                     if count == 1 and 1 in data.shape:
                         total = float(add(data, None))
                         return Scalar(total / data.size if averages else total)
-                    along = given[1] if count == 2 else count == 1 and 1
+                    along = given[1] if count == 2 else 1 if count == 1 else None
                     if type(along) in REAL and along in (1, 2):
                         axis = 0 if along == 1 else 1
                         totals = add(data, axis, keepdims=True)
@@ -218,7 +218,7 @@ def of_size(general: Function) -> Function:
                     shape = x._data.shape
                     return shape if nargout == 2 else _matrix(np.array([shape], float))
             elif len(more) == nargout == 1 and type(k := more[0]) in REAL and k in (1, 2):
-                length = x._data.shape[k == 2]
+                length = x._data.shape[0 if k == 1 else 1]
                 return length if type(k) is int else Scalar(length)
         result = general(*(() if x is None else (x, *more)), nargout=nargout)
         if nargout > 1:

@@ -28,7 +28,7 @@ from nntoolbox.toolbox.building import TRAINING_PLOTS
 
 IW, LW, B1, B2 = Place(0, INPUT), Place(1, LAYER), Place(0, BIAS), Place(1, BIAS)
 
-UNKNOWN = unbounded(0)  # the ranges of an input that awaits `configure`
+UNKNOWN = unbounded(0)  # the ranges of an input that is not yet configured
 
 
 def with_pairs(constructor: F) -> F:

@@ -25,7 +25,9 @@ def _series(
     inputs = {j: x for j, x in enumerate(design.inputs) if x.feedback_layer is None}
     plain = {i: x for i, x in design.output_ports.items() if x.feedback_mode == "none"}
     fed_back = {i: x for i, x in design.output_ports.items() if i not in plain}
-    form = ", ".join(["X" if inputs else "[]", "T" if plain else "[]", "T"][: 2 + bool(fed_back)])
+    form = ", ".join(["X" if inputs else "[]", "T" if plain else "[]"])
+    if fed_back:
+        form += ", T"
     X: dict[int, Array] = {}
     T: dict[int, Array] = {}
     shapes = {}

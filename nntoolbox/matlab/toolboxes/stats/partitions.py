@@ -130,7 +130,9 @@ class Partition(Opaque):
     def __repr__(self) -> str:
         lines = [_TITLES[self._kind]]
         for name, value in list(self._properties().items())[1:-1]:
-            shown = "  ".join(map(str, np.ravel(value)[:10])) + " ..." * (np.size(value) > 10)
+            shown = "  ".join(map(str, np.ravel(value)[:10]))
+            if np.size(value) > 10:
+                shown += " ..."
             lines.append(f"{name:>18}: {shown}")
         return "\n".join(lines)
 
