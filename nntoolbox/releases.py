@@ -225,6 +225,12 @@ def named(name: str) -> Release:
     return row
 
 
+def spans() -> dict[str, tuple[str, str]]:
+    """Return one name for each row of the table, with the first and last release of that row."""
+    before = [f"R{int(x[1:5]) - 1}b" if x[5] == "a" else f"{x[:5]}a" for x in _CHANGES]
+    return dict(zip(["R14", *_CHANGES], zip(["R12", *_CHANGES], [*before, TODAY])))
+
+
 class _InUse:
     row = named(TODAY)
 

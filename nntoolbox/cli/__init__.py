@@ -12,6 +12,7 @@ from nntoolbox.errors import ToolboxError
 COMMANDS = {
     "prompt": "type MATLAB commands at a >> prompt (the default)",
     "run": "run a MATLAB script",
+    "find": "find the run of a script that printed a text",
     "fit": "fit a network to a spreadsheet, and write a report",
     "port": "write a script, or a folder of them, as Python",
     "check": "say whether a Python port agrees with its script",

@@ -9,7 +9,8 @@ import threading
 from collections.abc import Iterator
 from pathlib import Path
 
-from nntoolbox.cli.common import add_session_options
+from nntoolbox import streams
+from nntoolbox.cli.common import add_session_options, count
 from nntoolbox.errors import FileError, ToolboxError
 from nntoolbox.files.source import as_path, find
 from nntoolbox.matlab.runtime.session import ScriptStopped, Session
@@ -26,6 +27,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--save", metavar="FILE.mat", help="save the final variables")
     parser.add_argument("--report", metavar="FILE.html", help="save code, output and figures")
     parser.add_argument("--profile", action="store_true", help="list the slowest lines at the end")
+    parser.add_argument(
+        "--skip", metavar="N", type=count, default=0, help="first draw so many random numbers"
+    )
     add_session_options(parser)
 
 
@@ -37,6 +41,8 @@ def run(options: argparse.Namespace) -> int:
     if report and report.suffix.lower() not in (".html", ".htm"):
         raise FileError(f"Cannot write '{options.report}': a report's name ends in .html.")
     with Session(script.parent, options.release, options.path, options.encoding) as session:
+        with session.active():
+            streams.current().skip(options.skip)
         if pictures:
             from nntoolbox.matlab.graphics.figures import Figures
 

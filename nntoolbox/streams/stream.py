@@ -6,7 +6,7 @@ import os
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,6 +23,8 @@ from nntoolbox.streams.uniform import (
     Twister,
     Uniform,
 )
+
+_SKIPPED_AT_ONCE = 2**16
 
 
 class Generator(NamedTuple):
@@ -104,6 +106,11 @@ class Stream:
         self.progress = self.progress[0] + count, self.progress[1]
         return self._uniform.draw(count).reshape(shape, order="F")
 
+    def skip(self, count: int) -> None:
+        """Pass over so many uniform numbers."""
+        for done in range(0, count, _SKIPPED_AT_ONCE):
+            self.uniform(min(count - done, _SKIPPED_AT_ONCE))
+
     def normal(self, *shape: int) -> Array:
         """Draw an array of standard normal numbers, filled by columns."""
         self.just_seeded = False
@@ -136,7 +143,7 @@ class Stream:
         stream._normals = cls.at(*normals) if normals else stream._normals
         return stream
 
-    def copy(self) -> "Stream":
+    def copy(self) -> Self:
         """Return a stream that will draw the same numbers, apart from this one."""
         return copy.deepcopy(self)
 

@@ -9,12 +9,12 @@ from typing import NamedTuple
 from nntoolbox.errors import SettingError
 from nntoolbox.model.net import Network
 from nntoolbox.model.record import Record
+from nntoolbox.study.luck import chance_text
 from nntoolbox.study.parallel_runs import Run
 from nntoolbox.study.printed import COUNTS, Printed
 from nntoolbox.study.starts import Recipe
 from nntoolbox.study.tables import as_text
 
-_DOUBTFUL = 0.05
 _START_UP = {
     "twister": 'rng("default")',
     "legacy twister": 'rand("twister", 5489)',
@@ -40,18 +40,8 @@ class Attempt(NamedTuple):
         count = math.prod(max(2 * distance, 1) for distance in steps)
         return math.inf if math.isnan(count) else count
 
-
-def chance_per_run(rivals: Sequence[float]) -> float:
-    """Estimate how often a run gives the figures by luck, from how near unrelated runs came.
-
-    If k of N runs fall among the V outcomes nearest to the paper's, each of those outcomes has
-    a probability of about k / (N·V). With k = √N this is the nearest-neighbour density estimate.
-    """
-    finite = sorted(filter(math.isfinite, rivals))
-    if not finite:
-        return math.nan
-    bound = finite[math.isqrt(len(finite)) - 1]
-    return sum(count <= bound for count in finite) / (len(rivals) * bound)
+    def is_match(self, wanted: Mapping[str, Printed]) -> bool:
+        return all(wanted[name].covers(x) for name, x in self.figures.items())
 
 
 def script_for(recipe: Recipe, run: Run, is_exact: bool) -> str:
@@ -133,22 +123,8 @@ class Match:
         code = self.code.replace("\n", "\n    ")
         return (
             f"{which} after {self.release} starts gives {figures}. To make it again:\n\n"
-            f"    {code}\n\n{self._chance_text()}"
+            f"    {code}\n\n{chance_text(self.chance)}"
         )
-
-    def _chance_text(self) -> str:
-        if math.isnan(self.chance):
-            return "There were no other runs from which to tell the chance of a lucky match."
-        if self.chance >= _DOUBTFUL:
-            return (
-                f"This may well be luck: the chance of such a match is about {self.chance:.0%}. "
-                "Give more figures, or more digits."
-            )
-        odds = 1 / max(self.chance, 1e-300)
-        rounded = (
-            f"about 1 in {float(f'{odds:.1g}'):,.0f}" if odds < 1e9 else "under 1 in a billion"
-        )
-        return f"The chance of such a match by luck is {rounded}."
 
     def _nearest_text(self) -> str:
         def cell(attempt: Attempt, name: str) -> str:

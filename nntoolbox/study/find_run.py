@@ -13,7 +13,7 @@ from nntoolbox.model.problem import Given
 from nntoolbox.releases import TODAY, named
 from nntoolbox.study.find_result import Match
 from nntoolbox.study.parallel_runs import Workers
-from nntoolbox.study.printed import Printed, read_figures
+from nntoolbox.study.printed import CORRELATIONS, FIGURES, Printed, read_figures
 from nntoolbox.study.starts import Listing, Recipe
 from nntoolbox.study.stream_search import NEAREST, Search
 
@@ -31,6 +31,7 @@ def findrun(
     VV: Any = None,
     TV: Any = None,
     within: int = 200,
+    positions: int | None = None,
     releases: str | Sequence[str] | None = None,
     n_jobs: int | None = None,
     **figures: Any,
@@ -51,6 +52,9 @@ def findrun(
         As for `train`.
     within
         How many runs to try.
+    positions
+        If none of them agrees, a run is tried from each position in the stream, which finds one
+        that came after other work. This is how many; by default, all that those runs cover.
     releases
         The names of the releases to try, or ``"all"`` for one of each generation that can make
         the network. The default is the network's own release.
@@ -60,8 +64,8 @@ def findrun(
         What the paper prints, best as text, since ``"0.0950"`` says more than ``0.095``.
         `epochs`, `perf` and `gradient` are those of the last epoch, and `perf0` and `gradient0`
         those of epoch 0. `best_epoch`, `best_perf`, `best_vperf` and `best_tperf` are as in `tr`.
-        With `perf0`, every position in the stream is tried if no whole run agrees, which finds
-        a run that came after other work. `perf0` and `gradient0` alone need no training.
+        `R`, `R_train`, `R_val` and `R_test` are those of `plotregression`. With `perf0`, a
+        position is ruled out without training, which is much faster.
 
     Returns
     -------
@@ -79,7 +83,9 @@ def findrun(
     >>> findrun(net, P, T, epochs=4, perf="3.67935e-08").n
     27
     """
-    wanted, within = read_figures(figures), whole_number(within, "within", 1)
+    wanted = read_figures(figures, [*FIGURES, *CORRELATIONS])
+    within = whole_number(within, "within", 1)
+    positions = None if positions is None else whole_number(positions, "positions")
     if not wanted:
         raise CallError('Give some of the printed figures, as in epochs=156, perf="0.0957755".')
     searches: list[Search] = []
@@ -87,8 +93,8 @@ def findrun(
         recipes = _recipes(partial(Recipe, net, Given(P, T, Pi, Ai, EW), VV, TV), releases)
         _require_enough_epochs(recipes, wanted)
         searches = [Search(recipe, wanted, within, workers) for recipe in recipes]
-        if not any(search.try_runs() for search in searches) and "perf0" in wanted:
-            any(search.try_positions() for search in searches)
+        if not any(search.try_runs() for search in searches):
+            any(search.try_positions(positions) for search in searches)
 
     attempts = [attempt for search in searches for attempt in search.attempts]
     if workers.interrupted:

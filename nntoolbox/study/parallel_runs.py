@@ -122,8 +122,12 @@ class Workers:
         jobs: Sequence[Job[Result]],
         take: Callable[[Result], bool | None],
         unit: str = " runs",
+        size: int = 1,
     ) -> None:
-        """Hand the result of each job to `take`, in order, until that returns True."""
+        """Hand the result of each job to `take`, in order, until that returns True.
+
+        The bar counts each job as `size` units.
+        """
         from joblib import Parallel, delayed
 
         enough = False
@@ -135,14 +139,14 @@ class Workers:
                 yield delayed(_work)(job)
 
         results = Parallel(self._n_jobs, return_as="generator")(wanted())
-        with progress_bar(description, len(jobs), unit) as bar, closing(results):
+        with progress_bar(description, size * len(jobs), unit) as bar, closing(results):
             try:
                 for result, messages in results:
                     if not enough:
                         self._messages |= dict.fromkeys(messages)
                         with _turn:
                             enough = bool(take(result))
-                        bar.update()
+                        bar.update(size)
             except KeyboardInterrupt as interrupt:
                 results.throw(interrupt)  # so that joblib stops its workers, if it has not yet
                 raise

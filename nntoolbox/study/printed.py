@@ -3,7 +3,7 @@
 import math
 import re
 import unicodedata
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from decimal import Decimal
 from numbers import Real
 from typing import Any, NamedTuple
@@ -28,6 +28,8 @@ FIGURES: dict[str, Callable[[Record], float]] = {
     "best_tperf": lambda tr: tr.best_tperf,
 }
 COUNTS = "epochs", "best_epoch"
+CORRELATIONS = {"R": None, "R_train": "trainInd", "R_val": "valInd", "R_test": "testInd"}
+"""The figures of a regression plot, with the field of the record that has their samples."""
 
 _NUMBER = re.compile(r"\+?([0-9]{1,30}\.?[0-9]{0,30}|\.[0-9]{1,30})(e[+-]?0?[0-9]{1,2})?")
 
@@ -38,6 +40,12 @@ class Printed(NamedTuple):
     text: str
     value: float
     step: float
+
+    @classmethod
+    def of(cls, text: str, exponent: int = 0) -> "Printed":
+        """Read a number that is to be multiplied by ten to the `exponent`."""
+        number = Decimal(text).scaleb(exponent)
+        return cls(text, float(number), max(float(f"1e{number.as_tuple().exponent}"), 1e-300))
 
     def steps_from(self, x: Any) -> Any:
         """Return the distance of a number or an array from this, in units of the last digit."""
@@ -54,21 +62,24 @@ def _read(name: str, given: Any) -> Printed:
     text = re.sub(r"[x×*]10\^?", "e", text)
     if name in COUNTS:
         text = re.sub(r",(?=\d{3}\b)|\.0$", "", text)
-    if not _NUMBER.fullmatch(text) or (name in COUNTS and not text.isdigit()):
+    unsigned = text.removeprefix("-") if name in CORRELATIONS else text
+    if not _NUMBER.fullmatch(unsigned) or (name in COUNTS and not text.isdigit()):
         wanted = "a whole number, such as 156" if name in COUNTS else 'a number such as "0.0957755"'
         hint = " A log prints the limit after the slash: leave that out." * ("/" in text)
         hint += " Write the decimal mark as a point." * ("," in text)
         raise SettingError(f"{name} must be {wanted}, but got {given!r:.60}.{hint}")
-    return Printed(text, float(text), 10.0 ** int(Decimal(text).as_tuple().exponent))
+    return Printed.of(text)
 
 
-def read_figures(figures: Mapping[str, Any]) -> dict[str, Printed]:
+def read_figures(
+    figures: Mapping[str, Any], known: Collection[str] = FIGURES
+) -> dict[str, Printed]:
     """Check figures that a user has copied from a paper."""
     for name in figures:
-        if name not in FIGURES:
+        if name not in known:
             raise CallError(
-                f"There is no figure {name!r}.{suggestion(str(name), FIGURES)} "
-                f"The figures are: {', '.join(FIGURES)}."
+                f"There is no figure {name!r}.{suggestion(str(name), known)} "
+                f"The figures are: {', '.join(known)}."
             )
     return {name: _read(name, given) for name, given in figures.items() if given is not None}
 
@@ -80,6 +91,8 @@ def require_figure(name: str, tr: Record) -> None:
     for figure, series, kind in [
         ("best_vperf", "vperf", "validation"),
         ("best_tperf", "tperf", "test"),
+        ("R_val", "vperf", "validation"),
+        ("R_test", "tperf", "test"),
     ]:
         if name == figure and math.isnan(tr[series][0]):
             raise SettingError(f"{name} needs a {kind} set, and there is none. See net.divideFcn.")

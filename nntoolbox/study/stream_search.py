@@ -1,21 +1,22 @@
 """The search for a run under one release: run by run, and then position by position."""
 
+import heapq
 import math
+from collections.abc import Iterable
 from functools import partial
 
-import numpy as np
-
-from nntoolbox.arrays import Array
-from nntoolbox.study.find_result import Attempt, Match, chance_per_run, script_for
-from nntoolbox.study.parallel_runs import Run, Workers, train_run
-from nntoolbox.study.printed import FIGURES, Printed, require_figure
-from nntoolbox.study.scanning import first_performances
+from nntoolbox.study.find_result import Attempt, Match, script_for
+from nntoolbox.study.luck import chance_in, chance_per_run
+from nntoolbox.study.parallel_runs import Run, Workers
+from nntoolbox.study.positions import sweep
+from nntoolbox.study.printed import Printed, require_figure
+from nntoolbox.study.scanning import Trial
 from nntoolbox.study.starts import CountingStream, Recipe, Start
 from nntoolbox.toolbox.progress import progress_bar
 
 NEAREST = 3
 _SAMPLE = 10  # runs that are always made, to tell how likely a lucky match is
-_POSITIONS_PER_JOB = 1000
+_SCANNED_PER_JOB, _TRAINED_PER_JOB = 1000, 50
 _TRAINERS_THAT_DRAW = "trainr", "trainru"
 
 
@@ -32,13 +33,8 @@ class Search:
         self._starts: dict[int, Start] = {}  # by position
         self._runs = self._positions = 0  # how far the search has come
 
-        # A run that outlasts the paper's cannot be the paper's, so it is cut short.
-        self._epochs = wanted["epochs"].value + 1 if "epochs" in wanted else math.inf
-        if wanted.keys() <= {"perf0", "gradient0"}:
-            self._epochs = 0
-        self._train = partial(
-            train_run, given=recipe.given, held_out=recipe.held_out, epochs=self._epochs
-        )
+        self._trial = Trial(recipe, wanted)
+        self._train, self._epochs = self._trial.train, self._trial.epochs
         self._is_sifted = "perf0" in wanted and self._epochs > 0
 
         stream = self._stream_at(0)
@@ -70,7 +66,7 @@ class Search:
         fair = _SAMPLE if self._is_sifted else self._within
         others = [x for x in self.attempts if x.n and x.n <= fair and x.n != self.hit.n]
         each = chance_per_run([x.rivals(self._wanted) for x in others])
-        chance = 1.0 if each == 1 else -math.expm1(tries * math.log1p(-each))
+        chance = chance_in(tries, each)
         code = script_for(self._recipe, self.hit, self._is_exact)
         whole = partial(self._train, self._starts[self.hit.position], epochs=math.inf)
         finish = None if self._epochs else whole
@@ -78,7 +74,7 @@ class Search:
 
     def _stream_at(self, position: int) -> CountingStream:
         stream = CountingStream(self._recipe.release.generator)
-        stream.uniform(position)
+        stream.skip(position)
         return stream
 
     def _start(self, stream: CountingStream, n: int | None = None) -> Start:
@@ -88,11 +84,9 @@ class Search:
 
     def _take(self, run: Run) -> bool:
         """Note a run, and return whether the search may end."""
-        figures = {name: float(FIGURES[name](run.tr)) for name in self._wanted}
-        is_cut = "epochs" in figures and figures["epochs"] == self._epochs
-        self.attempts.append(Attempt(run.net.release.name, run.n, run.position, figures, is_cut))
+        self.attempts.append(attempt := self._trial.attempt(run))
         self._runs = max(self._runs, run.n or 0)
-        if not self.hit and all(self._wanted[name].covers(x) for name, x in figures.items()):
+        if not self.hit and attempt.is_match(self._wanted):
             self.hit = run
         return bool(self.hit) and len(self.attempts) >= _SAMPLE
 
@@ -125,37 +119,27 @@ class Search:
                     return
                 bar.update()
 
-    def try_positions(self) -> bool:
-        """Try a network made at each position that those runs cover, training the likely ones."""
-        total, first = self._within * self._stride, self._wanted["perf0"]
-        if not (total and self._is_exact):
+    def try_positions(self, count: int | None) -> bool:
+        """Try a network made at each position: so many, or else those that the runs cover."""
+        count = self._within * self._stride if count is None else count
+        if not (count and self._stride and self._is_exact):
             return False
-        margin = 2 * self._stride  # for the numbers that the last networks of a job draw
-        numbers = self._stream_at(0).uniform(total + margin)
-        jobs = [
-            partial(
-                first_performances,
-                self._recipe,
-                self._example.net,
-                numbers[begin : begin + _POSITIONS_PER_JOB + margin],
-                min(_POSITIONS_PER_JOB, total - begin),
-            )
-            for begin in range(0, total, _POSITIONS_PER_JOB)
-        ]
-        scanned: list[Array] = []
+        if "perf0" in self._wanted:
+            scan = partial(self._trial.rate_starts, self._example.net, self._stride)
+        else:
+            scan = partial(self._trial.rate_runs)
+        nearest: list[tuple[float, int]] = []
 
-        def take(performances: Array) -> bool:
-            scanned.append(performances)
-            candidates = self._positions + np.flatnonzero(first.covers(performances))
-            self._positions += len(performances)
-            return any(map(self._try_position, candidates.tolist()))
+        def take(_: int, positions: range, rivals: Iterable[float]) -> bool:
+            rated = list(zip(rivals, positions))
+            nearest[:] = heapq.nsmallest(NEAREST, [*nearest, *rated])
+            self._positions = positions.stop
+            return any(self._try_position(position) for near, position in rated if near <= 1 + 1e-8)
 
-        label = f"Positions of {self._recipe.release}"
-        self._workers.each(label, jobs, take, unit=" thousand")
-        if not self.hit:
-            for position in np.argsort(first.steps_from(np.concatenate(scanned)))[:NEAREST]:
-                self._try_position(int(position))
-        return bool(self.hit)
+        block = _SCANNED_PER_JOB if "perf0" in self._wanted else _TRAINED_PER_JOB
+        title = f"Positions of {self._recipe.release}"
+        sweep(self._workers, title, [(scan, range(count))], block, take)
+        return bool(self.hit) or any(self._try_position(position) for _, position in nearest)
 
     def _try_position(self, position: int) -> bool:
         if all(attempt.position != position for attempt in self.attempts):

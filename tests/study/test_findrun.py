@@ -134,6 +134,28 @@ def test_a_first_line_is_found_with_a_random_division(curve):
     np.testing.assert_array_equal(match.tr.perf, tr.perf)
 
 
+def test_a_last_line_is_found_between_whole_runs(guide, guide_net):
+    net = guide_net(show=np.nan)
+    release("R14")
+    rand(1, 73)
+    _, tr = train(init(net), *guide)
+    match = findrun(net, *guide, **last_line(tr), within=10)
+    assert (match.n, match.position) == (None, 73)
+    assert_code_reproduces(match, net=net, P=guide[0], T=guide[1])
+    assert not findrun(net, *guide, **last_line(tr), within=10, positions=73)
+    assert findrun(net, *guide, **last_line(tr), within=1, positions=74).position == 73
+
+
+def test_the_titles_of_a_regression_plot_are_enough(curve):
+    P, T = curve
+    for _ in range(3):
+        net, tr = train(fitnet(1), P, T)
+    sets = {"R": slice(None), "R_train": tr.trainInd, "R_val": tr.valInd, "R_test": tr.testInd}
+    figures = {name: f"{np.corrcoef(T[:, k], net(P)[:, k])[0, 1]:.5g}" for name, k in sets.items()}
+    assert findrun(fitnet(1), P, T, **figures, within=5).n == 3
+    assert not findrun(fitnet(1), P, T, R="-" + figures["R"], within=5, positions=0)
+
+
 def test_other_releases_are_tried(guide, guide_net):
     net = guide_net(under="R2024a")
     assert not findrun(net, *guide, epochs=4, perf="3.67935e-08", within=30)
@@ -206,6 +228,8 @@ def test_a_trailing_zero_counts(guide, guide_net):
         ({"perf": np.nan}, SettingError, "must be a number"),
         ({"perf": "1e-999"}, SettingError, "must be a number"),
         ({"best_vperf": 0.1}, SettingError, "needs a validation set"),
+        ({"R_test": 0.9}, SettingError, "needs a test set"),
+        ({"epochs": 4, "positions": -1}, DataError, "positions"),
         ({"epochs": 4, "within": 0}, DataError, "within"),
         ({"epochs": 4, "within": 10**12}, ValueError, "memory"),
         ({"epochs": 4, "releases": "R99"}, SettingError, "not a MATLAB release"),

@@ -62,7 +62,7 @@ class Bar:
     counts = itertools.count(1)
     __enter__ = lambda self: self
     __exit__ = lambda *_: None
-    update = lambda self: next(self.counts) == 3 and print("under way", flush=True)
+    update = lambda self, _: next(self.counts) == 3 and print("under way", flush=True)
 
 parallel_runs.progress_bar = lambda *_: Bar()
 net = newff([[0, 1]], [2, 1], ["tansig", "purelin"], "traingd")

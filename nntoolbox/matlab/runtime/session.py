@@ -172,6 +172,17 @@ class Session:
         """Return this session's object of a class, as `nntoolbox.state.owned` does within it."""
         return self.state[kind]  # type: ignore[index]
 
+    def override(self, name: str, function: Function) -> None:
+        """Make a name mean this function, whatever else has that name."""
+        self._ported[name] = function
+        self._forget_functions()
+
+    def clear(self) -> None:
+        """Forget every variable, be it global or persistent."""
+        self.globals.clear()
+        self.persistents.clear()
+        self.base = self._scopes[None].workspace(Frame())
+
     def execute(self, commands: str) -> None:
         """Run commands in the base workspace. A failure is a `ScriptError`."""
         with self.running(commands):
