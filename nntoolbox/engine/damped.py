@@ -37,7 +37,7 @@ try:
     # This is np.linalg.solve without its checks, which take a third of the time. It is private.
     from numpy.linalg._umath_linalg import solve1 as _solve
 except ImportError:
-    _solve = _checked_solve
+    _solve = _checked_solve  # type: ignore[misc, assignment]
 
 
 class Gram:

@@ -33,14 +33,14 @@ COMPARISONS: dict[np.ufunc, Callable[[Any, Any], Any]] = {
 }
 
 
-class Loop(NamedTuple):
+class StridedLoop(NamedTuple):
     """The addresses of a strided loop, its context and its data, and what keeps them valid."""
 
     addresses: tuple[int, int, int]
     owner: object
 
 
-class Place(NamedTuple):
+class Address(NamedTuple):
     """An operand's address: `start`, plus `scale` times the integer that `counter` holds then."""
 
     start: int
@@ -56,7 +56,7 @@ class Axis(NamedTuple):
 
 
 @cache
-def ufunc_loop(ufunc: Any) -> Loop:
+def ufunc_loop(ufunc: Any) -> StridedLoop:
     """Return a ufunc's loop for doubles. A comparison's gives 0.0 or 1.0.
 
     See the docstring of ``numpy.ufunc._get_strided_loop``. If NumPy changes that layout, it
@@ -70,20 +70,20 @@ def ufunc_loop(ufunc: Any) -> Loop:
     signature = ctypes.PYFUNCTYPE(ctypes.POINTER(ctypes.c_int64), ctypes.py_object, ctypes.c_char_p)
     contents = signature(("PyCapsule_GetPointer", ctypes.pythonapi))
     loop, context, data = contents(capsule, b"numpy_1.24_ufunc_call_info")[:3]
-    return Loop((loop, context, data), capsule)
+    return StridedLoop((loop, context, data), capsule)
 
 
-def _own_loop(write: Callable[..., None], operands: int) -> Loop:
+def _own_loop(write: Callable[..., None], operands: int) -> StridedLoop:
     """Compile a strided loop. `write` is given the length, and each operand's start and stride."""
     code = native.Function(parameters=5)
     _, addresses, lengths, strides, _ = (p.of(native.INTEGER) for p in code.parameters)
     places = [(addresses.pointer_at(k), strides[k] // 8) for k in range(operands)]
     write(code, lengths[0], *places)
     function: Any = native.load(code, level=1)
-    return Loop((ctypes.cast(function, ctypes.c_void_p).value or 0, 0, 0), function)
+    return StridedLoop((ctypes.cast(function, ctypes.c_void_p).value or 0, 0, 0), function)
 
 
-def _comparison_loop(compare: Callable[[Any, Any], Any]) -> Loop:
+def _comparison_loop(compare: Callable[[Any, Any], Any]) -> StridedLoop:
     def write(code: native.Function, length: native.Number, *places: Any) -> None:
         with code.loop(length) as i:
             a, b, out = (start + i * stride for start, stride in places)
@@ -93,7 +93,7 @@ def _comparison_loop(compare: Callable[[Any, Any], Any]) -> Loop:
 
 
 @cache
-def argmax_loop() -> Loop:
+def argmax_loop() -> StridedLoop:
     """Return the loop that finds the first NaN or, without one, the first of the greatest."""
 
     def write(code: native.Function, length: native.Number, *places: Any) -> None:
@@ -140,7 +140,7 @@ def _padded(numbers: Sequence[int], length: int) -> list[int]:
     return [*numbers, *[0] * (length - len(numbers))]
 
 
-class Table:
+class CallTable:
     """Operations in order, with the objects whose addresses they hold."""
 
     def __init__(self, step: Indices) -> None:
@@ -151,8 +151,8 @@ class Table:
 
     def add(
         self,
-        loop: Loop,
-        places: Sequence[Place],
+        loop: StridedLoop,
+        places: Sequence[Address],
         outer: Sequence[Axis],
         lengths: Sequence[int],
         strides: Sequence[int],
@@ -165,7 +165,7 @@ class Table:
                 self.add(loop, moved, outer[1:], lengths, strides)
             return
         repeats, jumps = outer[0] if outer else Axis(1, ())
-        starts, counters, scales = zip(*places, *[Place(0)] * (_OPERANDS - len(places)))
+        starts, counters, scales = zip(*places, *[Address(0)] * (_OPERANDS - len(places)))
         self.kept += [loop, counters]
         self.rows.append(
             [
@@ -181,7 +181,7 @@ class Table:
             ]
         )
 
-    def extend(self, other: "Table") -> None:
+    def extend(self, other: "CallTable") -> None:
         """Add the operations of another table, which has the same `step`."""
         self.rows += other.rows
         self.kept += other.kept
@@ -191,7 +191,7 @@ class Table:
 class Program:
     """A finished table, ready to run."""
 
-    def __init__(self, table: Table) -> None:
+    def __init__(self, table: CallTable) -> None:
         self._table, self._rows = table, np.array(table.rows, np.int64)
         header = [self._rows.ctypes.data, table.step.ctypes.data, len(self._rows), 1]
         self._control = np.array(_padded(header, len(header) + _STEPS_AT_ONCE), np.int64)

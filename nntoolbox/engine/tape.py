@@ -122,25 +122,25 @@ class Routine:
     @np.errstate(all="ignore")
     def _compile(self) -> None:
         """Replace each stretch of calls that can be traced by one program."""
-        from nntoolbox.engine.program import Program, Table
+        from nntoolbox.engine.program import CallTable, Program
         from nntoolbox.engine.tracing import trace
 
         step, has_steps = np.zeros(1, np.int64), any(type(x) is AtStep for x in self.tape)
-        parts: list[Table | Callable[..., object]] = []
+        parts: list[CallTable | Callable[..., object]] = []
         for call in self.tape:
             table = trace(call, step, type(call) is AtStep) if _is_pure(call) else None
-            if table and parts and isinstance(parts[-1], Table):
+            if table and parts and isinstance(parts[-1], CallTable):
                 parts[-1].extend(table)
             else:
                 parts.append(table or call)
 
-        def call_of(table: Table) -> Callable[..., object]:
+        def call_of(table: CallTable) -> Callable[..., object]:
             program = Program(table)
             if len(parts) == 1:
                 self._native_loop = program.repeat
             return AtStep(program.run_step) if has_steps else program.run
 
-        self.tape = [call_of(x) if isinstance(x, Table) else x for x in parts]
+        self.tape = [call_of(x) if isinstance(x, CallTable) else x for x in parts]
 
 
 def _is_pure(call: object) -> TypeGuard[partial[object]]:

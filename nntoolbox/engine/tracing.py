@@ -17,11 +17,11 @@ from numpy.lib.stride_tricks import as_strided
 from nntoolbox.arrays import Array, Indices
 from nntoolbox.engine.program import (
     COMPARISONS,
+    Address,
     Axis,
-    Loop,
-    Place,
+    CallTable,
     Program,
-    Table,
+    StridedLoop,
     argmax_loop,
     ufunc_loop,
 )
@@ -38,7 +38,7 @@ _LARGEST = 30_000  # elements. On more, Python's cost is nothing, and threads ne
 _TRIAL_NUMBERS = 64
 
 
-class Index(NamedTuple):
+class TracedIndex(NamedTuple):
     """An integer below `limit` that is known only as the table runs. The step has no limit."""
 
     place: Indices
@@ -50,20 +50,20 @@ class Traced(NDArrayOperatorsMixin):
     """An array whose operations go into a table. Its elements are never read or written here."""
 
     def __init__(
-        self, table: Table, array: Array, index: Index | None = None, scale: int = 0
+        self, table: CallTable, array: Array, index: TracedIndex | None = None, scale: int = 0
     ) -> None:
         if array.dtype != np.float64 or not array.flags.aligned:
             raise TypeError("Only doubles are traced.")
         self.table, self.array, self.index, self.scale = table, array, index, scale
         self.shape, self.size, self.ndim = array.shape, array.size, array.ndim
 
-    def place(self) -> Place:
+    def place(self) -> Address:
         """Return the address, for use as an operand."""
         if not 0 < self.size <= _LARGEST or min(self.array.strides, default=0) < 0:
             raise TypeError("This operand is left to NumPy.")
         self.table.kept.append(self.array)
         start = self.array.ctypes.data
-        return Place(start, self.index.place, self.scale) if self.index else Place(start)
+        return Address(start, self.index.place, self.scale) if self.index else Address(start)
 
     def beside(self, value: Any) -> "Traced":
         """Return a number, a constant array or a new buffer as an operand in the same table."""
@@ -94,7 +94,7 @@ class Traced(NDArrayOperatorsMixin):
 
     def _part(self, key: Any) -> "Traced":
         first, *rest = (key or (...,)) if type(key) is tuple else (key,)
-        if type(first) is Index and not (self.index or first.is_vector):
+        if type(first) is TracedIndex and not (self.index or first.is_vector):
             if first.limit > len(self):
                 raise TypeError("The index may be out of range.")
             if not first.limit:
@@ -149,19 +149,22 @@ class Traced(NDArrayOperatorsMixin):
     def clip(self, low: float, high: float) -> Any:
         return np.minimum(np.maximum(self, low), high)
 
-    def item(self, position: Index | None = None) -> "Traced":
+    def item(self, position: TracedIndex | None = None) -> "Traced":
         return self.reshape(()).copy() if position is None else self.reshape(-1)[position]
 
-    def take(self, positions: Index, axis: int) -> "Traced":
+    def take(self, positions: TracedIndex, axis: int) -> "Traced":
         if not (positions.is_vector and axis == self.ndim - 1 == 1):
             raise TypeError("Only one column of a matrix is taken.")
         return self.T[positions._replace(is_vector=False)][:, np.newaxis].copy()
 
-    def argmax(self, axis: int | None = None) -> Index:
+    def argmax(self, axis: int | None = None) -> TracedIndex:
         if axis is not None and (axis, self.shape) != (0, (self.size, 1)):
             raise TypeError("Only a single position is traced.")
-        flat, found = self.reshape(-1), Index(np.zeros(1, np.int64), self.size, axis is not None)
-        places = [flat.place(), Place(found.place.ctypes.data)]
+        flat, found = (
+            self.reshape(-1),
+            TracedIndex(np.zeros(1, np.int64), self.size, axis is not None),
+        )
+        places = [flat.place(), Address(found.place.ctypes.data)]
         self.table.kept.append(found)
         self.table.add(argmax_loop(), places, [], [self.size], flat.array.strides)
         return found
@@ -226,7 +229,7 @@ def _elementwise(ufunc: np.ufunc, inputs: Sequence[Traced], out: Traced) -> Trac
     return out
 
 
-def _add(loop: Loop, operands: Sequence[Traced], outer: Sequence[Axis], inner: Axis) -> None:
+def _add(loop: StridedLoop, operands: Sequence[Traced], outer: Sequence[Axis], inner: Axis) -> None:
     places = [x.place() for x in operands]
     operands[0].table.add(loop, places, outer, [inner.length], inner.strides)
 
@@ -297,7 +300,7 @@ def _agree(theirs: Callable[..., Any], ours: Callable[..., Any], layouts: Any, _
     span = max(sum((n - 1) * k for n, k in zip(*layout[:2])) // 8 + 1 for layout in layouts)
     if span > _LARGEST:
         return False
-    memory, table = np.empty((len(layouts), span)), Table(np.zeros(1, np.int64))
+    memory, table = np.empty((len(layouts), span)), CallTable(np.zeros(1, np.int64))
     arrays = [as_strided(memory[first], shape, strides) for shape, strides, first in layouts]
     result = ours(*(Traced(table, x) for x in arrays)).array
     program, trials = Program(table), math.ceil(_TRIAL_NUMBERS / result.size)
@@ -310,7 +313,7 @@ def _agree(theirs: Callable[..., Any], ours: Callable[..., Any], layouts: Any, _
     return True
 
 
-def _stand_in(table: Table, value: Any) -> Any:
+def _stand_in(table: CallTable, value: Any) -> Any:
     """Return an argument with each array in it traced."""
     if isinstance(value, np.ndarray):
         return Traced(table, value)
@@ -322,14 +325,14 @@ def _stand_in(table: Table, value: Any) -> Any:
     return value
 
 
-def trace(call: partial[object], step: Indices, takes_step: bool) -> Table | None:
+def trace(call: partial[object], step: Indices, takes_step: bool) -> CallTable | None:
     """Return a call's operations, unless one of them cannot be compiled."""
-    table, function = Table(step), call.func
+    table, function = CallTable(step), call.func
     try:
         if isinstance(owner := getattr(function, "__self__", None), np.ndarray):
             function = getattr(Traced(table, owner), function.__name__)
         arguments = [_stand_in(table, x) for x in call.args]
-        function(*arguments, *([Index(step)] if takes_step else []), **call.keywords)
+        function(*arguments, *([TracedIndex(step)] if takes_step else []), **call.keywords)
     except (TypeError, AttributeError, ValueError):
         return None
     return table

@@ -13,7 +13,7 @@ from nntoolbox.fields import Struct
 from nntoolbox.files.atomic import replacing
 from nntoolbox.files.mat import packing
 from nntoolbox.files.mat.elements import HEADER_BYTES, elements
-from nntoolbox.files.mat.parsing import Contents, is_hdf5, is_level_4, parse
+from nntoolbox.files.mat.parsing import MatContents, is_hdf5, is_level_4, parse
 from nntoolbox.files.mat.reading import Converter
 from nntoolbox.files.mat.release_detection import Evidence
 from nntoolbox.files.mat.values import Workspace
@@ -34,7 +34,7 @@ class Selection(NamedTuple):
     """What was read for the names and flags of a call of `load`."""
 
     source: Source
-    contents: Contents | None  # None for a text file
+    contents: MatContents | None  # None for a text file
     missing: list[str]  # a sentence for each name that fits no variable
 
 
@@ -75,7 +75,7 @@ def select(filename: FileName, words: Sequence[str], with_pandas: bool = False) 
 
     if sample:
         variables = {k: storable(x, k) for k, x in sample_variables(sample).items() if is_wanted(k)}
-        contents = Contents(variables, frozenset(), Evidence(b"", []))
+        contents = MatContents(variables, frozenset(), Evidence(b"", []))
     else:
         contents = parse(source, is_wanted, with_pandas)
     held = f" It holds: {', '.join(sorted(seen))}."

@@ -34,7 +34,7 @@ class Choice(NamedTuple):
     assigned: frozenset[str] = frozenset()  # by the user
 
 
-class Kind:
+class ChoiceKind:
     """One sort of choice: the functions on offer, and the rules for their parameters."""
 
     def __init__(self, label: str, registry: Registry[Any], optional: bool = True) -> None:
@@ -87,12 +87,12 @@ class Kind:
         return Choice(choice.fcn, param, frozenset(assigned))
 
 
-TRAIN = Kind("trainParam", TRAINERS)
-PERFORM = Kind("performParam", PERFORMANCES)
-DIVIDE = Kind("divideParam", DIVIDERS)
-ADAPT = Kind("adaptParam", ADAPTERS)
-LEARN = Kind("learnParam", LEARNERS)
-PROCESS = Kind("processParams", PROCESSORS, optional=False)
+TRAIN = ChoiceKind("trainParam", TRAINERS)
+PERFORM = ChoiceKind("performParam", PERFORMANCES)
+DIVIDE = ChoiceKind("divideParam", DIVIDERS)
+ADAPT = ChoiceKind("adaptParam", ADAPTERS)
+LEARN = ChoiceKind("learnParam", LEARNERS)
+PROCESS = ChoiceKind("processParams", PROCESSORS, optional=False)
 
 
 def proper_place(name: str) -> str:
@@ -108,7 +108,7 @@ class Params(Struct):
 
     def __init__(
         self,
-        kind: Kind,
+        kind: ChoiceKind,
         release: Release,
         read: Callable[[], Choice],
         write: Callable[[Choice], None],

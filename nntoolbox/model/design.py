@@ -18,7 +18,7 @@ from nntoolbox.functions.topology import DISTANCES, TOPOLOGIES
 from nntoolbox.functions.transfer import TRANSFERS
 from nntoolbox.functions.weighting import NET_INPUTS, WEIGHTINGS
 from nntoolbox.model.choices import Choice
-from nntoolbox.model.ports import Port, Shared, unbounded
+from nntoolbox.model.ports import Immutable, Port, unbounded
 
 BIAS, INPUT, LAYER = "b", "IW", "LW"
 
@@ -36,7 +36,7 @@ class Place(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Weight(Shared):
+class Weight(Immutable):
     """How a weight matrix or a bias is applied, started and changed."""
 
     delays: tuple[int, ...] = (0,)
@@ -48,7 +48,7 @@ class Weight(Shared):
 
 
 @dataclass(frozen=True, eq=False)
-class Layer(Shared):
+class Layer(Immutable):
     """Some neurons. `configure` sets a size that is 0."""
 
     dimensions: tuple[int, ...] = (0,)
@@ -108,7 +108,7 @@ class Slot(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Design(Shared):
+class Design(Immutable):
     """Inputs, layers, the weights that connect them, and the outputs by their layers.
 
     Functions are kept by name and looked up on use, so a file may name one that we lack.

@@ -10,12 +10,12 @@ from nntoolbox import releases
 from nntoolbox.arrays import Array, Indices
 from nntoolbox.model.choices import Choice
 from nntoolbox.model.design import Design
-from nntoolbox.model.ports import Shared
+from nntoolbox.model.ports import Immutable
 from nntoolbox.releases import Release
 
 
 @dataclass(frozen=True, eq=False)
-class Setup(Shared):
+class Setup(Immutable):
     """The fields of a network that have no effect on its outputs."""
 
     name: str = "Custom Neural Network"

@@ -14,7 +14,7 @@ from nntoolbox.model.choices import Choice
 from nntoolbox.model.data import is_finite, refuse_infinity
 
 
-class Shared:
+class Immutable:
     """A frozen dataclass, which copies of a network share, with all that it has worked out."""
 
     def __getstate__(self) -> dict[str, Any]:
@@ -27,7 +27,7 @@ def unbounded(size: int) -> Array:
 
 
 @dataclass(frozen=True, eq=False)
-class Port(Shared):
+class Port(Immutable):
     """There is one of `settings` for each of `processes`, or None until they are fitted."""
 
     name: str

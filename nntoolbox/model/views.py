@@ -14,7 +14,7 @@ from nntoolbox.dialect import element, literal, worded
 from nntoolbox.errors import FieldError, PositionError, SettingError, suggestion
 from nntoolbox.fields import listing, summary
 from nntoolbox.functions.registry import Registry
-from nntoolbox.model.choices import Kind, Params, proper_place
+from nntoolbox.model.choices import ChoiceKind, Params, proper_place
 from nntoolbox.model.data import is_empty
 from nntoolbox.model.param_checks import Check
 from nntoolbox.releases import Release
@@ -81,7 +81,7 @@ def name_in(registry: Registry[Any], optional: bool = False) -> Check:
     return lambda value, _: "" if optional and is_empty(value) else registry.choose(value)
 
 
-def chosen(name: str, kind: Kind) -> tuple[Any, Any]:
+def chosen(name: str, kind: ChoiceKind) -> tuple[Any, Any]:
     """Return the fields for a `Choice` of the part: its function, and its parameters."""
 
     def choose(view: View, given: Any) -> None:
@@ -148,7 +148,7 @@ for _name in _CHANGERS.split():
     setattr(LiveList, _name, _writing(getattr(list, _name)))
 
 
-class Table(Generic[Item]):
+class LayerTable(Generic[Item]):
     """Something for each layer, or each pair such as a layer and an input, counted from 1.
 
     A single subscript runs down the columns, as in MATLAB, and −1 is MATLAB's ``end``.
@@ -217,7 +217,7 @@ class Table(Generic[Item]):
 
     def fill(self, values: Any) -> None:
         """Assign every element, from a table of the same shape or a list of the same length."""
-        if isinstance(values, Table | Cell):
+        if isinstance(values, LayerTable | Cell):
             items = list(values)
         elif np.asarray(self).dtype == bool:
             array = np.asarray(values)

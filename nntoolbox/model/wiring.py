@@ -14,26 +14,26 @@ from nntoolbox.model.network_data import NetworkData
 from nntoolbox.model.param_checks import flag
 from nntoolbox.model.parts import Absent, BiasView, InputView, LayerView, OutputView, WeightView
 from nntoolbox.model.ports import Port, unbounded
-from nntoolbox.model.views import Table, completed_as
+from nntoolbox.model.views import LayerTable, completed_as
 
 Access = Callable[..., Any]
 
 
-def _table_of(part: type) -> type[Table[Any]]:
+def _table_of(part: type) -> type[LayerTable[Any]]:
     """Return a class of table whose elements IPython can complete, from an annotation."""
 
-    def element(table: Table[Any], key: Any) -> Any:
-        return Table.__getitem__(table, key)
+    def element(table: LayerTable[Any], key: Any) -> Any:
+        return LayerTable.__getitem__(table, key)
 
     element.__annotations__["return"] = part
-    return type("Table", (Table,), {"__getitem__": element, "__slots__": ()})
+    return type("LayerTable", (LayerTable,), {"__getitem__": element, "__slots__": ()})
 
 
 def _table(
     name: str, kind: str, get: Access, set: Access | None = None, part: type | None = None
 ) -> Any:
     """Return a field whose elements are read by ``get(net, kind, i, j)``, and assigned alike."""
-    table = _table_of(part) if part else Table
+    table = _table_of(part) if part else LayerTable
 
     def read(net: NetworkData) -> Any:
         shape = net.design.table_shapes[kind]
@@ -124,18 +124,18 @@ class Wiring:
     )
     targetConnect = outputConnect  # separate up to R2007a, though targets needed an output
 
-    inputs: Table[InputView] = _table(
+    inputs: LayerTable[InputView] = _table(
         "inputs", "inputs", lambda net, _, j, __: InputView(net, j), part=InputView
     )
-    layers: Table[LayerView] = _table(
+    layers: LayerTable[LayerView] = _table(
         "layers", BIAS, lambda net, _, i, __: LayerView(net, i), part=LayerView
     )
-    outputs: Table[OutputView] = _table("outputs", "outputs", _output, part=OutputView)
+    outputs: LayerTable[OutputView] = _table("outputs", "outputs", _output, part=OutputView)
     targets = outputs  # as `targetConnect`
-    biases: Table[BiasView] = _table("biases", BIAS, _weight, part=BiasView)
-    inputWeights: Table[WeightView] = _table("inputWeights", INPUT, _weight, part=WeightView)
-    layerWeights: Table[WeightView] = _table("layerWeights", LAYER, _weight, part=WeightView)
+    biases: LayerTable[BiasView] = _table("biases", BIAS, _weight, part=BiasView)
+    inputWeights: LayerTable[WeightView] = _table("inputWeights", INPUT, _weight, part=WeightView)
+    layerWeights: LayerTable[WeightView] = _table("layerWeights", LAYER, _weight, part=WeightView)
 
-    IW: Table[Array] = _table("IW", INPUT, _matrix, _set_matrix)
-    LW: Table[Array] = _table("LW", LAYER, _matrix, _set_matrix)
-    b: Table[Array] = _table("b", BIAS, _matrix, _set_matrix)
+    IW: LayerTable[Array] = _table("IW", INPUT, _matrix, _set_matrix)
+    LW: LayerTable[Array] = _table("LW", LAYER, _matrix, _set_matrix)
+    b: LayerTable[Array] = _table("b", BIAS, _matrix, _set_matrix)

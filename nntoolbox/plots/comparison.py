@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 _STRIPS = 2000  # more than a panel has pixels across
 
 
-class Samples(NamedTuple):
+class PlottedGroup(NamedTuple):
     """One group's places along the axis, targets and outputs."""
 
     group: Group
@@ -27,15 +27,15 @@ class Samples(NamedTuple):
     t: Array
     y: Array
 
-    def known(self) -> Samples:
+    def known(self) -> PlottedGroup:
         """Return those that have a place and a target."""
         kept = np.isfinite(self.x) & np.isfinite(self.t)
-        return Samples(self.group, self.x[kept], self.t[kept], self.y[kept])
+        return PlottedGroup(self.group, self.x[kept], self.t[kept], self.y[kept])
 
 
 def draw_comparison(
     fig: Figure | None,
-    sets: Sequence[Samples],
+    sets: Sequence[PlottedGroup],
     curve: tuple[Array, Array],
     curve_name: str,
     title: str,

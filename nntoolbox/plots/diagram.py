@@ -14,7 +14,7 @@ from nntoolbox.model.design import BIAS, Design, Layer, Weight
 from nntoolbox.model.net import Network, require_network
 from nntoolbox.model.ports import Port
 from nntoolbox.plots import canvas
-from nntoolbox.plots.schematic import DELAY_WIDTH, PORT_WIDTH, Block, Point, Schematic, lay_out
+from nntoolbox.plots.schematic import DELAY_WIDTH, PORT_WIDTH, LayerBox, Point, Schematic, lay_out
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -126,7 +126,7 @@ def _draw_port(pen: _Pen, name: str, size: int, centre: Point) -> None:
     pen.text((centre[0], centre[1] - 0.46), str(size), PORT_WIDTH)
 
 
-def _draw_layer(pen: _Pen, design: Design, i: int, name: str, block: Block) -> None:
+def _draw_layer(pen: _Pen, design: Design, i: int, name: str, block: LayerBox) -> None:
     layer, width = design.layers[i], block.right - block.left
     middle, edge = block.left + width / 2, block.half_height
     pen.box((middle, 0), (width, 2 * edge), _LAYER, radius=0.15, z=1)

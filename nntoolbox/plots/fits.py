@@ -15,7 +15,7 @@ from nntoolbox.model.performance import read_pair
 from nntoolbox.model.signals import read_signals
 from nntoolbox.plots import canvas
 from nntoolbox.plots.arguments import Group, numbered, read_groups, require_numbers, without_options
-from nntoolbox.plots.comparison import Samples, draw_comparison
+from nntoolbox.plots.comparison import PlottedGroup, draw_comparison
 from nntoolbox.toolbox import regression
 
 if TYPE_CHECKING:
@@ -207,12 +207,12 @@ def _finite_pair(T: Any, Y: Any) -> tuple[Array, Array]:
     return targets.stacked, y
 
 
-def _fitted(net: Network, group: Group, row: int) -> Samples:
+def _fitted(net: Network, group: Group, row: int) -> PlottedGroup:
     X, T = group.data
     x = read_signals(X, "X", [1]).stacked
     targets = read_signals(T, "T", net.design.output_sizes).stacked
     t, y = _finite_pair(targets, net(X) if net.design.memory != (0, 0) else net(x))
-    return Samples(group, x[0], t[row], y[row])
+    return PlottedGroup(group, x[0], t[row], y[row])
 
 
 def _term(value: float, digits: int) -> str:

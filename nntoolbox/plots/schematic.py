@@ -20,7 +20,7 @@ _TITLE = 0.75  # the room above a layer for its name, and below it for its size
 Point = tuple[float, float]
 
 
-class Block(NamedTuple):
+class LayerBox(NamedTuple):
     """A layer's box, which is centred on y = 0, and the height of each weight and bias in it."""
 
     left: float
@@ -33,7 +33,7 @@ class Schematic(NamedTuple):
     """The centres of inputs and of outputs, the layers, and the path into each weight or output."""
 
     inputs: list[Point]
-    blocks: list[Block]
+    blocks: list[LayerBox]
     outputs: dict[int, Point]
     wires: dict[Place | int, list[Point]]
 
@@ -152,7 +152,7 @@ def lay_out(design: Design) -> Schematic:
     return Schematic(
         [(PORT_WIDTH / 2, y) for y in input_ys],
         [
-            Block(lefts[i + 1], lefts[i + 1] + widths[i + 1], half_heights[i], rows[i])
+            LayerBox(lefts[i + 1], lefts[i + 1] + widths[i + 1], half_heights[i], rows[i])
             for i in range(count)
         ],
         {i: (lefts[-1] + PORT_WIDTH / 2, y) for i, y in output_ys.items()},

@@ -15,7 +15,7 @@ from nntoolbox.model.signals import Signals, read_signals
 from nntoolbox.options import split_pairs
 from nntoolbox.plots import canvas
 from nntoolbox.plots.arguments import numbered, read_groups, require_numbers, without_options
-from nntoolbox.plots.comparison import Samples, draw_comparison
+from nntoolbox.plots.comparison import PlottedGroup, draw_comparison
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -54,7 +54,7 @@ def plotresponse(
         targets, outputs = read_pair(group.data[0], given[-1])
         t, y = (_over_time(targets, x, "T", row) for x in (targets.stacked, outputs))
         k = numbered(series, "sampleIndex", t.shape[1])
-        sets.append(Samples(group, np.arange(1.0, len(t) + 1), t[:, k], y[:, k]))
+        sets.append(PlottedGroup(group, np.arange(1.0, len(t) + 1), t[:, k], y[:, k]))
     title = f"Response of Output Element {int(row)} for Time-Series {int(series)}"
     return draw_comparison(fig, sets, (sets[0].x, sets[0].y), "Response", title, "Time")
 

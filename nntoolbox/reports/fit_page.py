@@ -25,7 +25,7 @@ _FEW_TEST_SAMPLES = 20
 
 
 @dataclass(frozen=True, eq=False)
-class Fit:
+class FitResult:
     """A search over hidden sizes, and what its best run is judged against."""
 
     filename: str
@@ -89,7 +89,7 @@ class Fit:
         )
 
 
-def fit_page(fit: Fit) -> Page:
+def fit_page(fit: FitResult) -> Page:
     """Return the whole report."""
     targets = ", ".join(target.name for target in fit.data.targets)
     page = Page(f"A network for {targets}")
@@ -107,7 +107,7 @@ def fit_page(fit: Fit) -> Page:
     return page
 
 
-def _result(page: Page, fit: Fit) -> None:
+def _result(page: Page, fit: FitResult) -> None:
     page.heading("Result")
     page.paragraph(fit.summary)
     method = "logistic regression" if fit.data.has_classes else "least squares"
@@ -116,7 +116,7 @@ def _result(page: Page, fit: Fit) -> None:
     page.items(fit.cautions)
 
 
-def _data(page: Page, fit: Fit) -> None:
+def _data(page: Page, fit: FitResult) -> None:
     data, (training, validation, test) = fit.data, map(len, fit.sets.values())
     page.heading("Data")
     page.paragraph(
@@ -136,7 +136,7 @@ def _data(page: Page, fit: Fit) -> None:
     page.table(ResultTable(["Name", "Role"], labels, headings, np.transpose(figures), note), "data")
 
 
-def _size(page: Page, fit: Fit) -> None:
+def _size(page: Page, fit: FitResult) -> None:
     study, tr = fit.study, fit.best.tr
     page.heading("Hidden size")
     page.paragraph(
@@ -154,14 +154,14 @@ def _size(page: Page, fit: Fit) -> None:
     page.figure(curves, f"The training of the chosen network. {tr.stop}")
 
 
-def _groups(fit: Fit, rows: Any) -> list[Any]:
+def _groups(fit: FitResult, rows: Any) -> list[Any]:
     """Return targets, outputs and a name for each set and for all, as the plots take them."""
     t, y = fit.data.T[rows], fit.outputs[rows]
     sets = fit.sets | {"All": slice(None)}
     return [x for name, at in sets.items() for x in (t[:, at], y[:, at], name)]
 
 
-def _measures(page: Page, fit: Fit) -> None:
+def _measures(page: Page, fit: FitResult) -> None:
     page.heading("Measures")
     page.table(fit.measures(fit.outputs), "measures")
     names = fit.data.outputNames
@@ -176,7 +176,7 @@ def _measures(page: Page, fit: Fit) -> None:
         page.figure(figure, f"Outputs against targets, for {name}.")
 
 
-def _cross_validation(page: Page, fit: Fit) -> None:
+def _cross_validation(page: Page, fit: FitResult) -> None:
     page.heading("Cross-validation")
     page.paragraph(
         f"The training and validation samples were cut into {fit.folds.folds} folds. For each, a "
@@ -198,7 +198,7 @@ def _cross_validation(page: Page, fit: Fit) -> None:
     page.table(tests, "folds")
 
 
-def _inputs(page: Page, fit: Fit) -> None:
+def _inputs(page: Page, fit: FitResult) -> None:
     net, P, T, test = fit.best.net, fit.data.P, fit.data.T, fit.sets["Test"]
     page.heading("Inputs")
     page.paragraph(
@@ -219,7 +219,7 @@ def _inputs(page: Page, fit: Fit) -> None:
     page.exports(curves, "sensitivity", curves.note)
 
 
-def _network(page: Page, fit: Fit) -> None:
+def _network(page: Page, fit: FitResult) -> None:
     net = fit.best.net
     page.heading("Weights and equation")
     if net.design.size > _MOST_WEIGHTS_SHOWN:
@@ -236,7 +236,7 @@ def _network(page: Page, fit: Fit) -> None:
     page.folded("The equation in LaTeX", equation.to_latex())
 
 
-def _repeating(page: Page, fit: Fit) -> None:
+def _repeating(page: Page, fit: FitResult) -> None:
     page.heading("Using the network")
     page.paragraph(
         "network.mat holds net, its training record tr, and the samples P and T. In a script, "

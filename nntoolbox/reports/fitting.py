@@ -19,7 +19,7 @@ from nntoolbox.files.tables.workbook import EXTENSIONS
 from nntoolbox.model.data import whole_number, whole_numbers
 from nntoolbox.releases import TODAY, release
 from nntoolbox.reports import size_search
-from nntoolbox.reports.fit_page import Fit, fit_page
+from nntoolbox.reports.fit_page import FitResult, fit_page
 from nntoolbox.study import compare, readdataset
 from nntoolbox.study.dataset import Dataset
 from nntoolbox.study.sampling import read_seed
@@ -91,7 +91,7 @@ def _linear_outputs(data: Dataset, trainInd: Any, seed: int) -> Array:
     return (terms @ np.linalg.lstsq(terms[trainInd], data.T.T[trainInd])[0]).T
 
 
-def fitted(request: Request) -> Fit:
+def fitted(request: Request) -> FitResult:
     """Search and judge as asked, under today's release. Warnings become the result's notes."""
     restarts, seed = whole_number(request.restarts, "restarts", 1), read_seed(request.seed)
     with release(TODAY), warnings.catch_warnings(record=True) as caught:
@@ -117,7 +117,7 @@ def fitted(request: Request) -> Fit:
         search=f"{sizes}, {trainFcn!r}, restarts={restarts}, seed={seed}",
     )
     notes = list(dict.fromkeys(str(warning.message) for warning in caught))
-    return Fit(name, data, seed, study, best, folds, linear, script, notes)
+    return FitResult(name, data, seed, study, best, folds, linear, script, notes)
 
 
 def _require_all(study: Any, runs: int) -> None:
@@ -126,7 +126,7 @@ def _require_all(study: Any, runs: int) -> None:
         raise KeyboardInterrupt
 
 
-def fit(request: Request, folder: FileName, force: bool = False) -> tuple[Fit, list[Path]]:
+def fit(request: Request, folder: FileName, force: bool = False) -> tuple[FitResult, list[Path]]:
     """Fit a network, and write its files. Return the fit and the files' paths.
 
     The folder also gets a copy of the data, so that its script can always repeat the run.

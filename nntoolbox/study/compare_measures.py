@@ -21,7 +21,7 @@ from nntoolbox.study.starts import Recipe
 from nntoolbox.toolbox.train_sim import read_held_out
 
 
-class Samples(NamedTuple):
+class SetupData(NamedTuple):
     """The data of one set-up, with any validation and test sets that were given apart."""
 
     data: Data
@@ -29,12 +29,12 @@ class Samples(NamedTuple):
     names: list[Names]  # of the outputs
 
     @staticmethod
-    def of(recipe: Recipe) -> "Samples":
+    def of(recipe: Recipe) -> "SetupData":
         """Return the data that a recipe trains on."""
         structs = (read_held_out(struct, name) for name, struct in recipe.held_out.items())
         sets = {name: read_data(recipe.example, x)[1] for name, x in zip(SETS[1:], structs) if x}
         names = [port.names for port in recipe.example.design.output_ports.values()]
-        return Samples(recipe.data, sets, names)
+        return SetupData(recipe.data, sets, names)
 
     def sets(self, run: Run) -> dict[str, Pair]:
         """Return the targets and a run's outputs for each set."""
@@ -58,7 +58,7 @@ def _pair(net: Network, data: Data) -> Pair:
 
 
 def _subsets(
-    runs: list[Run], samples: Samples, folds: int | None
+    runs: list[Run], samples: SetupData, folds: int | None
 ) -> Iterator[tuple[str, str, Pair]]:
     """Yield each set of each run after the run's number and the set's name."""
     for n, parts in groupby(runs, lambda run: run.n):
@@ -91,7 +91,7 @@ def _spread(scores: Array, for_classes: bool) -> tuple[Array, Array]:
 
 def measures_of(
     runs: Mapping[Any, list[Run]],
-    samples: Mapping[Any, Samples],
+    samples: Mapping[Any, SetupData],
     folds: int | None,
     kind: Kind | None,
     names: Any,

@@ -11,7 +11,7 @@ from nntoolbox.errors import CallError, SettingError
 from nntoolbox.files.source import FileName
 from nntoolbox.study import tables
 from nntoolbox.study.charts import draw
-from nntoolbox.study.compare_measures import Samples, measures_of
+from nntoolbox.study.compare_measures import SetupData, measures_of
 from nntoolbox.study.compare_runs import RUN_FIGURES, SetupRuns
 from nntoolbox.study.measures import Kind
 from nntoolbox.study.parallel_runs import Run
@@ -58,7 +58,7 @@ class Comparison(SetupRuns):
         For each name, the list of its runs. A run has `n`, `net` and `tr`.
     """
 
-    samples: Mapping[Any, Samples] = field(default_factory=dict)
+    samples: Mapping[Any, SetupData] = field(default_factory=dict)
     folds: int | None = None
     notes: tuple[str, ...] = ()
 

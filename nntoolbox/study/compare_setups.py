@@ -11,7 +11,7 @@ from nntoolbox.errors import CallError, warn
 from nntoolbox.model.data import whole_number
 from nntoolbox.model.net import Network
 from nntoolbox.model.problem import Given
-from nntoolbox.study.compare_measures import Samples
+from nntoolbox.study.compare_measures import SetupData
 from nntoolbox.study.compare_result import Comparison
 from nntoolbox.study.folds import fold_starts
 from nntoolbox.study.parallel_runs import Run, Workers, train_run
@@ -121,7 +121,7 @@ def compare(
         notes.append("trainbr left the validation set out of its training, as the others did.")
     return Comparison(
         {name: done for name, done in by_name.items() if done},
-        samples=deepcopy(dict(zip(names, map(Samples.of, recipes)))),  # the caller may change P
+        samples=deepcopy(dict(zip(names, map(SetupData.of, recipes)))),  # the caller may change P
         folds=folds,
         notes=tuple(notes),
     )

@@ -21,7 +21,7 @@ from nntoolbox.study.columns import (
 )
 from nntoolbox.study.measures import Kind
 from nntoolbox.study.sampling import dealing_order, read_seed
-from nntoolbox.study.variables import Variable, input_variable, target_variable
+from nntoolbox.study.variables import DataVariable, input_variable, target_variable
 from nntoolbox.toolbox import divideint
 
 FEWEST_ROWS = 10
@@ -41,8 +41,8 @@ class Dataset:
 
     P: Array
     T: Array
-    inputs: Sequence[Variable]
-    targets: Sequence[Variable]
+    inputs: Sequence[DataVariable]
+    targets: Sequence[DataVariable]
     notes: Sequence[str]
 
     @property

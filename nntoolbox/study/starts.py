@@ -10,7 +10,7 @@ from nntoolbox import releases, streams
 from nntoolbox.arrays import Array
 from nntoolbox.engine.memory import require_memory
 from nntoolbox.errors import CallError, SettingError
-from nntoolbox.model.choices import DIVIDE, TRAIN, Choice, Kind
+from nntoolbox.model.choices import DIVIDE, TRAIN, Choice, ChoiceKind
 from nntoolbox.model.configuration import initialised
 from nntoolbox.model.division import Division, divide
 from nntoolbox.model.net import Network, Trained
@@ -62,7 +62,7 @@ def _under(release: Release, net: Network) -> Network:
     if not net.design.is_configured:
         release.require("has_modern_constructors", "A network that configures itself")
 
-    def renewed(kind: Kind, old: Choice) -> Choice:
+    def renewed(kind: ChoiceKind, old: Choice) -> Choice:
         settings = {name: old.param[name] for name in old.assigned}
         return old._replace(param={**kind.defaults(old.fcn, release), **settings})
 

@@ -25,7 +25,7 @@ def _identity(word: str) -> str:
     return folded(word).rstrip(".") if len(word) > _LONGEST_CODE else word
 
 
-class Variable(NamedTuple):
+class DataVariable(NamedTuple):
     """A column, and the categories that get a row each if it is not a number."""
 
     name: str
@@ -72,19 +72,19 @@ def _categories(name: str, column: Column, notes: list[str]) -> dict[str, int]:
     return {one_line(groups[key][0]): sum(counts[x] for x in groups[key]) for key in order}
 
 
-def input_variable(name: str, column: Column, notes: list[str]) -> Variable:
+def input_variable(name: str, column: Column, notes: list[str]) -> DataVariable:
     """Return how an input is coded."""
     if not isinstance(column, list):
-        return Variable(name)
+        return DataVariable(name)
     counts = _categories(name, column, notes)
     if single := [word for word, count in counts.items() if count == 1]:
         notes.append(f"In {name!r}, only one row has {' or '.join(map(repr, single))}.")
     # With a row for every category, the rows would sum to 1 and their weights would mean nothing.
     commonest = max(counts, key=counts.__getitem__)
-    return Variable(name, tuple(word for word in counts if word != commonest), commonest)
+    return DataVariable(name, tuple(word for word in counts if word != commonest), commonest)
 
 
-def target_variable(name: str, column: Column, classes: bool, notes: list[str]) -> Variable:
+def target_variable(name: str, column: Column, classes: bool, notes: list[str]) -> DataVariable:
     """Return how a target is coded."""
     if len(set(column)) < 2:
         raise DataError(f"The target {name!r} is the same in every row: nothing to learn.")
@@ -94,7 +94,7 @@ def target_variable(name: str, column: Column, classes: bool, notes: list[str]) 
                 f"The target {name!r} has only {len(values)} different values. It is fitted as a "
                 "number; if they are classes, use the option 'classes'."
             )
-        return Variable(name)
+        return DataVariable(name)
     counts = _categories(name, column, notes)
     if len(counts) > len(column) / ROWS_PER_CATEGORY:
         raise DataError(
@@ -103,4 +103,4 @@ def target_variable(name: str, column: Column, classes: bool, notes: list[str]) 
         )
     if rare := [word for word, count in counts.items() if count < _ROWS_FOR_EVERY_SET]:
         notes.append(f"These classes may be too small to be in every set: {', '.join(rare)}.")
-    return Variable(name, tuple(counts))
+    return DataVariable(name, tuple(counts))

@@ -5,7 +5,7 @@ from typing import Any
 
 from nntoolbox import releases
 from nntoolbox.fields import Struct
-from nntoolbox.model.choices import Kind
+from nntoolbox.model.choices import ChoiceKind
 from nntoolbox.options import choose
 
 _TITLES = {
@@ -69,7 +69,7 @@ def title_of(name: str) -> str:
     return _TITLES.get(name, name)
 
 
-def answer(name: str, query: str, kind: Kind | None, more: Mapping[str, Any] = {}) -> Any:
+def answer(name: str, query: str, kind: ChoiceKind | None, more: Mapping[str, Any] = {}) -> Any:
     """Answer one of the queries that all functions take, or one of `more`."""
     defaults = Struct(kind.defaults(name, releases.current()) if kind else {})
     answers = {

@@ -25,7 +25,7 @@ class Point(NamedTuple):
     weights: Array
 
 
-class Line:
+class SearchLine:
     """The performance along one direction, and what earlier searches suggest about it.
 
     `delta` is a promising length and `tol` a negligible one. `change` is the last epoch's.
@@ -90,7 +90,7 @@ def _cubic_minimum(u: Point, v: Point) -> float:
     return 1 - (v.slope + q - z) / divisor if divisor else 1
 
 
-def _charalambous(line: Line) -> Point:
+def _charalambous(line: SearchLine) -> Point:
     """Stretch an interval until it holds a minimum, then narrow it by cubics."""
     param = line.param
     stride = max(line.delta, line.guess)
@@ -117,7 +117,7 @@ def _charalambous(line: Line) -> Point:
 class _Backtracking:
     """Dennis and Schnabel's search: shrink a whole step until it falls enough, then flattens."""
 
-    def __init__(self, line: Line) -> None:
+    def __init__(self, line: SearchLine) -> None:
         self._line, self._start, self._param = line, line.start, line.param
         self._length = np.linalg.norm(line.direction)
         scale = max(self._length, abs(line.start.slope)) if line.later else self._length
@@ -180,7 +180,7 @@ class _Backtracking:
         return self._between(point, before) if point.a < 1 else point
 
 
-def _bracket(line: Line) -> tuple[Point, Point]:
+def _bracket(line: SearchLine) -> tuple[Point, Point]:
     """Double the step until the performance rises; a minimum lies between the two ends."""
     low, middle, high = line.start, line.start, line.at(line.delta)
     while high.perf < middle.perf and high.a < line.param.bmax and line.is_open:
@@ -192,7 +192,7 @@ def _lowest(*points: Point) -> Point:
     return min(points, key=lambda point: point.perf)
 
 
-def _golden_section(line: Line) -> Point:
+def _golden_section(line: SearchLine) -> Point:
     low, high = _bracket(line)
     inner = line.at(low.a + (1 - _GOLDEN) * (high.a - low.a))
     while abs(high.a - low.a) > line.tol and line.is_open:  # `inner` is nearer to `low`
@@ -201,7 +201,7 @@ def _golden_section(line: Line) -> Point:
     return _lowest(line.start, low, inner, high)
 
 
-def _brent(line: Line) -> Point:
+def _brent(line: SearchLine) -> Point:
     from scipy.optimize import minimize_scalar
 
     low, high = _bracket(line)
@@ -213,7 +213,7 @@ def _brent(line: Line) -> Point:
     return _lowest(line.start, line.at(found.x), high)
 
 
-def _hybrid(line: Line) -> Point:
+def _hybrid(line: SearchLine) -> Point:
     """Take turns at halving the bracket and at cutting it where a cubic is lowest."""
     low, high = _bracket(line)
     halving = True
@@ -225,7 +225,7 @@ def _hybrid(line: Line) -> Point:
     return _lowest(line.start, low, high)
 
 
-SEARCHES: Registry[Callable[[Line], Point]] = Registry(
+SEARCHES: Registry[Callable[[SearchLine], Point]] = Registry(
     "line search",
     {
         "srchcha": _charalambous,

@@ -11,7 +11,7 @@ import numpy as np
 from nntoolbox.arrays import Array
 from nntoolbox.engine.memory import require_memory
 from nntoolbox.engine.objective import Objective
-from nntoolbox.training.line_search import Line, Point
+from nntoolbox.training.line_search import Point, SearchLine
 from nntoolbox.training.rule import Epoch, Epochs, Param, norm
 
 _IDLE_STEPS = 4
@@ -33,7 +33,7 @@ class _Walk:
     def go(self, direction: Array) -> None:
         """Move to the best point along a direction."""
         param = self._param
-        line = Line(
+        line = SearchLine(
             self._objective, self.here, direction, param, (self.delta, self.tol, self.change)
         )
         self.before, self.here = self.here, line.search()

@@ -62,7 +62,7 @@ def test_queries():
 
 
 def test_every_parameter_of_every_function_has_its_own_check():
-    kinds = [x for x in vars(choices).values() if isinstance(x, choices.Kind)]
+    kinds = [x for x in vars(choices).values() if isinstance(x, choices.ChoiceKind)]
     unchecked = [
         (fcn, name)
         for kind in kinds

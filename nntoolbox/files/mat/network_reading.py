@@ -26,7 +26,7 @@ from nntoolbox.model.choices import (
     PROCESS,
     TRAIN,
     Choice,
-    Kind,
+    ChoiceKind,
 )
 from nntoolbox.model.data import is_empty, whole_number, whole_numbers
 from nntoolbox.model.design import Design, Layer, Place, Weight
@@ -87,7 +87,7 @@ def _items(cell: Any) -> list[Any]:
     return list(cell) if isinstance(cell, Cell) else []
 
 
-def _choice(kind: Kind, function: str, stored: Any, release: Release) -> Choice:
+def _choice(kind: ChoiceKind, function: str, stored: Any, release: Release) -> Choice:
     """A parameter that the file lacks takes its default. One that differs was the user's choice."""
     defaults, checks = kind.defaults(function, release), checks_of(function)
     values = {OLD_SPELLINGS.get(name, name): x for name, x in parameters(stored, function).items()}
@@ -102,7 +102,7 @@ def _choice(kind: Kind, function: str, stored: Any, release: Release) -> Choice:
     return Choice(function, {**defaults, **values}, frozenset(assigned))
 
 
-def _chosen(kind: Kind, stored: Fields, prefix: str, release: Release) -> Choice:
+def _chosen(kind: ChoiceKind, stored: Fields, prefix: str, release: Release) -> Choice:
     return _choice(kind, _text(stored, f"{prefix}Fcn"), stored.get(f"{prefix}Param"), release)
 
 

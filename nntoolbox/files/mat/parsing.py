@@ -24,7 +24,7 @@ Wanted = Callable[[str], bool]
 _DATA_CLASSES = ("table", "categorical", "containers.Map", "datetime", "duration")
 
 
-class Contents(NamedTuple):
+class MatContents(NamedTuple):
     """What has been read from a MAT-file."""
 
     variables: dict[str, Any]
@@ -45,7 +45,7 @@ def is_hdf5(source: Source) -> bool:
     return source.data[124:HEADER_BYTES] in (b"\0\2IM", b"\2\0MI")
 
 
-def parse(source: Source, wanted: Wanted, with_pandas: bool = False) -> Contents:
+def parse(source: Source, wanted: Wanted, with_pandas: bool = False) -> MatContents:
     """Read the wanted variables. `with_pandas` has mat-io convert MATLAB's tables and dates."""
     parser, contents = _Parser(source, with_pandas), [source.data]
     with warnings.catch_warnings(action="ignore"):  # the libraries' remarks on objects we skip
@@ -58,7 +58,7 @@ def parse(source: Source, wanted: Wanted, with_pandas: bool = False) -> Contents
             contents = [element.data for element in unpacked]
             variables = parser.level_5([x for x in unpacked if x.name and wanted(x.name)])
     evidence = Evidence(source.data[:HEADER_BYTES], contents)
-    return Contents(variables, frozenset(parser.global_names), evidence)
+    return MatContents(variables, frozenset(parser.global_names), evidence)
 
 
 class _Parser:

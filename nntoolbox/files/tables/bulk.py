@@ -15,7 +15,7 @@ _WORTH_AN_IMPORT = 30_000_000
 _WORTH_A_CALL = 100_000
 
 
-class Block(NamedTuple):
+class NumberBlock(NamedTuple):
     """Columns of numbers, in which NaN is either an empty field or the word NaN."""
 
     columns: Any
@@ -35,13 +35,13 @@ def numbers_in(lines: list[str], delimiter: str, decimal: str | None) -> Array |
     return None
 
 
-def block_in(data: bytes, start: int, delimiter: str, decimal: str | None) -> Block | None:
+def block_in(data: bytes, start: int, delimiter: str, decimal: str | None) -> NumberBlock | None:
     """Return the numbers from some byte to the end of a file, if it holds nothing else."""
     if len(data) < (_WORTH_A_CALL if "pandas" in sys.modules else _WORTH_AN_IMPORT):
         numbers = numbers_in(
             data[start:].decode("latin-1").rstrip().splitlines(), delimiter, decimal
         )
-        return None if numbers is None else Block(numbers.T)
+        return None if numbers is None else NumberBlock(numbers.T)
     # pandas would read true and false as numbers, and end a field at a zero byte.
     if not delimiter.isascii() or any(data.find(letter, start) >= 0 for letter in b"uUlL\0"):
         return None
@@ -65,5 +65,5 @@ def block_in(data: bytes, start: int, delimiter: str, decimal: str | None) -> Bl
         )
         columns = [column.to_numpy() for _, column in frame.items()]
         is_cut_short = not data.endswith(b"\n") and np.isnan(columns[-1][-1])
-        return None if is_cut_short else Block(columns, has_gaps=not has_nan)
+        return None if is_cut_short else NumberBlock(columns, has_gaps=not has_nan)
     return None

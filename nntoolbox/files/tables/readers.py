@@ -132,7 +132,7 @@ def readmatrix(filename: FileName, *pairs: Any, **keywords: Any) -> Array:
     return np.ascontiguousarray(data.numbers)
 
 
-class Columns(NamedTuple):
+class HeadedColumns(NamedTuple):
     """A table with headers."""
 
     names: list[str]  # empty where a column has none
@@ -150,7 +150,7 @@ class Columns(NamedTuple):
         return [as_text(value) for value in self.data[:, j : j + 1].values()[:, 0]]
 
 
-def read_columns(filename: FileName, settings: TableReading) -> Columns:
+def read_columns(filename: FileName, settings: TableReading) -> HeadedColumns:
     """Read a table whose headers are found, unless the settings say whether it has them."""
     cells = read_cells(filename, settings)
     headers, data = cells.split()
@@ -167,8 +167,8 @@ def read_columns(filename: FileName, settings: TableReading) -> Columns:
     _warn_of_summary(data[-1:, :])
     filled = (headers.kinds != EMPTY).sum(axis=1)
     if has_names is False or not filled.any():
-        return Columns([""] * len(data.columns), data)
-    return Columns([as_text(name) for name in headers.values()[filled.argmax()]], data)
+        return HeadedColumns([""] * len(data.columns), data)
+    return HeadedColumns([as_text(name) for name in headers.values()[filled.argmax()]], data)
 
 
 def csvread(filename: FileName, R1: int = 0, C1: int = 0, range: Any = None) -> Array:

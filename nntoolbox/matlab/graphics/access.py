@@ -11,8 +11,9 @@ from nntoolbox.matlab.graphics.current import graphic_of, lookup
 from nntoolbox.matlab.graphics.derived import DERIVED, UNSET, listed_plots
 from nntoolbox.matlab.graphics.objects import Graphic, lines_of
 from nntoolbox.matlab.library.categories import Categorical
+from nntoolbox.matlab.library.conversions import field_values
 from nntoolbox.matlab.values import nested_assignment
-from nntoolbox.matlab.values.array import EMPTY, Matrix, Scalar, array, cell_of, fields_of, own
+from nntoolbox.matlab.values.array import EMPTY, Matrix, Scalar, array, cell_of, own
 from nntoolbox.matlab.values.dtypes import (
     Data,
     MatlabError,
@@ -193,7 +194,7 @@ def pairs_of(arguments: Sequence[Any]) -> list[tuple[str, Any]]:
     """Read name-value pairs, or a struct of them."""
     if arguments and kind_of(arguments[0]) == "V":
         fields = nd(arguments[0])
-        return [(name, fields[name].item()) for name in fields_of(fields)] + pairs_of(arguments[1:])
+        return [*field_values(fields).items(), *pairs_of(arguments[1:])]
     if not all(map(is_text, arguments[::2])):
         raise MatlabError("Too many inputs: expected the name of a property.")
     if len(arguments) % 2:

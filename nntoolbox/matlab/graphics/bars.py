@@ -20,7 +20,7 @@ from nntoolbox.matlab.graphics.recording import (
 )
 from nntoolbox.matlab.graphics.rulers import formatted
 from nntoolbox.matlab.library.categories import categorical
-from nntoolbox.matlab.library.numerics import vector
+from nntoolbox.matlab.library.conversions import vector
 from nntoolbox.matlab.values.array import cell_of
 from nntoolbox.matlab.values.dtypes import (
     Data,

@@ -23,7 +23,7 @@ from nntoolbox.matlab.graphics.recording import (
 )
 from nntoolbox.matlab.graphics.styles import line_specification
 from nntoolbox.matlab.library.categories import grp2idx
-from nntoolbox.matlab.library.numerics import vector
+from nntoolbox.matlab.library.conversions import vector
 from nntoolbox.matlab.values.dtypes import (
     Data,
     MatlabError,

@@ -19,8 +19,8 @@ from nntoolbox.matlab.graphics.recording import (
 )
 from nntoolbox.matlab.graphics.styles import line_specification
 from nntoolbox.matlab.library.categories import Categorical
+from nntoolbox.matlab.library.conversions import vector
 from nntoolbox.matlab.library.dimensions import is_given
-from nntoolbox.matlab.library.numerics import vector
 from nntoolbox.matlab.runtime.registry import Gives, builtin
 from nntoolbox.matlab.values.array import cell_of
 from nntoolbox.matlab.values.dtypes import (

@@ -7,6 +7,7 @@ from nntoolbox.errors import UnsupportedError
 from nntoolbox.matlab.graphics.current import current_figure, graphic_of, new_figure
 from nntoolbox.matlab.graphics.objects import Graphic
 from nntoolbox.matlab.graphics.schema import KINDS
+from nntoolbox.matlab.library.conversions import field_values
 from nntoolbox.matlab.library.folders import path_of
 from nntoolbox.matlab.library.storage import read_variables, save_workspace
 from nntoolbox.matlab.runtime.registry import FUNCTIONS, Gives, builtin
@@ -34,18 +35,13 @@ def _stored(graphic: Graphic) -> Any:
     )
 
 
-def _fields(struct: Any) -> dict[str, Any]:
-    data = nd(struct)
-    return {name: data[name].item() for name in data.dtype.names or ()}
-
-
 def _restore(graphic: Graphic, stored: Any, handles: dict[float, float]) -> None:
     """Fill a new object, and note the new handle of each saved one."""
     handles[number(stored.handle)] = graphic.handle
-    graphic.set(**_fields(stored.values))
+    graphic.set(**field_values(stored.values))
     for child in flat(nd(stored.children)):
         _restore(graphic.add(_kind(child)), child, handles)
-    for name, part in _fields(stored.parts).items():
+    for name, part in field_values(stored.parts).items():
         _restore(graphic.part(name, _kind(part)), part, handles)
 
 

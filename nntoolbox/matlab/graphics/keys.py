@@ -25,7 +25,7 @@ _OUTSIDE = {
 _SIDES = {"east": "right", "west": "left", "north": "top", "south": "bottom"}
 
 
-class Entry(NamedTuple):
+class LegendEntry(NamedTuple):
     """Something that a legend may list. The toolbox's plots come with labels of their own."""
 
     graphic: Graphic
@@ -42,7 +42,7 @@ def is_listed(plot: Graphic) -> bool:
     return has_property(plot.kind, "DisplayName")
 
 
-def _listed(key: Graphic, entries: list[Entry]) -> list[tuple[Any, str]]:
+def _listed(key: Graphic, entries: list[LegendEntry]) -> list[tuple[Any, str]]:
     if key.has("plotted"):
         entries = [e for h in key.vector("plotted") for e in entries if e.graphic.handle == h]
     else:
@@ -80,7 +80,7 @@ def _place(key: Graphic, ax: Any) -> dict[str, Any]:
     return {"loc": corner, "bbox_to_anchor": point, "bbox_transform": moved}
 
 
-def draw_legend(key: Graphic, ax: Any, entries: list[Entry], size: float) -> None:
+def draw_legend(key: Graphic, ax: Any, entries: list[LegendEntry], size: float) -> None:
     listed = _listed(key, entries)
     if not (listed and key.is_on("visible")):
         return

@@ -23,7 +23,7 @@ from nntoolbox.matlab.graphics.recording import (
 )
 from nntoolbox.matlab.graphics.schema import COLOUR_ORDER
 from nntoolbox.matlab.graphics.styles import line_specification
-from nntoolbox.matlab.library.numerics import vector
+from nntoolbox.matlab.library.conversions import vector
 from nntoolbox.matlab.runtime.registry import Gives, builtin
 from nntoolbox.matlab.runtime.session import callable_of
 from nntoolbox.matlab.values.dtypes import (

@@ -15,7 +15,7 @@ NAMED_COLOURS = {
 _COLOURS = NAMED_COLOURS | dict(zip("rgbcmywk", NAMED_COLOURS.values()))
 
 
-class Property(NamedTuple):
+class PropertyType(NamedTuple):
     """`read` returns a value in its usual form, or None if it is not what `expects` says."""
 
     expects: str
@@ -33,13 +33,13 @@ def _word(value: Any, choices: list[str]) -> str | None:
     return given if given in choices else fitting[0] if len(fitting) == 1 else None
 
 
-def words(choices: str) -> Property:
+def words(choices: str) -> PropertyType:
     """One of some words, or the start of one. The first is the default."""
     known = choices.split()
-    return Property(f"one of: {', '.join(known)}", lambda value: _word(value, known), known[0])
+    return PropertyType(f"one of: {', '.join(known)}", lambda value: _word(value, known), known[0])
 
 
-def location(choices: str) -> Property:
+def location(choices: str) -> PropertyType:
     """As `words`, and initials such as 'NW' or 'SEO' will do too."""
     spelt_out = words(choices)
     parts = "(north|south|east|west|best|outside)"
@@ -68,7 +68,7 @@ def rgb(word: str) -> Any:
     return _COLOURS.get(word) or _COLOURS.get(_word(word, [*NAMED_COLOURS]) or "")
 
 
-def colour(default: Any = None, also: str = "none") -> Property:
+def colour(default: Any = None, also: str = "none") -> PropertyType:
     def read(value: Any) -> Any:
         if is_text(value):
             found = rgb(text(value))
@@ -79,29 +79,29 @@ def colour(default: Any = None, also: str = "none") -> Property:
         return shares if ((shares >= 0) & (shares <= 1)).all() else None
 
     others = ", ".join(also.split())
-    return Property(f"a colour's name, three numbers from 0 to 1, or: {others}", read, default)
+    return PropertyType(f"a colour's name, three numbers from 0 to 1, or: {others}", read, default)
 
 
-def numbers(expects: str, fits: Callable[[Any], Any], default: Any = None) -> Property:
+def numbers(expects: str, fits: Callable[[Any], Any], default: Any = None) -> PropertyType:
     def read(value: Any) -> Any:
         return value if is_numeric(value) and np.all(fits(flat(floats(value)).real)) else None
 
-    return Property(expects, read, default)
+    return PropertyType(expects, read, default)
 
 
-def number(default: Any = None) -> Property:
+def number(default: Any = None) -> PropertyType:
     return numbers("one number", lambda x: x.size == 1, default)
 
 
-def positive(default: Any = None) -> Property:
+def positive(default: Any = None) -> PropertyType:
     return numbers("one positive number", lambda x: x.size == 1 and 0 < x[0] < np.inf, default)
 
 
-def share(default: float = 1) -> Property:
+def share(default: float = 1) -> PropertyType:
     return numbers("a number from 0 to 1", lambda x: x.size == 1 and 0 <= x[0] <= 1, default)
 
 
-def row(*counts: int, default: Any = None) -> Property:
+def row(*counts: int, default: Any = None) -> PropertyType:
     expects = f"{' or '.join(map(str, counts))} numbers"
     return numbers(expects, lambda x: x.size in counts, default)
 
@@ -115,12 +115,15 @@ def _colour_table(value: Any) -> Any:
     return table if fits else None
 
 
-ON, OFF = Property("'on' or 'off'", _switch, "on"), Property("'on' or 'off'", _switch, "off")
-ANYTHING = Property("a value", lambda value: value)
+ON, OFF = (
+    PropertyType("'on' or 'off'", _switch, "on"),
+    PropertyType("'on' or 'off'", _switch, "off"),
+)
+ANYTHING = PropertyType("a value", lambda value: value)
 DATA = numbers("numbers", lambda _: True)
-TEXT = Property("text", lambda value: value if is_text(value) else None, "")
-LINES = Property("text, or several lines of it", lambda x: None if kind_of(x) == "V" else x, "")
+TEXT = PropertyType("text", lambda value: value if is_text(value) else None, "")
+LINES = PropertyType("text, or several lines of it", lambda x: None if kind_of(x) == "V" else x, "")
 LIMITS = numbers("two numbers, the lower first", lambda x: x.size == 2 and x[0] < x[1])
 INCREASING = numbers("numbers that increase", lambda x: np.diff(x) > 0)
-COLOUR_TABLE = Property("three columns of numbers from 0 to 1", _colour_table)
+COLOUR_TABLE = PropertyType("three columns of numbers from 0 to 1", _colour_table)
 MODE = words("auto manual")

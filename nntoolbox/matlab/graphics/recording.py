@@ -19,7 +19,7 @@ _FILLED = ("scatter", "bar", "area", "histogram")
 _STYLES_OF_A_SIDE = ("-", "--", ":", "-.", "-o", "-^", "-*")
 
 
-class Call(NamedTuple):
+class PlotCall(NamedTuple):
     """A plot command's data, the words and the line style after them, and its last pairs."""
 
     data: list[Any]
@@ -28,13 +28,13 @@ class Call(NamedTuple):
     pairs: Sequence[Any]
 
 
-def _runs(arguments: Sequence[Any], words: Collection[str] = ()) -> list[Call]:
+def _runs(arguments: Sequence[Any], words: Collection[str] = ()) -> list[PlotCall]:
     """Split arguments into runs of data, each with its style. The last has the pairs."""
-    runs = [Call([], set(), {}, ())]
+    runs = [PlotCall([], set(), {}, ())]
     for k, argument in enumerate(arguments):
         if not is_text(argument):
             if runs[-1].style:
-                runs.append(Call([], set(), {}, ()))
+                runs.append(PlotCall([], set(), {}, ()))
             runs[-1].data.append(argument)
             continue
         given = text(argument).lower()
@@ -47,7 +47,7 @@ def _runs(arguments: Sequence[Any], words: Collection[str] = ()) -> list[Call]:
     return runs
 
 
-def read_call(arguments: Sequence[Any], least: int, most: int, words: str = "") -> Call:
+def read_call(arguments: Sequence[Any], least: int, most: int, words: str = "") -> PlotCall:
     """Read the arguments of a command that takes so many arrays, and these words."""
     runs = _runs(arguments, words.split())
     data = [item for run in runs for item in run.data]
@@ -56,7 +56,7 @@ def read_call(arguments: Sequence[Any], least: int, most: int, words: str = "") 
         problem = "Not enough" if len(data) < least else "Too many"
         raise MatlabError(f"{problem} inputs: this plot takes {limit} arrays, not {len(data)}.")
     style = {name: value for run in runs for name, value in run.style.items()}
-    return Call(data, set().union(*(run.words for run in runs)), style, runs[-1].pairs)
+    return PlotCall(data, set().union(*(run.words for run in runs)), style, runs[-1].pairs)
 
 
 def as_pairs(style: dict[str, str], **renamed: str) -> list[str]:

@@ -144,7 +144,7 @@ def _filled(axes: Graphic, figure: Any) -> Any:
     return [ax for ax, area in zip(figure.axes, areas) if area == max(areas)][-1]
 
 
-def _paint(axes: Graphic, ax: Any) -> tuple[Any, list[keys.Entry]]:
+def _paint(axes: Graphic, ax: Any) -> tuple[Any, list[keys.LegendEntry]]:
     """Return Matplotlib's axes, which the toolbox may have replaced, and what a legend may list."""
     entries, figure = [], ax.figure
     for child in axes.children:
@@ -155,11 +155,11 @@ def _paint(axes: Graphic, ax: Any) -> tuple[Any, list[keys.Entry]]:
         ax = ax if ax in figure.axes else figure.axes[-1]
         if child.kind == "toolbox" and (own := ax.get_legend()) and not child.has("is_added"):
             named = zip(own.legend_handles, own.get_texts())
-            entries += [keys.Entry(child, sample, text.get_text()) for sample, text in named]
+            entries += [keys.LegendEntry(child, sample, text.get_text()) for sample, text in named]
         elif child.kind == "toolbox":
-            entries += [keys.Entry(child, line) for line in ax.lines if line not in before]
+            entries += [keys.LegendEntry(child, line) for line in ax.lines if line not in before]
         elif artist is not None:
-            entries.append(keys.Entry(child, artist))
+            entries.append(keys.LegendEntry(child, artist))
     return ax, entries
 
 

@@ -18,7 +18,7 @@ from nntoolbox.matlab.graphics.property_types import (
     OFF,
     ON,
     TEXT,
-    Property,
+    PropertyType,
     colour,
     location,
     number,
@@ -85,7 +85,7 @@ _RULER = _FONT | {
     "Color": colour(DARK), "MinorTick": OFF,
 }  # fmt: skip
 
-KINDS: dict[str, dict[str, Property]] = {
+KINDS: dict[str, dict[str, PropertyType]] = {
     "root": {"CurrentFigure": number(), "Units": words(f"pixels normalized {_LENGTHS}")},
     "figure": {
         "Name": TEXT, "Color": colour(WHITE), "Colormap": COLOUR_TABLE, "CurrentAxes": number(),
@@ -280,7 +280,7 @@ READ_ONLY = {
 
 
 @functools.cache
-def settable(kind: str) -> dict[str, Property]:
+def settable(kind: str) -> dict[str, PropertyType]:
     """Return the properties that can be set, by their names in lower case."""
     stored = dict.fromkeys(f"{_FOR_THE_MOUSE} {NO_EFFECT.get(kind, '')}".split(), ANYTHING)
     return {name.lower(): value for name, value in (stored | _COMMON | KINDS[kind]).items()}

@@ -10,7 +10,7 @@ from nntoolbox.matlab.graphics.current import axes_command, graphics_of
 from nntoolbox.matlab.graphics.objects import Graphic
 from nntoolbox.matlab.graphics.recording import OBLIQUE
 from nntoolbox.matlab.graphics.rendering import is_solid, require_depth
-from nntoolbox.matlab.library.numerics import vector
+from nntoolbox.matlab.library.conversions import vector
 from nntoolbox.matlab.runtime.registry import FUNCTIONS, Gives, builtin
 from nntoolbox.matlab.values.dtypes import Data, MatlabError, is_text, kind_of, text
 from nntoolbox.options import Text, Word, choose

@@ -17,7 +17,7 @@ from nntoolbox.matlab.graphics.recording import (
     prepared_solid,
     read_call,
 )
-from nntoolbox.matlab.library.numerics import vector
+from nntoolbox.matlab.library.conversions import vector
 from nntoolbox.matlab.runtime.registry import FUNCTIONS
 from nntoolbox.matlab.values.arithmetic import mismatch
 from nntoolbox.matlab.values.dtypes import (

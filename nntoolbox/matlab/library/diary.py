@@ -11,7 +11,7 @@ from nntoolbox.matlab.runtime.registry import Gives, builtin
 from nntoolbox.state import active_state, owned
 
 
-class _Copying:
+class _DiaryStream:
     """Stands in for an output stream, which all the sessions of a process share."""
 
     def __init__(self, stream: TextIO, diary: "Diary") -> None:
@@ -38,7 +38,7 @@ class Diary:
             self.file = OpenFile(as_path(self.name), "a")
         except OSError as error:
             raise FileError(f"Cannot write the diary '{self.name}': {error.strerror}.") from error
-        sys.stdout, sys.stderr = _Copying(sys.stdout, self), _Copying(sys.stderr, self)
+        sys.stdout, sys.stderr = _DiaryStream(sys.stdout, self), _DiaryStream(sys.stderr, self)
 
     def close(self) -> None:
         if self.file:
@@ -49,7 +49,7 @@ class Diary:
 
 def _without_closed(stream: Any) -> Any:
     """Take away the stand-ins of closed diaries. A stream that a host has put in place stays."""
-    while isinstance(stream, _Copying) and not stream.diary.file:
+    while isinstance(stream, _DiaryStream) and not stream.diary.file:
         stream = stream.stream
     return stream
 

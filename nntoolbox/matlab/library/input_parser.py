@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+from nntoolbox.matlab.library.conversions import field_values
 from nntoolbox.matlab.runtime.registry import builtin, method
 from nntoolbox.matlab.values.array import cell_of, fields_of, own, struct_of
 from nntoolbox.matlab.values.bases import MatlabError, Opaque, Step
@@ -115,7 +116,7 @@ class InputParser(Opaque):
         while rest:
             item = rest.pop(0)
             if self._expands(item):
-                pairs += [(name, nd(item)[name].item(), False) for name in fields_of(nd(item))]
+                pairs += [(name, value, False) for name, value in field_values(item).items()]
             elif not is_text(item):
                 raise self._failure(
                     "Expected the name of a parameter, as text.",

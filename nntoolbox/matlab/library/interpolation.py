@@ -5,7 +5,7 @@ from typing import Any, Literal
 import numpy as np
 
 from nntoolbox.errors import UnsupportedError
-from nntoolbox.matlab.library.numerics import vector
+from nntoolbox.matlab.library.conversions import vector
 from nntoolbox.matlab.runtime.registry import builtin
 from nntoolbox.matlab.values.arithmetic import expanded
 from nntoolbox.matlab.values.dtypes import (

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from nntoolbox.matlab.library.containers import elements_of
+from nntoolbox.matlab.library.conversions import field_values
 from nntoolbox.matlab.library.storable import identity_of, storable
 from nntoolbox.matlab.runtime.registry import FUNCTIONS, builtin, method
 from nntoolbox.matlab.values.array import EMPTY, cell_of, contents, held, own, struct_of
@@ -117,7 +118,7 @@ class Map(Opaque):
     @classmethod
     def _from_matlab(cls, fields: Mapping[str, Any]) -> "Map":
         saved = nd(fields["serialization"])
-        return cls._restored({name: saved[name].item() for name in saved.dtype.names or ()})
+        return cls._restored(field_values(saved))
 
     def __repr__(self) -> str:
         shown = {

@@ -32,7 +32,7 @@ class Conversion(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Dialect:
+class Separators:
     """What separates fields and lines."""
 
     delimiters: tuple[str, ...] | None = None  # None if white space separates fields
@@ -90,7 +90,7 @@ def _any_of(words: Sequence[str]) -> str:
     return f"(?:{'|'.join(map(re.escape, longest_first)) or '(?!)'})"
 
 
-class Format(NamedTuple):
+class ScanFormat(NamedTuple):
     """A format, ready to match text. Each pattern has a group for each field that is kept."""
 
     kept: list[Conversion]
@@ -120,7 +120,7 @@ def _repeat(width: int) -> str:
     return f"{{1,{width}}}" if width else "+"
 
 
-def _field(field: Conversion, dialect: Dialect) -> str:
+def _field(field: Conversion, dialect: Separators) -> str:
     """Return the pattern of a field, in which an empty one matches nothing at all."""
     letter, width = field.letter, field.width
     nothing = rf"(?={dialect.separator}|{dialect.end})"
@@ -155,7 +155,7 @@ def _tokens(template: str) -> list[Conversion | str]:
     return tokens
 
 
-def _step(token: Conversion | str, following: Conversion | str | None, dialect: Dialect) -> str:
+def _step(token: Conversion | str, following: Conversion | str | None, dialect: Separators) -> str:
     """Return the pattern of a token with the separator after it."""
     blanks, separator = dialect.blanks, dialect.separator
     if token == "\n":
@@ -178,7 +178,7 @@ def _step(token: Conversion | str, following: Conversion | str | None, dialect: 
 
 
 @lru_cache(64)
-def compiled(template: str, dialect: Dialect) -> Format:
+def compiled(template: str, dialect: Separators) -> ScanFormat:
     """Return a format whose escapes have been read already."""
     tokens = _tokens(template)
     conversions = [token for token in tokens if isinstance(token, Conversion)]
@@ -193,7 +193,7 @@ def compiled(template: str, dialect: Dialect) -> Format:
     if dialect.comment and reads_lines:
         start = rf"(?:(?=[ \t]*{re.escape(dialect.comment[0])}){dialect.blanks}{dialect.end})*+"
     steps[0] = rf"{start}(?!{dialect.blanks}\Z){steps[0]}"
-    return Format(
+    return ScanFormat(
         [field for field in conversions if not field.is_skipped],
         re.compile("".join(steps), re.DOTALL),
         [re.compile(step, re.DOTALL) for step in steps],

@@ -12,7 +12,7 @@ from nntoolbox.errors import warn
 from nntoolbox.matlab.library.categories import categorical
 from nntoolbox.matlab.library.formatting import unescaped
 from nntoolbox.matlab.library.open_files import open_file
-from nntoolbox.matlab.library.scan_format import Conversion, Dialect, compiled
+from nntoolbox.matlab.library.scan_format import Conversion, Separators, compiled
 from nntoolbox.matlab.library.text_files import contents_of
 from nntoolbox.matlab.runtime.registry import FUNCTIONS, builtin
 from nntoolbox.matlab.values.array import cell_of, held
@@ -40,7 +40,7 @@ class _Scan(NamedTuple):
     short_line: int  # the first that ended before one of its numbers, or 0
 
 
-def _scan(source: str, start: int, template: str, repeats: float, dialect: Dialect) -> _Scan:
+def _scan(source: str, start: int, template: str, repeats: float, dialect: Separators) -> _Scan:
     if not template:
         first = re.compile(rf"{dialect.empty_lines}([^\r\n]*)").match(source, start)
         template = "%f" * max(_count(first[1] if first else "", dialect), 1)
@@ -72,7 +72,7 @@ def _scan(source: str, start: int, template: str, repeats: float, dialect: Diale
     return _Scan(kept, columns, position, failure, short_line)
 
 
-def _ends_early(row: re.Match[str], fields: Sequence[Conversion], dialect: Dialect) -> bool:
+def _ends_early(row: re.Match[str], fields: Sequence[Conversion], dialect: Separators) -> bool:
     """Whether a number is empty because its line has ended, and not after a delimiter."""
     gaps = (
         row.string[row.end(k) : row.start(k + 1)]
@@ -82,13 +82,13 @@ def _ends_early(row: re.Match[str], fields: Sequence[Conversion], dialect: Diale
     return any(not re.search(dialect.separator, gap) for gap in gaps)
 
 
-def _count(line: str, dialect: Dialect) -> int:
+def _count(line: str, dialect: Separators) -> int:
     """Return how many fields a line of numbers has."""
     words = _scan(line, 0, "%s", math.inf, dialect).columns[0]
     return sum(len(word.split()) or 1 for word in words)
 
 
-def _numbers(words: Sequence[str], field: Conversion, dialect: Dialect, empty: float) -> Any:
+def _numbers(words: Sequence[str], field: Conversion, dialect: Separators, empty: float) -> Any:
     letter, bits = field.letter[0], re.sub(r"\D", "", field.letter)
     if letter in "xb":
         dtype = np.dtype(f"{'' if 's' in field.letter else 'u'}int{bits or 64}")
@@ -161,7 +161,7 @@ def textscan(
     skip a field, a width, a precision, and the bits of a class, as in %*5.2f32.
     """
     template = _escaped(template)
-    dialect = Dialect(
+    dialect = Separators(
         None if Delimiter is None else _marks(Delimiter),
         _escaped(Whitespace),
         EndOfLine and _escaped(EndOfLine),
@@ -201,7 +201,7 @@ def _padded(columns: list[list[str]]) -> list[list[str]]:
     return [column + [""] * (len(columns[0]) - len(column)) for column in columns]
 
 
-def _after_lines(source: str, start: int, count: int, dialect: Dialect) -> int:
+def _after_lines(source: str, start: int, count: int, dialect: Separators) -> int:
     ends = re.compile(dialect.end).finditer(source, start)
     for _ in range(min(count, len(source))):
         start = found.end() if (found := next(ends, None)) else len(source)
@@ -230,7 +230,7 @@ def strread(
     matrix. Options: delimiter, headerlines, commentstyle, emptyvalue, whitespace and endofline.
     """
     whole, template = text(source), _escaped(template)
-    dialect = Dialect(
+    dialect = Separators(
         None if delimiter is None else _marks(delimiter),
         _escaped(whitespace),
         endofline and _escaped(endofline),

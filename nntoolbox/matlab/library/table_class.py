@@ -1,4 +1,4 @@
-"""`Table`: its subscripts, its properties and its display. Its functions are in `tables`."""
+"""`Table`: its subscripts and its properties. Its functions are in `tables`."""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -10,8 +10,9 @@ import numpy as np
 from nntoolbox.arrays import shape_text
 from nntoolbox.errors import suggestion
 from nntoolbox.matlab.library.coded_arrays import CodedArray
+from nntoolbox.matlab.library.conversions import field_values
 from nntoolbox.matlab.library.storable import storable
-from nntoolbox.matlab.runtime.registry import FUNCTIONS
+from nntoolbox.matlab.library.table_display import table_text
 from nntoolbox.matlab.values import subscripts
 from nntoolbox.matlab.values.array import (
     EMPTY,
@@ -19,7 +20,6 @@ from nntoolbox.matlab.values.array import (
     blank,
     cell_of,
     contents,
-    fields_of,
     held,
     struct_of,
     wrap,
@@ -154,7 +154,7 @@ class Table(Opaque):
 
     @classmethod
     def _from_matlab(cls, fields: Mapping[str, Any]) -> "Table":
-        props = {name: nd(fields["props"])[name].item() for name in fields_of(nd(fields["props"]))}
+        props = field_values(fields["props"])
         # Names that older releases would refuse are kept apart.
         forms = ("VariableNames2048", "VariableNamesOriginal")
         names = next((props[f] for f in forms if props.get(f"use{f}")), fields["varnames"])
@@ -282,7 +282,7 @@ class Table(Opaque):
                 steps = [steps[0], (bracket, array(np.array(places)))]
         if steps:
             assign(properties, steps, value)
-        given = {name: nd(properties)[name].item() for name in fields_of(nd(properties))}
+        given = field_values(properties)
         if unknown := [name for name in given if name not in known]:
             hint = suggestion(unknown[0], known)
             raise MatlabError(f"A table has no property {unknown[0]!r}.{hint}")
@@ -315,13 +315,7 @@ class Table(Opaque):
     def __repr__(self) -> str:
         if not all(self._size()):
             return f"  {shape_text(self._size())} empty table"
-        width = max(map(len, self._rows), default=0)
-        columns = [[name.ljust(width) for name in ["", "", "", *self._rows]]] if width else []
-        for name, column in self._columns.items():
-            entries = _entries(column)
-            width = max(map(len, [name, *entries]))
-            columns.append([line.rjust(width) for line in [name, "_" * width, "", *entries]])
-        return "\n".join(("    " + "    ".join(row)).rstrip() for row in zip(*columns))
+        return table_text(self._columns, self._rows)
 
 
 class _TableContents:
@@ -375,36 +369,6 @@ def _lengthened(column: Any, height: int) -> Any:
         gap = np.full((height - rows, *others), column._gap)
         return column._with(np.vstack([nd(column._codes), gap]))
     return held(subscripts.grown(nd(column), (height, *others), blank))
-
-
-def _entries(column: Any) -> list[str]:
-    """Return each row of a variable as it is displayed."""
-    height, *others = shape_of(column)
-    if kind_of(column) == "U":
-        return texts(column)
-    if len(others) > 1 or kind_of(column) == "V":
-        return [f"{shape_text((1, *others))} {class_of(column)}"] * height
-    if kind_of(column) == "O":
-        return ["    ".join(map(_element, row)) for row in nd(column)]
-    if kind_of(column) == "f":
-        shown = np.char.replace(np.char.mod("%.5g", nd(column)), "nan", "NaN")
-        whole_numbers = np.char.mod("%.0f", nd(column))
-        is_whole = (nd(column) == np.round(nd(column))) & (abs(nd(column)) < 1e9)
-        words = np.where(is_whole, whole_numbers, np.char.replace(shown, "inf", "Inf"))
-    elif class_of(column) == "categorical":
-        words = column._strings()
-    else:
-        words = nd(FUNCTIONS["string"].call(column))
-    quoted = '"{}"' if kind_of(column) == "T" else "{}"
-    return ["    ".join(map(quoted.format, row)) for row in words.tolist()]
-
-
-def _element(value: Any) -> str:
-    if is_text(value) and shape_of(value)[0] <= 1:
-        return f"{{'{text(value)}'}}"
-    if shape_of(value) == (1, 1) and kind_of(value) in "fiub":
-        return f"{{[{_entries(value)[0]}]}}"
-    return f"{{{shape_text(shape_of(value))} {class_of(value)}}}"
 
 
 def listed(names: Any) -> list[str]:

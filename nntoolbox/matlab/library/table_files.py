@@ -11,18 +11,19 @@ from nntoolbox import files
 from nntoolbox.errors import FileError, UnsupportedError
 from nntoolbox.files.source import Source
 from nntoolbox.files.tables.grid import EMPTY, MISSING, NUMBER
-from nntoolbox.files.tables.readers import Columns, read_cells, read_columns
+from nntoolbox.files.tables.readers import HeadedColumns, read_cells, read_columns
 from nntoolbox.files.tables.settings import Reading, TableReading
 from nntoolbox.files.tables.workbook import EXTENSIONS, Workbook
 from nntoolbox.files.workspace import holds_variables
 from nntoolbox.matlab.bridge import from_python, to_python
+from nntoolbox.matlab.library.conversions import field_values
 from nntoolbox.matlab.library.date_text import are_dates
 from nntoolbox.matlab.library.datetimes import column_of_times
 from nntoolbox.matlab.library.folders import on_path
 from nntoolbox.matlab.library.storage import read_variables
 from nntoolbox.matlab.library.table_class import Table, listed, unused, variable_names
 from nntoolbox.matlab.runtime.registry import FUNCTIONS, Gives, builtin
-from nntoolbox.matlab.values.array import cell_of, contents, fields_of, held, struct_of
+from nntoolbox.matlab.values.array import cell_of, contents, held, struct_of
 from nntoolbox.matlab.values.dtypes import (
     STRING,
     Data,
@@ -133,7 +134,7 @@ def _valid_name(header: str) -> str:
     return name if name[:1].isalpha() or not name else "x" + name
 
 
-def _names(table: Columns, settings: TableReading) -> list[str]:
+def _names(table: HeadedColumns, settings: TableReading) -> list[str]:
     preserves = settings.PreserveVariableNames or settings.VariableNamingRule == "preserve"
     names: dict[str, None] = {}
     for k, header in enumerate(table.names, 1 - settings.ReadRowNames):
@@ -142,7 +143,7 @@ def _names(table: Columns, settings: TableReading) -> list[str]:
     return list(names)
 
 
-def _columns(file: Any, settings: TableReading) -> Columns:
+def _columns(file: Any, settings: TableReading) -> HeadedColumns:
     """With no numbers to go by, the first row is the heading, unless it holds a date."""
     table = read_columns(on_path(file, _ANY_TABLE), settings)
     if settings.ReadVariableNames is None and not (table.data.kinds == NUMBER).any():
@@ -152,7 +153,7 @@ def _columns(file: Any, settings: TableReading) -> Columns:
     return table
 
 
-def _times(table: Columns, j: int, kind: str = "") -> Any:
+def _times(table: HeadedColumns, j: int, kind: str = "") -> Any:
     """A sheet's dates arrive as text of one form, which is not how the sheet shows them."""
     is_sheet = table.data.name.lower().endswith(EXTENSIONS)
     lines = table.texts(j)
@@ -161,7 +162,7 @@ def _times(table: Columns, j: int, kind: str = "") -> Any:
     return column_of_times(lines, kind, keeps_format=not is_sheet)
 
 
-def _types(table: Columns, settings: TableReading) -> list[Any]:
+def _types(table: HeadedColumns, settings: TableReading) -> list[Any]:
     """Return the type of each variable. For dates and durations, it is the variable itself."""
     as_text = {"datetime": settings.DatetimeType, "duration": settings.DurationType}
     wanted = [kind for kind, choice in as_text.items() if choice == kind]
@@ -182,7 +183,7 @@ def _known_type(kind: str) -> str:
     return choose("A variable's type", kind, _TYPES)
 
 
-def _variable(table: Columns, j: int, kind: Any) -> Any:
+def _variable(table: HeadedColumns, j: int, kind: Any) -> Any:
     if not isinstance(kind, str):
         return kind
     kind = _known_type(kind)
@@ -201,7 +202,9 @@ def _variable(table: Columns, j: int, kind: Any) -> Any:
     return FUNCTIONS[kind].call(held(column[:, np.newaxis]))
 
 
-def _assembled(table: Columns, names: Sequence[str], types: Sequence[Any], has_rows: bool) -> Table:
+def _assembled(
+    table: HeadedColumns, names: Sequence[str], types: Sequence[Any], has_rows: bool
+) -> Table:
     columns = {names[j]: _variable(table, j, types[j]) for j in range(has_rows, len(names))}
     if not has_rows or not names:
         return Table(columns)
@@ -225,7 +228,7 @@ def readtable(file: Any, *options: Any) -> Table:
 
 def _read_as_set(file: Any, chosen: Any, *options: Any) -> Table:
     """Read with the result of ``detectImportOptions``, whose added fields are options too."""
-    fields = {name: nd(chosen)[name].item() for name in fields_of(nd(chosen))}
+    fields = field_values(chosen)
     names, types = fields.pop("VariableNames"), texts(fields.pop("VariableTypes"))
     selected, detected = fields.pop("SelectedVariableNames"), texts(fields.pop("DetectedNames"))
     lines, area = fields.pop("DataLines", None), fields.pop("DataRange", None)
@@ -271,7 +274,7 @@ def detectImportOptions(file: Any, *options: Any) -> Any:
 @builtin()
 def setvartype(options: Any, which: Text, kind: Text = None) -> Any:
     """Set the type of some variables, or of all, in the result of detectImportOptions."""
-    fields = {name: nd(options)[name].item() for name in fields_of(nd(options))}
+    fields = field_values(options)
     if not fields.keys() >= {"VariableNames", "VariableTypes"}:
         raise MatlabError("setvartype needs the result of detectImportOptions.")
     types = dict(zip(texts(fields["VariableNames"]), texts(fields["VariableTypes"])))

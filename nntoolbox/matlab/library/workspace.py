@@ -8,6 +8,7 @@ from typing import Any, Literal
 
 from nntoolbox.errors import CallError, UnsupportedError
 from nntoolbox.matlab.emit.spelling import python_name
+from nntoolbox.matlab.library.conversions import field_values
 from nntoolbox.matlab.runtime.python_variables import ClosedFrame, variables
 from nntoolbox.matlab.runtime.registry import FUNCTIONS, Gives, builtin
 from nntoolbox.matlab.runtime.session import current
@@ -155,8 +156,7 @@ def save(*arguments: Any, **given: Any) -> None:
             or nd(available[name]).size != 1
         ):
             raise MatlabError("-struct needs the name of a variable that is one struct.")
-        source = nd(available[name])
-        available, shared = {field: source[field].item() for field in fields_of(source)}, []
+        available, shared = field_values(available[name]), []
         del words[place : place + 2]
     flags = [word.lower() for word in words if word.startswith("-") and word != "-regexp"]
     words = [word for word in words if word.lower() not in flags]

@@ -19,7 +19,7 @@ from nntoolbox.options import choose
 from nntoolbox.study.size_chart import hidden_size
 
 
-class Result(Foreign):
+class PaperResult(Foreign):
     """Something that displays itself, and can be exported."""
 
     __slots__ = ()
@@ -35,7 +35,7 @@ class Result(Foreign):
         return super(Foreign, self).__getattr__(name)  # a method, as in study.best
 
 
-class Tabular(Result):
+class Tabular(PaperResult):
     """A result that consists of tables."""
 
     __slots__ = ()
@@ -48,7 +48,7 @@ class ScriptComparison(Tabular):
     _class = "Comparison"
 
 
-class ScriptEquation(Result):
+class ScriptEquation(PaperResult):
     """What `netequation` gives."""
 
     __slots__ = ()
@@ -253,7 +253,7 @@ def _draw_sizes(study: Any, *, fig: Any = None) -> None:
     study.plot_sizes(fig)
 
 
-def _on_figure(draw: Callable[..., None], result: Result, nargout: int) -> Any:
+def _on_figure(draw: Callable[..., None], result: PaperResult, nargout: int) -> Any:
     from nntoolbox.matlab.toolboxes.nnet.plotting import record_other
 
     window = record_other(draw, [result])
@@ -282,7 +282,7 @@ def _exported(export: Callable[..., str], file: str | None, nargout: int, **opti
     return exported if nargout or file is None else None
 
 
-@method(Result)
+@method(PaperResult)
 def to_latex(result: Any, file: str | None = None, *, digits: Any = None, nargout: int) -> Any:
     """Give a result as LaTeX, and write it to a file if one is named."""
     return _exported(result._object.to_latex, file, nargout, digits=digits)

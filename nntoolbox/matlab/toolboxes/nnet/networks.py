@@ -27,7 +27,7 @@ from nntoolbox.matlab.values.nested_assignment import Step, assign
 from nntoolbox.model.choices import Params
 from nntoolbox.model.net import Network
 from nntoolbox.model.parts import Absent
-from nntoolbox.model.views import Table, View
+from nntoolbox.model.views import LayerTable, View
 
 
 class ScriptNetwork(Foreign):
@@ -66,7 +66,7 @@ def _read(owner: Any, name: str) -> Any:
 
 
 def _as_value(part: Any, name: str = "") -> Any:
-    if isinstance(part, Table):
+    if isinstance(part, LayerTable):
         elements = np.asarray(part)
         is_flags = elements.dtype == bool and elements.size
         return held(elements) if is_flags else cell_of([*map(_as_value, part)], part.shape)
@@ -75,7 +75,7 @@ def _as_value(part: Any, name: str = "") -> Any:
     return own(EMPTY) if isinstance(part, Absent) else from_field(part, name)
 
 
-def _numbers_in(table: Table, key: Any) -> list[int]:
+def _numbers_in(table: LayerTable, key: Any) -> list[int]:
     """Return the numbers, down the columns, of the elements that subscripts name."""
     if (place := blocks.element_of(key, table.shape)) is not None:
         return [1 + place[0] + place[1] * table.shape[0]]
@@ -86,7 +86,7 @@ def _numbers_in(table: Table, key: Any) -> list[int]:
 def _assign(owner: Any, steps: Sequence[Step], value: Any) -> None:
     """Follow the path through the network's own objects, and assign what it ends in whole."""
     (_, key), *rest = steps
-    if isinstance(owner, Table):
+    if isinstance(owner, LayerTable):
         for k in _numbers_in(owner, key):
             if rest and isinstance(owner[k], View | Absent):
                 _assign(owner[k], rest, value)
@@ -95,7 +95,7 @@ def _assign(owner: Any, steps: Sequence[Step], value: Any) -> None:
     elif not rest:
         setattr(owner, key, to_toolbox(value, key))
     elif isinstance(part := getattr(owner, key), View | Params | Absent) or (
-        isinstance(part, Table) and rest[0][0] == "{"
+        isinstance(part, LayerTable) and rest[0][0] == "{"
     ):
         _assign(part, rest, value)
     else:
@@ -108,7 +108,7 @@ def _changed(whole: Any, steps: Sequence[Step], value: Any) -> Any:
     return whole
 
 
-ADAPTERS.update({Network: ScriptNetwork, Table: _as_value})
+ADAPTERS.update({Network: ScriptNetwork, LayerTable: _as_value})
 
 
 # So that ``net.trainParam.epochs = 5`` works as written, a struct or a cell that was just read
