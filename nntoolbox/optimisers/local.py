@@ -32,6 +32,7 @@ HYBRID = Option(function(["fminsearch", "fminunc", "fmincon", "patternsearch"], 
 
 _EPS = float(np.finfo(float).eps)
 _NO_LIMIT = 10**9  # for SciPy, since `Search` keeps to the limits
+_ACTIVE_WITHIN = 1e-4  # the interior-point method ends a little inside its constraints
 
 
 def _descent_options(iterations: int, evaluations: int, gradient: str) -> dict[str, Option]:
@@ -255,6 +256,27 @@ def descend_within(search: Search, constraints: Sequence[Constraint] = ()) -> No
     if found.success:
         raise Stop(1, "it found a local minimum that meets the constraints")
     raise Stop(2, "it can make no further step from a point that meets the constraints")
+
+
+def multipliers(search: Search, gradient: Array, constraints: Sequence[Constraint]) -> list[Array]:
+    """Return Lagrange's multipliers of the lower bounds, the upper bounds and each constraint.
+
+    Those of the constraints that hold the last point cancel its gradient. The others are 0.
+    """
+    from scipy.optimize import lsq_linear
+
+    x, unit = search.x, np.eye(search.size)
+    values = [search.box.low - x, x - search.box.high, *(c.value(x) for c in constraints)]
+    slopes = np.vstack([-unit, unit, *(c.jacobian(x) for c in constraints)])
+    counts = [len(part) for part in values]
+    is_equality = np.repeat([False, False, *(c.is_equality for c in constraints)], counts)
+    reach = _ACTIVE_WITHIN * np.abs(slopes) @ np.maximum(np.abs(x), 1)
+    is_active = is_equality | (np.concatenate(values) >= -reach)
+    found = np.zeros(len(slopes))
+    if is_active.any():
+        least = np.where(is_equality[is_active], -np.inf, 0)
+        found[is_active] = lsq_linear(slopes[is_active].T, -gradient, (least, np.inf), "bvls").x
+    return np.split(found, np.cumsum(counts)[:-1])
 
 
 def fit_squares(search: Search) -> NoReturn:

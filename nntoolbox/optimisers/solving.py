@@ -35,6 +35,9 @@ SOLVERS = {
     "fminunc": Solver(local.FMINUNC, local.descend, _OF_LOCAL),
     "fmincon": Solver(local.FMINCON, local.descend_within, _OF_LOCAL),
     "lsqnonlin": Solver(local.LSQNONLIN, local.fit_squares, _OF_LOCAL),
+    "lsqcurvefit": Solver(
+        local.LSQNONLIN._replace(solver="lsqcurvefit"), local.fit_squares, _OF_LOCAL
+    ),
 }
 
 

@@ -11,7 +11,7 @@ import numpy as np
 
 from nntoolbox.errors import UnsupportedError
 from nntoolbox.matlab.runtime.registry import Gives, builtin
-from nntoolbox.matlab.values.array import REAL, Matrix, held
+from nntoolbox.matlab.values.array import REAL, Matrix, cell_of, held
 from nntoolbox.matlab.values.dtypes import (
     STRING,
     Data,
@@ -224,6 +224,44 @@ def sprintf(template: Any, *arguments: Any) -> tuple[Any, str]:
     """Write values as text by a format, such as ``'%5.2f'`` or ``'%2$s %1$s'``."""
     written = formatted(template, arguments)
     return np.array(written, STRING) if kind_of(template) == "T" else written, ""
+
+
+def _rows_of_values(x: Any) -> list[list[Any]]:
+    """Return the values in each row of an argument of ``compose``, where a text is one value."""
+    if kind_of(x) == "U":
+        return [[row] for row in rows_of(nd(x)) or [""]]
+    data = nd(x._labels() if hasattr(type(x), "_labels") else x)
+    if data.ndim > 2:
+        raise MatlabError("compose takes arrays of two dimensions.")
+    return data.tolist()
+
+
+@builtin()
+def compose(template: Any, *arrays: Any) -> Any:
+    """Write each row of some arrays as a text, by a format: compose('x%d', 1:8).
+
+    A row with more values than the format takes gives several texts. A format in double quotes
+    gives strings, and any other a cell.
+    """
+    if not arrays:
+        written = [unescaped(line) for line in texts(template)]
+        shape = (len(written), 1) if kind_of(template) == "U" else nd(template).shape
+    else:
+        fields = [part for part in _parsed(text(template)) if isinstance(part, _Conversion)]
+        needed = sum(1 + f"{field.width}{field.precision}".count("*") for field in fields)
+        tables = [*map(_rows_of_values, arrays)]
+        heights = {len(table) for table in tables} - {1} or {1}
+        if len(heights) > 1:
+            raise MatlabError("The arrays of compose must have the same number of rows, or one.")
+        rows = [[x for t in tables for x in t[k % len(t)]] for k in range(heights.pop())]
+        width = len(rows[0]) if rows else needed
+        if not needed or width % needed or (len(arrays) > 1 and width != needed):
+            raise MatlabError(f"The format takes {needed} values, but each row has {width}.")
+        starts, shape = range(0, width, needed), (len(rows), width // needed)
+        written = [formatted(template, row[k : k + needed]) for k in starts for row in rows]
+    if kind_of(template) == "T":
+        return np.array(written, STRING).reshape(shape, order="F")
+    return cell_of(written, shape)
 
 
 def _trimmed_rows(lines: Sequence[str]) -> Data:

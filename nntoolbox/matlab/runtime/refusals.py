@@ -42,22 +42,19 @@ REFUSED = {
         genfis genfis1 genfis2 evalfis newfis readfis mamfis sugfis fcm fit fittype wavedec
         waverec wrcoef dwt idwt cwt wden wpdec emd butter filtfilt fir1 pwelch spectrogram
         periodogram hilbert findpeaks resample downsample audioread audiowrite wavread mfcc
-        gamultiobj intlinprog linprog quadprog gpuArray gpuDevice daq arduino serial""",
+        gamultiobj intlinprog linprog quadprog gpuDevice daq arduino serial""",
 }
 # Functions of MATLAB that scripts have been seen to call, so that they are not taken for slips.
-_LACKING = """eigs svds spdiags speye sprand spy convn fft2 ifft2 fftn expm logm sqrtm schur qz
-    hess gmres pcg lsqr lsqnonneg lsqcurvefit fsolve ode23 ode15s ode113 dde23 bvp4c pdepe
-    integral2 integral3 dblquad griddata griddedInterpolant scatteredInterpolant interp3
-    interpn delaunay voronoi convhull inpolygon polyarea graph digraph timetable timeseries retime
-    between caldiff calendarDuration table2timetable readtimetable setvaropts
-    synchronize innerjoin outerjoin groupsummary rowfun varfun stack unstack jsonencode jsondecode
-    xmlread xmlwrite h5read ncread matfile memmapfile timer onCleanup inputname
-    dictionary ttest ttest2 anova1 anova2 kstest ranksum signrank ksdensity normfit
-    linkage dendrogram cluster silhouette knnsearch nominal ordinal dataset copyobj
-    polarplot idivide
-    quiver3 streamline isosurface slice open edit publish perms nchoosek primes factor rat rats
-    legendre ellipke betainc gammainc erfcinv psi residue deconv cplxpair unwrap detrend smoothdata
-    movmedian movstd filloutliers rmoutliers normalize rescale"""
+_LACKING = """eigs svds spdiags sprand convn fft2 ifft2 fftn logm sqrtm schur qz hess gmres pcg
+    lsqr lsqnonneg fsolve ode23 ode15s ode113 dde23 bvp4c pdepe integral2 integral3 dblquad
+    griddedInterpolant scatteredInterpolant interp3 interpn delaunay convhull inpolygon polyarea
+    graph digraph timetable timeseries retime between caldiff calendarDuration table2timetable
+    readtimetable setvaropts synchronize innerjoin outerjoin rowfun stack unstack jsonencode
+    jsondecode xmlread xmlwrite h5read ncread matfile memmapfile timer onCleanup inputname
+    dictionary ttest ttest2 anova1 anova2 kstest ranksum signrank ksdensity normfit linkage
+    dendrogram cluster knnsearch nominal ordinal dataset idivide quiver3 streamline isosurface
+    slice open edit publish primes factor rat rats legendre ellipke betainc gammainc erfcinv psi
+    residue deconv cplxpair unwrap detrend smoothdata movmedian movstd filloutliers rmoutliers"""
 _REASONS = {name: reason for reason, names in REFUSED.items() for name in names.split()}
 
 

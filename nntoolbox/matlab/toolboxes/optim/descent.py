@@ -10,8 +10,8 @@ from nntoolbox.errors import UnsupportedError
 from nntoolbox.matlab.runtime.registry import builtin
 from nntoolbox.matlab.runtime.session import callable_of
 from nntoolbox.matlab.toolboxes.optim.options import is_empty
-from nntoolbox.matlab.toolboxes.optim.problems import Problem, real
-from nntoolbox.matlab.values.array import struct_of
+from nntoolbox.matlab.toolboxes.optim.problems import CurveProblem, Problem, real
+from nntoolbox.matlab.values.array import struct_of, wrap
 from nntoolbox.matlab.values.dtypes import MatlabError, flat
 from nntoolbox.optimisers import derivatives, local
 from nntoolbox.optimisers.search import Search
@@ -46,9 +46,14 @@ def fminunc(
     gradient = f.gradient(x)
     if nargout == 5:
         return *outputs, gradient[:, np.newaxis]
+    return *outputs, gradient[:, np.newaxis], _hessian(f.gradient, search)
+
+
+def _hessian(gradient: Callable[[Array], Array], search: Search) -> Array:
+    x = search.x
     steps = _HESSIAN_STEP * np.maximum(np.abs(x), 1)
-    hessian = derivatives.differences(f.gradient, x, gradient, search.box, steps, is_central=True)
-    return *outputs, gradient[:, np.newaxis], (hessian + hessian.T) / 2
+    hessian = derivatives.differences(gradient, x, gradient(x), search.box, steps, is_central=True)
+    return (hessian + hessian.T) / 2
 
 
 def _linear(A: Any, b: Any, size: int, is_equality: bool) -> Iterator[local.Constraint]:
@@ -111,21 +116,35 @@ def fmincon(
 ) -> tuple[Any, ...]:
     """Find a minimum near a start, where A*x <= b, Aeq*x = beq and lb <= x <= ub.
 
-    The outputs are x, fval, exitflag and output. ``[c, ceq] = nonlcon(x)`` gives values that
-    must be at most 0, and values that must be 0.
+    The outputs are x, fval, exitflag, output, lambda, grad and the Lagrangian's hessian.
+    ``[c, ceq] = nonlcon(x)`` gives values that must be at most 0, and values that must be 0.
     """
-    if nargout > 4:
-        raise UnsupportedError(
-            "fmincon gives four outputs: lambda, grad and hessian are not supported."
-        )
     problem = Problem("fmincon", function, real(start, "x0"), options, parameters)
     search = problem.search(lb, ub)
-    constraints = [
+    linear = [
         *_linear(A, b, search.size, is_equality=False),
         *_linear(Aeq, beq, search.size, is_equality=True),
-        *_nonlinear(problem, search, nonlcon, parameters),
     ]
-    return problem.outputs(search, lambda run: local.descend_within(run, constraints))
+    constraints = [*linear, *_nonlinear(problem, search, nonlcon, parameters)]
+    outputs = problem.outputs(search, lambda run: local.descend_within(run, constraints))
+    if nargout <= len(outputs):
+        return outputs
+    f = derivatives.objective_of(search)
+    gradient = f.gradient(search.x)
+    lower, upper, *others = local.multipliers(search, gradient, constraints)
+    named = dict.fromkeys(
+        ["eqlin", "eqnonlin", "ineqlin", "lower", "upper", "ineqnonlin"], lower[:0]
+    )
+    named |= {"lower": lower, "upper": upper}
+    for constraint, values in zip(constraints, others):
+        kind = "eq" if constraint.is_equality else "ineq"
+        named[kind + ("lin" if constraint in linear else "nonlin")] = values
+    outputs += struct_of({n: x[:, np.newaxis] for n, x in named.items()}), gradient[:, np.newaxis]
+
+    def of_lagrangian(x: Array) -> Array:
+        return f.gradient(x) + sum(m @ c.jacobian(x) for m, c in zip(others, constraints))
+
+    return outputs if nargout <= len(outputs) else (*outputs, _hessian(of_lagrangian, search))
 
 
 @builtin()
@@ -143,9 +162,35 @@ def lsqnonlin(
     ``[x, resnorm, residual, exitflag, output, lambda, jacobian] = lsqnonlin(fun, x0, lb, ub,
     options)``
     """
-    if is_empty(options) and parameters:
-        raise UnsupportedError("lsqnonlin takes the bounds lb and ub, and no other constraints.")
+    _refuse_constraints("lsqnonlin", options, parameters)
     problem = Problem("lsqnonlin", function, real(start, "x0"), options, parameters)
+    return _least_squares(problem, lb, ub, nargout)
+
+
+@builtin()
+def lsqcurvefit(
+    function: Any,
+    start: Any,
+    xdata: Any,
+    ydata: Any,
+    lb: Any = None,
+    ub: Any = None,
+    options: Any = None,
+    *parameters: Any,
+    nargout: int = 1,
+) -> tuple[Any, ...]:
+    """Find the x for which fun(x, xdata) is nearest to ydata, with the outputs of lsqnonlin."""
+    _refuse_constraints("lsqcurvefit", options, parameters)
+    problem = CurveProblem("lsqcurvefit", function, real(start, "x0"), options, parameters)
+    return _least_squares(problem.fitted_to(wrap(xdata), real(ydata, "ydata")), lb, ub, nargout)
+
+
+def _refuse_constraints(solver: str, options: Any, parameters: Sequence[Any]) -> None:
+    if is_empty(options) and parameters:
+        raise UnsupportedError(f"{solver} takes the bounds lb and ub, and no other constraints.")
+
+
+def _least_squares(problem: Problem, lb: Any, ub: Any, nargout: int) -> tuple[Any, ...]:
     x, resnorm, flag, output = problem.outputs(search := problem.search(lb, ub))
     if nargout <= 2:
         return x, resnorm

@@ -240,12 +240,12 @@ def _option_struct(function: str, solvers: Sequence[str], arguments: Sequence[An
 
 @builtin(Gives.STRUCT)
 def optimset(*arguments: Any) -> Any:
-    """Make a struct of options for fminsearch, fminbnd, fzero, fminunc, fmincon or lsqnonlin.
+    """Make a struct of options for fzero, or for a solver whose name starts with fmin or lsq.
 
     It takes names and values, after any earlier struct. Options that are not given are ``[]``.
     A solver's name alone gives that solver's defaults.
     """
-    solvers = ["fminsearch", "fminbnd", "fzero", "fminunc", "fmincon", "lsqnonlin"]
+    solvers = ["fminsearch", "fminbnd", "fzero", "fminunc", "fmincon", "lsqnonlin", "lsqcurvefit"]
     return _option_struct("optimset", solvers, arguments)
 
 

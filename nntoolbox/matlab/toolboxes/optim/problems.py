@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from nntoolbox import fields
-from nntoolbox.arrays import Array, Indices
+from nntoolbox.arrays import Array, Indices, shape_text
 from nntoolbox.errors import UnsupportedError, warn
 from nntoolbox.matlab.bridge import from_python
 from nntoolbox.matlab.runtime.session import callable_of
@@ -184,6 +184,26 @@ class Problem:
         state = _as_struct(fields.Struct(now.search.state()), self.start.shape)
         made = call(*first, state, now.scores[:, np.newaxis], now.members, *more)
         return real(made, "What MutationFcn gives")
+
+
+class CurveProblem(Problem):
+    """The errors of a script's curve, ``fun(x, xdata)``, from `ydata`."""
+
+    def fitted_to(self, xdata: Any, ydata: Array) -> "CurveProblem":
+        curve = self._call
+
+        def errors(x: Any, *parameters: Any, nargout: int = 1) -> Any:
+            given = curve(x, xdata, *parameters, nargout=nargout)
+            values = self._numbers(given[0] if nargout > 1 else given)
+            if values.shape != ydata.shape:
+                raise MatlabError(
+                    f"The function gives {shape_text(values.shape)} values to lsqcurvefit, but "
+                    f"ydata is {shape_text(ydata.shape)}."
+                )
+            return (values - ydata, given[1]) if nargout > 1 else values - ydata
+
+        self._call = errors
+        return self
 
 
 def _in_use(options: SolverOptions, population: Population) -> SolverOptions:
