@@ -42,7 +42,9 @@ def run(command, **environment):
 def in_octave(script):
     """Octave needs a script's functions to come first."""
     body, word, functions = script.read_text().partition("\nfunction ")
-    timed = f"{TOOLBOX}{word}{functions}\nstarted = cputime;\n{body}\ndisp(cputime - started)\n"
+    # The start is kept outside the workspace, which a script may clear.
+    start, stop = "setappdata(0, 't', cputime);", "disp(cputime - getappdata(0, 't'))"
+    timed = f"{TOOLBOX}{word}{functions}\n{start}\n{body}\n{stop}\n"
     with tempfile.TemporaryDirectory() as folder:
         (copy := Path(folder, "timed.m")).write_text(timed)
         process, [seconds] = run(["octave-cli", "--norc", "--path", script.parent, copy])
@@ -95,7 +97,9 @@ def main(arguments):
     if arguments[:1] == ["--child"]:
         return in_this_process(Path(arguments[1]))
     scripts = [Path(name).resolve() for name in arguments] or [
-        *sorted(FOLDER.resolve().glob("*.m")),
+        *sorted(
+            m for m in FOLDER.resolve().glob("*.m") if not m.read_text().startswith("function")
+        ),
         *LISTING,
     ]
     header = ["Script", "Octave", "Without `fast`", "First run", "Compiled", "Whole process"]

@@ -56,8 +56,10 @@ class Facts(Forms):
         for target in node.targets if isinstance(node, tree.Assign) else ():
             if not isinstance(name := root(target), Name):
                 continue
-            if name is not target or tree.appended_parts(name, node.value):  # type: ignore[attr-defined]
+            if name is not target:
                 self.changed.add(name.key)
+            elif parts := tree.appended_parts(name, node.value):  # type: ignore[attr-defined]
+                self.changed |= {name.key, parts[0].key}  # type: ignore[attr-defined]
             if name is not target and isinstance(first_step(target), tree.Index):
                 self.resized.add(name.key)
 

@@ -48,6 +48,10 @@ class Twister:
     def draw(self, count: int) -> Array:
         return self._state.random_sample(count)
 
+    def word_pair(self) -> tuple[int, int]:
+        """Return the two 32-bit words behind the next number."""
+        return divmod(int(self._state.randint(0, 2**64, dtype=np.uint64)), 2**32)
+
     def word_pairs(self, count: int) -> NDArray[np.int64]:
         """Return the two 32-bit words behind each of the next `count` numbers."""
         return self._state.randint(0, 2**32, (count, 2), dtype=np.uint32).astype(np.int64)

@@ -40,18 +40,18 @@ def _edges() -> Array:
 
 def normal(source: Twister, count: int) -> Array:
     """Return the next `count` normal numbers."""
-    numbers = np.empty(0)
+    numbers = _attempt(source, count) if count != 1 else _one_attempt(source)
     while len(numbers) < count:
         numbers = np.concatenate([numbers, _attempt(source, count - len(numbers))])
     return numbers
 
 
-def _candidates(pairs: NDArray[np.int64]) -> tuple[Any, Array, Any]:
+def _candidates(a: Any, b: Any) -> tuple[Any, Any, Any]:
     """Return each draw's strip and its point there, and whether that is kept with no more ado."""
-    edges, (a, b) = _edges(), pairs.T
+    edges = _edges()
     strips = (b >> 24) + 1
     z = edges[strips] * ((((a >> 3) << 24) + (b & 0xFFFFFF)) / 2**52 - 1)
-    return strips, z, np.abs(z) <= edges[strips - 1]
+    return strips, z, abs(z) <= edges[strips - 1]
 
 
 def _uniform(a: Any, b: Any) -> Any:
@@ -67,10 +67,17 @@ def _judged(strip: int, z: float, next_uniform: Callable[[], float]) -> float | 
     return z if bottom + next_uniform() * (top - bottom) < density(z) else None
 
 
+def _one_attempt(source: Twister) -> Array:
+    """As `_attempt` with one draw, for which Python's arithmetic is quicker than NumPy's."""
+    strip, z, is_kept = _candidates(*source.word_pair())
+    number = z if is_kept else _judged(strip, z, lambda: source.draw(1)[0])
+    return np.array([] if number is None else [number])
+
+
 def _attempt(source: Twister, count: int) -> Array:
     """Use up `count` draws, which give at most as many numbers."""
     pairs = source.word_pairs(count)
-    strips, z, kept = _candidates(pairs)
+    strips, z, kept = _candidates(*pairs.T)
     used = 0
 
     def next_uniform() -> float:
@@ -95,7 +102,7 @@ def from_each_draw(pairs: NDArray[np.int64]) -> tuple[Array, Array, NDArray[np.i
 
     Where it would need draws past the last, that count is 0.
     """
-    uniforms, (strips, z, kept) = _uniform(*pairs.T), _candidates(pairs)
+    uniforms, (strips, z, kept) = _uniform(*pairs.T), _candidates(*pairs.T)
     used = kept.astype(np.int64)
     for k in np.flatnonzero(~kept)[::-1].tolist():
         further = iter(range(k + 1, len(pairs)))

@@ -167,7 +167,10 @@ class Expressions:
         is_unsure = self.forms.of(node.base) not in INDEXABLE or node.name in PYTHON_ATTRIBUTES
         if is_unsure and not (is_own and base.startswith("ws.")):
             return call("field", base, quoted(node.name))
-        return Code(f"{base.at(ATOM)}.{to_attribute(node.name)}")
+        return self.named_field(base, node.name)
+
+    def named_field(self, base: Code, name: str) -> Code:
+        return Code(f"{base.at(ATOM)}.{to_attribute(name)}")
 
     def call(self, node: Node, nargout: int | str = 1) -> Code:
         """Write a call with its count of outputs, which is 0 in a statement of its own."""
@@ -183,7 +186,11 @@ class Expressions:
         name = node.base.id
         if node.base.role == "function" and not self.module.is_own(name):
             count += argument_names(name, node.arguments)
-        return call(self.variable(name), *self.arguments(node), *count)
+        return call(self.callee(name), *self.arguments(node), *count)
+
+    def callee(self, name: str) -> Code:
+        """Write a name that arguments follow."""
+        return self.variable(name)
 
     def arguments(self, node: tree.Index) -> list[Code]:
         """Write what may yet prove to be subscripts, with an ``end`` that is then their own."""

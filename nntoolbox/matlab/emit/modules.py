@@ -45,6 +45,8 @@ class Translation(NamedTuple):
 class Module:
     """Translates one source. `is_on_path` tells whether a name is a .m file's at this moment."""
 
+    prelude = ""  # one more line of imports
+
     def __init__(self, source: Source, is_on_path: Callable[[str], bool]) -> None:
         self.source, self.is_on_path = source, is_on_path
         self.place = Place(source.path, 1)
@@ -216,7 +218,9 @@ class Module:
         imports = f"from nntoolbox.matlab import {', '.join(sorted(names))}" if names else ""
         counting = _COUNTING if self.sites else ""
         return Translation(
-            f"{imports}\n{counting}\n{text}", [None, None, *origins], self.sites or ()
+            f"{imports}\n{counting}\n{self.prelude}\n{text}",
+            [None, None, None, *origins],
+            self.sites or (),
         )
 
 

@@ -73,9 +73,12 @@ class Statements:
         elif _is_deletion(target, value):
             code = f"del {self.write.target(target)}"
         else:
-            code = f"{self.write.target(target)} = {self.stored(value)}"
+            code = self.to_part(target, value)
         self.line(code, statement)
         self.assigned(statement)
+
+    def to_part(self, target: Node, value: Node) -> str:
+        return f"{self.write.target(target)} = {self.stored(value)}"
 
     def assigned(self, statement: tree.Assign) -> None:
         for name in map(root, statement.targets) if statement.shown else ():

@@ -6,7 +6,7 @@ from typing import Any, Literal, get_args
 import numpy as np
 
 from nntoolbox.matlab.library.integers import IntegerClass
-from nntoolbox.matlab.library.shortcuts import of_filled
+from nntoolbox.matlab.library.shortcuts import of_filled, of_logical
 from nntoolbox.matlab.runtime.registry import Gives, builtin
 from nntoolbox.matlab.values.arithmetic import logical
 from nntoolbox.matlab.values.dtypes import (
@@ -84,13 +84,13 @@ def _logical(like: Any) -> np.dtype[Any]:
     return DTYPES["logical"]
 
 
-@builtin(Gives.ARRAY, refuses=_ELSEWHERE)
+@builtin(Gives.ARRAY, refuses=_ELSEWHERE, shortcut=of_logical(True))
 def true(*lengths: Numbers, like: Any = None) -> Data:
     """A logical array that is true throughout."""
     return _full(True, lengths, _logical(like))
 
 
-@builtin(Gives.ARRAY, refuses=_ELSEWHERE)
+@builtin(Gives.ARRAY, refuses=_ELSEWHERE, shortcut=of_logical(False))
 def false(*lengths: Numbers, like: Any = None) -> Data:
     """A logical array that is false throughout."""
     return _full(False, lengths, _logical(like))

@@ -13,7 +13,7 @@ from nntoolbox.matlab.values.array import REAL, Matrix, Scalar, array, held
 from nntoolbox.matlab.values.bases import MatlabError, Opaque, Value, overloaded
 from nntoolbox.matlab.values.dtypes import Data, nd
 from nntoolbox.matlab.values.handles import Function
-from nntoolbox.matlab.values.joining import joined, matrix
+from nntoolbox.matlab.values.joining import joined
 from nntoolbox.matlab.values.ranges import range_of
 
 _DOUBLES = REAL | {Matrix}
@@ -81,7 +81,7 @@ def _quick_power(of_elements: bool) -> Callable[[Function], Function]:
                         pass  # complex or infinite
                 elif of_elements and type(a) is Matrix and b % 1 == 0:
                     result = Matrix()
-                    result._data = a._data ** (b * 1.0)
+                    result._data = np.square(a._data) if b == 2 else a._data ** (b * 1.0)
                     return result
             return general(a, b, *more, nargout=nargout)
 
@@ -92,8 +92,11 @@ def _quick_power(of_elements: bool) -> Callable[[Function], Function]:
 
 def _quick_transpose(general: Function) -> Function:
     def call(x: Any, *more: Any, nargout: int = 1) -> Any:
-        is_quick = (type(x) is Matrix or type(x) is Scalar) and not more
-        return x.T if is_quick else general(x, *more, nargout=nargout)
+        if type(x) is Matrix and not more:
+            result = Matrix()
+            result._data = x._data.T
+            return result
+        return x if type(x) is Scalar and not more else general(x, *more, nargout=nargout)
 
     return call
 
@@ -106,13 +109,23 @@ def _quick_not(general: Function) -> Function:
     return call
 
 
-def _quick_join(general: Function, join: Function) -> Function:
-    def call(*values: Any, nargout: int = 1) -> Any:
-        return (
-            join(*values)
-            if _DOUBLES.issuperset(map(type, values))
-            else general(*values, nargout=nargout)
-        )
+def _quick_join(axis: int) -> Callable[[Function], Function]:
+    def shortcut(general: Function) -> Function:
+        def call(*values: Any, nargout: int = 1) -> Any:
+            if nargout < 2 and _DOUBLES.issuperset(map(type, values)):
+                return joined(values, axis)
+            return general(*values, nargout=nargout)
+
+        return call
+
+    return shortcut
+
+
+def _quick_colon(general: Function) -> Function:
+    def call(*bounds: Any, nargout: int = 1) -> Any:
+        if len(bounds) == 2 and nargout < 2 and REAL.issuperset(map(type, bounds)):
+            return range_of(bounds[0], 1, bounds[1])
+        return general(*bounds, nargout=nargout)
 
     return call
 
@@ -258,7 +271,7 @@ def not_(a: Any) -> Any:
 # Ranges, transposes and brackets
 
 
-@builtin(Gives.ARRAY)
+@builtin(Gives.ARRAY, shortcut=_quick_colon)
 def colon(first: Any, second: Any, last: Any = None) -> Any:
     """first:last, or first:step:last."""
     return range_of(first, 1, second) if last is None else range_of(first, second, last)
@@ -281,17 +294,13 @@ def ctranspose(x: Any) -> Any:
     return held(data.conj() if data.dtype.kind == "c" else data)
 
 
-def _in_a_row(*values: Any) -> Any:
-    return joined(values, 1) if Matrix in map(type, values) else matrix(values)
-
-
-@builtin(Gives.ARRAY, shortcut=lambda general: _quick_join(general, _in_a_row))
+@builtin(Gives.ARRAY, shortcut=_quick_join(axis=1))
 def horzcat(*values: Any) -> Any:
     """[a, b, ...]"""
     return joined(values, 1)
 
 
-@builtin(Gives.ARRAY)
+@builtin(Gives.ARRAY, shortcut=_quick_join(axis=0))
 def vertcat(*values: Any) -> Any:
     """[a; b; ...]"""
     return joined(values, 0)

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from nntoolbox.matlab.values.array import REAL, Array, Matrix, Scalar, array, held, wrap
-from nntoolbox.matlab.values.dtypes import MAX_ELEMENTS, Data, Value, shape_of
+from nntoolbox.matlab.values.dtypes import MAX_ELEMENTS, Data, Value, is_line, shape_of, text
 from nntoolbox.matlab.values.handles import Function
 
 Shortcut = Callable[[Function], Function]
@@ -247,6 +247,29 @@ def of_filled(make: Callable[[tuple[int, int]], Data]) -> Shortcut:
         return call
 
     return shortcut
+
+
+def of_logical(value: bool) -> Shortcut:
+    """For ``true`` and ``false`` with no sizes."""
+
+    def shortcut(general: Function) -> Function:
+        def call(*given: Any, nargout: int = 1) -> Any:
+            return general(*given, nargout=nargout) if given or nargout > 1 else wrap(value)
+
+        return call
+
+    return shortcut
+
+
+def of_strcmp(general: Function) -> Function:
+    """For two rows of characters."""
+
+    def call(*given: Any, nargout: int = 1) -> Any:
+        if len(given) == 2 and nargout < 2 and all(map(is_line, given)):
+            return wrap(text(given[0]) == text(given[1]))
+        return general(*given, nargout=nargout)
+
+    return call
 
 
 def of_reshape(general: Function) -> Function:

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from nntoolbox.matlab.library.formatting import unescaped
+from nntoolbox.matlab.library.shortcuts import of_strcmp
 from nntoolbox.matlab.runtime.registry import Gives, builtin
 from nntoolbox.matlab.values.arithmetic import expanded
 from nntoolbox.matlab.values.array import cell_of, contents
@@ -244,7 +245,7 @@ def _compared(a: Any, b: Any, fold: Callable[[str], str], count: int | None = No
     return np.vectorize(same, [bool])(left, right)
 
 
-@builtin()
+@builtin(shortcut=of_strcmp)
 def strcmp(a: Any, b: Any) -> Any:
     """Tell whether texts are the same."""
     return _compared(a, b, str)

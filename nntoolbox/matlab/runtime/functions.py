@@ -16,13 +16,23 @@ from nntoolbox.matlab.runtime.workspace import (
     share,
     unshare,
 )
-from nntoolbox.matlab.values.array import REAL, Matrix, cell_of, contents, own, spread
+from nntoolbox.matlab.values.array import (
+    REAL,
+    Array,
+    Matrix,
+    Scalar,
+    Struct,
+    cell_of,
+    contents,
+    own,
+    spread,
+)
 from nntoolbox.matlab.values.bases import MatlabError, Unassigned
 from nntoolbox.matlab.values.dtypes import kind_of
 from nntoolbox.matlab.values.handles import Function, UserFunction, handle, outputs_of
 from nntoolbox.matlab.values.names import from_attribute, to_attribute
 
-_DOUBLES = REAL | {Matrix}
+_PLAIN = REAL | {Matrix, Array, Struct}
 MAX_DEPTH = 500  # as in MATLAB
 
 Body = Callable[..., Any]
@@ -38,8 +48,15 @@ def scope_of(body: Body) -> Scope:
 
 def owned_arguments(arguments: Sequence[Any]) -> list[Any]:
     """Return a call's own copies of its arguments."""
-    is_plain = _DOUBLES.issuperset(map(type, arguments))
-    return [*map(own, arguments if is_plain else spread(arguments))]
+    given = []
+    for value in arguments:
+        if type(value) is Scalar:
+            given.append(value)
+        elif type(value) in _PLAIN:
+            given.append(own(value))
+        else:
+            return [*map(own, spread(arguments))]
+    return given
 
 
 def _entered(scope: Scope, name: str, inputs: Sequence[str], arguments: Sequence[Any]) -> Workspace:
@@ -49,19 +66,21 @@ def _entered(scope: Scope, name: str, inputs: Sequence[str], arguments: Sequence
     if frame.depth >= MAX_DEPTH:
         raise MatlabError(f"Functions call each other too deeply: the limit is {MAX_DEPTH} calls.")
     frame.inputs, frame.nargin = inputs, len(given)
+    ws = scope.workspace(frame)
+    variables = frame.variables
+    if len(given) < len(inputs):
+        scope.never_note(inputs)
     if inputs and inputs[-1] == "varargin":
         count = len(inputs) - 1
         rest = cell_of(given[count:], None if len(given) > count else (0, 0))
-        variables = {**dict(zip(inputs[:count], given)), "varargin": rest}
+        variables.update(zip(inputs[:count], given), varargin=rest)
     elif len(given) > len(inputs):
         raise MatlabError(f"Too many inputs: {name} takes {len(inputs)}, not {len(given)}.")
     else:
-        variables = dict(zip(inputs, given))
-    if len(given) < len(inputs):
-        scope.never_note(inputs)
-    variables.pop("~", None)
-    ws = scope.workspace(frame)
-    ws.__dict__.update(variables)
+        for position, value in enumerate(given):
+            variables[inputs[position]] = value
+    if "~" in variables:
+        del variables["~"]
     return ws
 
 
@@ -85,8 +104,8 @@ class WorkspaceFunction(UserFunction):
                 f"Too many outputs: {self.name} gives {len(self.outputs)}, not {nargout}."
             )
         ws = self.enter(arguments)
-        frame, variables = ws._frame, ws.__dict__
-        frame.nargout = nargout
+        frame = ws._frame
+        variables, frame.nargout = frame.variables, nargout
         if constructing is not None:
             variables[self.outputs[0]] = constructing
         outer = innermost.set(ws)
@@ -98,7 +117,7 @@ class WorkspaceFunction(UserFunction):
                 for attribute in list(frame.shared):
                     unshare(ws, attribute)
         if nargout == 1 and (first := variables.get(self._first)) is not None:
-            return own(first)
+            return first if type(first) is Scalar else own(first)
         return outputs_of(self.name, tuple(self._results(variables)) or None, nargout, own)
 
     def _results(self, variables: dict[str, Any]) -> list[Any]:
@@ -210,8 +229,9 @@ class anonymous(_PicklableHandle):
 
     def __call__(self, *arguments: Any, nargout: int = 1, **_: Any) -> Any:
         ws = _entered(self._scope, self._source, self._inputs, arguments)
-        ws.__dict__.update(self._kept)
-        ws._frame.nested, ws._frame.nargout = self._nested, nargout
+        frame = ws._frame
+        frame.variables |= self._kept
+        frame.nested, frame.nargout = self._nested, nargout
         outer = innermost.set(ws)
         try:
             result = self._target(ws, nargout) if self._takes_count else self._target(ws)

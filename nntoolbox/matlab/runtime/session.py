@@ -16,6 +16,7 @@ from nntoolbox import native, releases
 from nntoolbox.dialect import Dialect
 from nntoolbox.errors import FileError, UnsupportedError
 from nntoolbox.files.source import FileName, OtherFolders, find
+from nntoolbox.matlab.emit.direct import DirectModule
 from nntoolbox.matlab.emit.modules import ENTRY, Module, Translation, compiled
 from nntoolbox.matlab.runtime.failures import ScriptError, explained
 from nntoolbox.matlab.runtime.path import SearchPath
@@ -277,7 +278,7 @@ class Session:
         return self.define(source, scope, self.translator(source, scope).translated)
 
     def translator(self, source: Source, scope: Scope) -> Module:
-        module = Module(
+        module = DirectModule(
             source, lambda name: bool(scope.functions.get(name) or self._find(name, scope))
         )
         module.sites = [] if native.is_enabled() else None
@@ -450,5 +451,5 @@ def callable_of(value: Any) -> Function:
     word, ws = text(value).strip(), current().workspace
     if word.startswith("@"):
         return handle_from(word)
-    is_named = all(map(is_name, word.split(".")))
+    is_named = is_name(word) or all(map(is_name, word.split(".")))
     return ws._scope.function(word, ws) if is_named else formula(word)

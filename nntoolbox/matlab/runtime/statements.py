@@ -15,10 +15,10 @@ from nntoolbox.matlab.runtime.failures import cause, lines_to
 from nntoolbox.matlab.runtime.session import UndefinedError, current
 from nntoolbox.matlab.runtime.workspace import Shared, Workspace, share
 from nntoolbox.matlab.values.arithmetic import logical
-from nntoolbox.matlab.values.array import EMPTY, REAL, array, contents, held, own, spread
+from nntoolbox.matlab.values.array import EMPTY, REAL, Array, array, contents, held, own, spread
 from nntoolbox.matlab.values.bases import MatlabError, Opaque, PendingCall, overloaded, settled
 from nntoolbox.matlab.values.display import show
-from nntoolbox.matlab.values.dtypes import is_text, kind_of, nd, shape_of, text
+from nntoolbox.matlab.values.dtypes import LOGICAL, is_text, kind_of, nd, shape_of, text
 from nntoolbox.matlab.values.exceptions import MatlabException
 from nntoolbox.matlab.values.names import to_attribute
 from nntoolbox.matlab.values.ranges import range_of
@@ -151,6 +151,8 @@ def is_true(value: Any) -> bool:
     """Whether a test holds. Python would take NaN for true, and MATLAB refuses it."""
     if isinstance(value, int | float) and value == value:
         return value != 0
+    if type(value) is Array and value._data.dtype is LOGICAL:
+        return bool(value)
     if isinstance(value := settled(value), Opaque):
         return is_true(overloaded("logical", value))
     return bool(logical(value).all() and nd(value).size)
@@ -160,7 +162,10 @@ def is_case(value: Any, case: Any) -> bool:
     """Whether a ``switch`` on `value` takes this case."""
     if isinstance(value, int | float) and isinstance(case, int | float):
         return value == case
-    if kind_of(case) == "O":
+    if type(case) is str:
+        if is_text(value):
+            return text(value) == case
+    elif kind_of(case) == "O":
         return any(is_case(value, choice) for choice in contents(case))
     if is_text(value) or is_text(case):
         return is_text(value) and is_text(case) and text(value) == text(case)

@@ -13,8 +13,6 @@ from nntoolbox.matlab.values.handles import Function
 from nntoolbox.matlab.values.names import from_attribute, is_name, to_attribute
 from nntoolbox.matlab.values.nested_assignment import assign, into, receiver
 
-_set = object.__setattr__
-
 
 class Shared:
     """One variable that several workspaces see: a global, a persistent, or a nested function's.
@@ -38,9 +36,12 @@ class Shared:
 
 
 class Frame:
-    """What a workspace knows besides its variables: the call that made it, and what it shares."""
+    """What a workspace knows of itself: the call that made it, and what it shares."""
 
-    __slots__ = ("caller", "depth", "inputs", "name", "nargin", "nargout", "nested", "shared")
+    __slots__ = (
+        "caller", "depth", "inputs", "name", "nargin", "nargout", "nested", "shared", "variables",
+    )  # fmt: skip
+    variables: dict[str, Any]  # the workspace's own dictionary, which is quicker to reach here
 
     def __init__(self, name: str = "", caller: "Workspace | None" = None) -> None:
         self.name, self.caller = name, caller  # the base workspace has neither
@@ -79,14 +80,13 @@ class Workspace(Assignable):
             else:
                 value = Matrix()
                 value._data = data
-        elif kind is int:
-            value = Scalar(value)
         elif kind is not Scalar:
-            value = own(value)
-        if attribute in self._frame.shared:
-            self._frame.shared[attribute].set(value)
+            value = Scalar(value) if kind is int else own(value)
+        frame = self._frame
+        if attribute in frame.shared:
+            frame.shared[attribute].set(value)
         else:
-            self.__dict__[attribute] = value
+            frame.variables[attribute] = value
 
     def __getitem__(self, name: str) -> Any:
         """Return a variable to assign subscripts of. If that fails, no new variable is left."""
@@ -101,6 +101,9 @@ class Workspace(Assignable):
         assign(target := receiver(target, rest, value), rest, value)
         if target is not before:
             setattr(self, attribute, target)
+
+
+_set_frame = vars(Workspace)["_frame"].__set__
 
 
 def variables_of(ws: Workspace) -> dict[str, Any]:
@@ -165,7 +168,8 @@ class Scope:
 
     def workspace(self, frame: Frame) -> Workspace:
         ws = self.workspace_class()
-        _set(ws, "_frame", frame)
+        _set_frame(ws, frame)
+        frame.variables = ws.__dict__
         return ws
 
     def own_function(self, name: str, ws: Workspace) -> Function | None:

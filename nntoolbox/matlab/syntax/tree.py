@@ -178,12 +178,28 @@ def dotted_name(node: Node) -> str | None:
     return node.id if isinstance(node, Name) else None
 
 
-def appended_parts(name: Name, value: Node) -> list[Node]:
-    """Return the parts of ``[x, a]`` or ``[x; a]`` if `name` is x, and otherwise none."""
+def _is_same_place(read: Node, target: Node) -> bool:
+    """Whether both are one variable, or one part of it that names and numbers pick out."""
+    match read, target:
+        case Name(), Name():
+            return (read.id, read.role) == (target.id, "variable")
+        case Number(), Number():
+            return read.text == target.text
+        case Field(base, str(name)), Field():
+            return name == target.name and _is_same_place(base, target.base)
+        case Index(base, arguments, braces), Index():
+            is_alike = (braces, len(arguments)) == (target.braces, len(target.arguments))
+            pairs = [base, *arguments], [target.base, *target.arguments]
+            return is_alike and all(map(_is_same_place, *pairs))
+    return False
+
+
+def appended_parts(target: Node, value: Node) -> list[Node]:
+    """Return the parts of ``[x, a]`` or ``[x; a]`` if `target` is x, and otherwise none."""
     if not isinstance(value, Brackets) or value.braces or not value.rows:
         return []
     rows, first = value.rows, value.rows[0][0]
-    if not isinstance(first, Name) or (first.id, first.role) != (name.id, "variable"):
+    if not _is_same_place(first, target):
         return []
     if len(rows) == 1:
         return rows[0] if len(rows[0]) > 1 else []

@@ -1,21 +1,36 @@
-"""`Array` and `Struct`: MATLAB's values, each a thin handle on a NumPy array.
+"""MATLAB's values, as the rest of the package imports them.
 
-Handles may share one NumPy array, so a copy costs nothing. A handle that is written to first
-takes an array of its own, unless Python's reference count shows that it has one already.
+The classes are in `array_classes`. Here are the functions on lists of values, cells and structs.
 """
 
-import math
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from sys import getrefcount
-from types import FunctionType, NoneType
-from typing import Any, ClassVar
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 import numpy as np
 
-from nntoolbox.errors import suggestion
-from nntoolbox.matlab.values import arithmetic, blocks, subscripts
+from nntoolbox.matlab.values import subscripts
+from nntoolbox.matlab.values.array_classes import (
+    ARRAY_LIKE,
+    EMPTY,
+    REAL,
+    Array,
+    Contents,
+    Indexed,
+    Matrix,
+    Scalar,
+    Struct,
+    array,
+    field_data,
+    held,
+    hold,
+    is_element,
+    next_place,
+    one_or_list,
+    own,
+    wrap,
+    writable,
+)
 from nntoolbox.matlab.values.bases import (
-    OMITTED,
     CommaList,
     Conversions,
     PendingCall,
@@ -24,362 +39,49 @@ from nntoolbox.matlab.values.bases import (
     settled,
 )
 from nntoolbox.matlab.values.dtypes import (
-    CELL,
-    CHAR,
-    DOUBLE,
-    INT64,
-    Data,
     MatlabError,
     Opaque,
     Value,
-    cast,
     class_of,
     flat,
     nd,
-    num,
-    number,
     objects,
     record,
     text,
-    trimmed,
-    truth,
-    whole,
 )
-from nntoolbox.matlab.values.fast_paths import UNSHARED, FastPaths, Method
-from nntoolbox.matlab.values.names import from_attribute, is_name, to_attribute
-
-_retype = object.__setattr__
-_divide = float.__truediv__
-
-
-def _operator(apply: Callable[..., Data], *operation: Any) -> tuple[Method, Method]:
-    """Make an operator's method and its reflection."""
-
-    def forward(self: Any, other: Any) -> Any:
-        if isinstance(other, Opaque | Placeholder):
-            return NotImplemented
-        return held(apply(*operation, self, other))
-
-    def backward(self: Any, other: Any) -> Any:
-        return held(apply(*operation, other, self))
-
-    return forward, backward
-
-
-class Indexed(Value):
-    """What arrays and structs share: subscripts in parentheses."""
-
-    __slots__ = ()
-    _describe: ClassVar[Any]  # set by `display`, which is built on this module
-
-    def __getitem__(self, key: Any) -> Any:
-        data = self._data
-        if (place := blocks.element_of(key, data.shape)) is not None:
-            if data.dtype == DOUBLE:
-                return Scalar(data.item(place))
-            if data.dtype == bool:
-                return held(_LOGICALS[data.item(place)])
-        elif (lines := blocks.lines_of(key, data.ndim)) and data[lines].size > 1:
-            return held(arithmetic.narrowed(trimmed(data[lines]).copy()))
-        block = blocks.block_of(key, data.shape)
-        picked = trimmed(data[block]).copy() if block else subscripts.read(data, _spread_key(key))
-        if picked.size == 1 and picked.dtype == DOUBLE and not blocks.has_range(key):
-            return Scalar(picked.item())
-        return held(arithmetic.narrowed(picked))
-
-    def __call__(self, *key: Any, nargout: int = 1, **_: Any) -> Any:
-        if nargout > 1:
-            raise MatlabError(f"Subscripts give one value, not {nargout}.")
-        return self[key[0] if len(key) == 1 else key]
-
-    def __setitem__(self, key: Any, value: Any) -> None:
-        is_number = type(value) in REAL and self._data.dtype == DOUBLE
-        if is_number and (place := blocks.element_of(key, self._data.shape)) is not None:
-            writable(self)[place] = value
-            return
-        is_page = type(value) is Matrix and self._data.dtype == DOUBLE and value._data.size
-        if is_page and (lines := blocks.lines_of(key, self._data.ndim)):
-            values = value._data
-            if self._data[lines].shape == (*values.shape, 1):
-                writable(self)[lines] = values[..., np.newaxis]
-                return
-        is_cell, value = self._data.dtype == CELL, settled(value)
-        if isinstance(value, Opaque) and not is_cell:
-            raise MatlabError(f"An array cannot hold a {value._class}. Use a cell: c{{k}} = ...")
-        is_bare = is_cell and (isinstance(value, Opaque) or nd(value).dtype != CELL)
-        values = objects([own(value)]) if is_bare else nd(value)
-        dtype = _assigned_dtype(self._data, values)
-        data = writable(self) if dtype == self._data.dtype else converted(self._data, dtype).copy()
-        values = converted(values, dtype)
-        result = blocks.written(data, key, values, blank)
-        if result is None:
-            result = subscripts.write(data, _spread_key(key), values, blank)
-        hold(self, arithmetic.narrowed(result))
-
-    def __delitem__(self, key: Any) -> None:
-        hold(self, subscripts.delete(self._data, _spread_key(key)))
-
-    def __iter__(self) -> Iterator[Any]:
-        """Give the columns, as MATLAB's ``for`` does."""
-        table = subscripts.folded(self._data, 2)
-        if len(table) == 1 and table.dtype == DOUBLE:
-            return map(Scalar, table[0].tolist())
-        return (held(table[:, k : k + 1].copy()) for k in range(table.shape[1]))
-
-    def __repr__(self) -> str:
-        return self._describe(self)
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        is_int64 = self._data.dtype == INT64  # which pickle would not keep swapped
-        return held, (self._data.astype(np.int64) if is_int64 else self._data,)
-
-
-class Array(Indexed):
-    """An array with MATLAB's semantics, of numbers, logicals, characters, strings or cells.
-
-    It has two or more dimensions. Subscripts count from 1, ranges include their end, and
-    assignment past the end makes it grow. ``*``, ``/`` and ``**`` are MATLAB's ``*``, ``/``
-    and ``^``. ``np.asarray`` converts it, and `array` makes one.
-
-    Examples
-    --------
-    >>> from nntoolbox.matlab import end, matrix
-    >>> x = matrix([1, 2], [3, 4])
-    >>> x[end + 1, :] = x[1, :] * x
-    >>> np.asarray(x[2:3, :])
-    array([[ 3.,  4.],
-           [ 7., 10.]])
-    """
-
-    __slots__ = ()
-
-    __add__, __radd__ = _operator(arithmetic.elementwise, np.add)
-    __sub__, __rsub__ = _operator(arithmetic.elementwise, np.subtract)
-    __mul__, __rmul__ = _operator(arithmetic.product)
-    __truediv__, __rtruediv__ = _operator(arithmetic.quotient)
-    _times = _operator(arithmetic.elementwise, np.multiply)[0]
-    _over, _under = _operator(arithmetic.elementwise, np.divide)
-    __pow__, __rpow__ = _operator(arithmetic.matrix_power)
-    __and__, __rand__ = _operator(arithmetic.combined, np.logical_and)
-    __or__, __ror__ = _operator(arithmetic.combined, np.logical_or)
-    __lt__, __gt__ = _operator(arithmetic.compared, np.less)
-    __le__, __ge__ = _operator(arithmetic.compared, np.less_equal)
-    __eq__ = _operator(arithmetic.compared, np.equal)[0]
-    __ne__ = _operator(arithmetic.compared, np.not_equal)[0]
-
-    def __neg__(self) -> Any:
-        return self * -1
-
-    def __pos__(self) -> Any:
-        return held(num(self))
-
-    def __bool__(self) -> bool:
-        data = self._data
-        if data.size == 1 and data.dtype.kind in "bf":
-            return bool(data.item())
-        return bool(data.size and truth(self).all())
-
-    def __float__(self) -> float:
-        return number(self)
-
-    def __int__(self) -> int:
-        return whole(self)
-
-    def __array__(self, dtype: Any = None, copy: bool | None = None) -> Data:
-        plain = np.int64 if self._data.dtype == INT64 else None
-        return np.array(self._data, dtype or plain, copy=copy is not False)
-
-    @property
-    def shape(self) -> tuple[int, ...]:
-        return self._data.shape
-
-    @property
-    def T(self) -> Any:
-        """MATLAB's ``x'``."""
-        if self._data.ndim > 2:
-            raise MatlabError("An array of more than two dimensions has no transpose.")
-        return held(self._data.T.conj() if self._data.dtype.kind == "c" else self._data.T)
-
-    @property
-    def at(self) -> "Contents":
-        """MATLAB's braces: ``c.at[k]`` is ``c{k}``."""
-        return Contents(self)
-
-
-def _spread_key(key: Any) -> Any:
-    """Put the members of ``c{:}`` among the subscripts."""
-    parts = key if type(key) is tuple else (key,)
-    if CommaList not in map(type, parts):
-        return key
-    return tuple(x for part in parts for x in (part._values if type(part) is CommaList else [part]))
-
-
-class Scalar(float):
-    """A float that also takes subscripts, for a result that might have been an array."""
-
-    __slots__ = ()
-
-    # Graphics handles are numbers, so the graphics package says what a number's fields are.
-    read_field: ClassVar[Any]
-    write_field: ClassVar[Any]
-
-    def __getitem__(self, key: Any) -> Any:
-        return array(self)[key]
-
-    def __call__(self, *key: Any, **count: Any) -> Any:
-        return array(self)(*key, **count)
-
-    # Python would raise where MATLAB gives Inf, NaN or a complex number.
-
-    def __truediv__(self, other: Any) -> Any:
-        return _divide(self, other) if type(other) in REAL and other else array(self) / other
-
-    def __rtruediv__(self, other: Any) -> Any:
-        return other / (self * 1.0 or array(self))
-
-    def __pow__(self, other: Any) -> Any:  # type: ignore[override]
-        if type(other) in REAL:
-            try:
-                return math.pow(self, other)
-            except (ValueError, OverflowError):
-                pass
-        return array(self) ** other
-
-    @property
-    def T(self) -> "Scalar":
-        return self
-
-    def __getattr__(self, name: str) -> Any:
-        if name.startswith("_"):
-            raise AttributeError(name)
-        return self.read_field(self, name)
-
-
-class Matrix(FastPaths, Array):
-    """An `Array` of real doubles in two dimensions, which is the usual case and the fast one."""
-
-    __slots__ = ()
-    _number = Scalar
-
-
-class Struct(Indexed):
-    """MATLAB's struct or struct array, whose fields are attributes."""
-
-    __slots__ = ()
-
-    def __getattr__(self, name: str) -> Any:
-        if name.startswith("_"):
-            raise AttributeError(name)
-        if name[-1] == "_":
-            name = from_attribute(name)
-        try:
-            return one_or_list(self._data[name])
-        except (ValueError, IndexError, KeyError):
-            hint = suggestion(name, fields_of(self._data))
-            raise MatlabError(f"There is no field {name!r}.{hint}") from None
-
-    def __dir__(self) -> list[str]:
-        return [*map(to_attribute, fields_of(self._data))]
-
-    def __setattr__(self, name: str, value: Any) -> None:
-        if not self._data.size:
-            hold(self, blank((1, 1), self._data.dtype))
-        if self._data.size != 1:
-            raise MatlabError("A field of a struct array is assigned one element at a time.")
-        stored = own(value)
-        field_data(self, from_attribute(name))[0, 0] = stored
-
-
-class Contents:
-    """The contents of a cell's elements, to read or to assign."""
-
-    def __init__(self, cell: Array) -> None:
-        self._cell = cell
-
-    def __getitem__(self, key: Any) -> Any:
-        data = self._cell._data
-        if data.dtype.kind not in "OT":
-            raise MatlabError(f"Braces need a cell, but got a {class_of(data)} array.")
-        if data.dtype == CELL and (place := blocks.element_of(key, data.shape)) is not None:
-            return data[place]
-        block = blocks.block_of(key, data.shape)
-        picked = data[block] if block else subscripts.read(data, _spread_key(key))
-        return one_or_list(picked) if data.dtype == CELL else own(text(picked))
-
-    def __setitem__(self, key: Any, value: Any) -> None:
-        if self._cell._data.size and self._cell._data.dtype != CELL:
-            raise MatlabError(f"Braces need a cell, but got a {class_of(self._cell)} array.")
-        if (place := blocks.element_of(key, self._cell._data.shape)) is not None:
-            kept = own(value)  # first, since it may be the cell itself
-            writable(self._cell)[place] = kept
-        elif self._cell._data.dtype == CELL and blocks.is_next(key, self._cell._data.shape):
-            kept, count = own(value), self._cell._data.size
-            hold(self._cell, blocks.extended(writable(self._cell), (1, count + 1), blank))
-            self._cell._data[0, count] = kept
-        else:
-            self._cell[key] = objects([own(value)])
-
-
-_ARRAY_LIKE = (Value, np.ndarray, np.generic, str, int, float, complex, NoneType, FunctionType)
-REAL = frozenset({float, int, Scalar})
-_COUNT = np.dtype(np.int64)
-_LOGICALS = {False: np.zeros((1, 1), bool), True: np.ones((1, 1), bool)}
-
-
-def hold(handle: Any, data: Data) -> None:
-    """Put other data in a handle, whose class follows the data's."""
-    _retype(handle, "__class__", _class_for(data))
-    _retype(handle, "_data", data)
-
-
-def _class_for(data: Data) -> type:
-    if data.dtype == DOUBLE and data.ndim == 2:
-        return Matrix
-    return Struct if data.dtype.kind == "V" else Array
-
-
-def held(data: Data) -> Any:
-    """Return a new handle on data of two or more dimensions."""
-    handle: Any = Array() if data.dtype is CHAR else _class_for(data)()
-    if type(handle) is Matrix or data.dtype is CHAR:
-        handle._data = data
-        return handle
-    _retype(handle, "_data", data.astype(INT64) if data.dtype == _COUNT else data)
-    return handle
-
-
-def writable(handle: Value) -> Data:
-    """Return a handle's data, first copying them if anything else can see them."""
-    if getrefcount(handle._data) > UNSHARED or handle._data.base is not None:
-        _retype(handle, "_data", handle._data.copy())
-    return handle._data
-
-
-def wrap(value: Any) -> Any:
-    """Return a result as a script's value: a `Scalar` if it is one double, or a new handle."""
-    if type(value) in REAL:
-        return Scalar(value)
-    if isinstance(value, Opaque):
-        return value._copy()
-    if type(value) is bool:
-        return held(_LOGICALS[value])
-    if isinstance(value, Placeholder):
-        return wrap(value._value())
-    if not isinstance(value, _ARRAY_LIKE):
-        return wrap(Conversions.from_python(value))
-    data = nd(value)
-    return Scalar(data.item()) if data.size == 1 and data.dtype == DOUBLE else held(data)
-
-
-def own(value: Any) -> Any:
-    """Return a value that takes subscripts, and that later changes to `value` do not reach."""
-    if type(value) is Scalar:
-        return value
-    if isinstance(value, Value):
-        return held(value._data)
-    if type(value) is CommaList and value._values:  # an assignment takes the first
-        return own(value._values[0])
-    return wrap(value)
+from nntoolbox.matlab.values.names import is_name, to_attribute
+from nntoolbox.matlab.values.padding import blank, converted, fields_of
+
+__all__ = [
+    "Array",
+    "Contents",
+    "EMPTY",
+    "Indexed",
+    "Matrix",
+    "REAL",
+    "Scalar",
+    "Struct",
+    "array",
+    "blank",
+    "cell_of",
+    "contents",
+    "converted",
+    "copy",
+    "each",
+    "field",
+    "field_data",
+    "fields_of",
+    "held",
+    "hold",
+    "is_element",
+    "next_place",
+    "one_or_list",
+    "own",
+    "spread",
+    "struct_of",
+    "wrap",
+    "writable",
+]
 
 
 def copy(value: Any) -> Any:
@@ -387,33 +89,18 @@ def copy(value: Any) -> Any:
     return value if isinstance(value, int | float) else own(value)
 
 
-def array(*given: Any) -> Any:
-    """Return a copy of a value that can be assigned by subscript, even if it is one number.
-
-    ``array()`` is a new variable, which takes the class of what is first assigned into it.
-    """
-    [value] = given or [EMPTY]
-    if isinstance(value, Placeholder):
-        value = EMPTY if value is OMITTED else own(value)
-    return value._copy() if isinstance(value, Opaque) else held(nd(value))
-
-
-def one_or_list(elements: Data) -> Any:
-    return elements.item() if elements.size == 1 else CommaList(flat(elements).tolist())
-
-
 def spread(values: Sequence[Any]) -> list[Any]:
     """Return arguments as values: lists are spread, and ranges that were subscripts are arrays."""
     arguments: list[Any] = []
     for value in values:
-        if type(value) in REAL or type(value) is Matrix:
+        if type(value) in REAL or isinstance(value, Value):
             arguments.append(value)
         elif type(value) is CommaList:
             arguments += value._values
         elif isinstance(value, Placeholder):
             arguments.append(value._value())
         elif type(value) is not slice:
-            is_ours = isinstance(value, (Opaque, *_ARRAY_LIKE))
+            is_ours = isinstance(value, (Opaque, *ARRAY_LIKE))
             arguments.append(value if is_ours else Conversions.from_python(value))
         elif value.start is None:
             arguments.append(":")
@@ -435,6 +122,8 @@ def each(value: Any, count: int | None = None) -> Sequence[Any]:
 
 def field(value: Any, name: Any) -> Any:
     """MATLAB's ``value.(name)``."""
+    if type(value) is Struct and type(name) is str and name in value._data.dtype.names:
+        return one_or_list(value._data[name])
     if hasattr(type(value := own(settled(value))), "_dynamic_field"):
         return value._dynamic_field(name)
     if not is_name(word := text(name)):
@@ -449,56 +138,6 @@ def contents(cell: Any) -> list[Any]:
     return [] if cell is None or type(cell) is Unassigned else flat(nd(cell)).tolist()
 
 
-def blank(shape: tuple[int, ...], dtype: np.dtype[Any]) -> Data:
-    """Return an array of what MATLAB pads with: zeros, or ``[]`` in cells and fields."""
-    data = np.zeros(shape, dtype)
-    for part in [data] if dtype == CELL else [data[name] for name in dtype.names or ()]:
-        part.fill(EMPTY)
-    return data
-
-
-def converted(data: Data, dtype: np.dtype[Any]) -> Data:
-    """As `cast`, and a struct gains the fields that it lacks."""
-    if data.dtype == dtype:
-        return data
-    if dtype.kind not in "OV":
-        return cast(data, dtype)
-    result = blank(data.shape, dtype)
-    for name in data.dtype.names or ():
-        result[name] = data[name]
-    return result
-
-
-def _assigned_dtype(data: Data, values: Data) -> np.dtype[Any]:
-    """The class of an array after `values` are assigned into it."""
-    kinds = data.dtype.kind + values.dtype.kind
-    if data.dtype == values.dtype or data is EMPTY._data:
-        return values.dtype
-    if kinds == "VV":
-        return record(list(dict.fromkeys([*fields_of(data), *fields_of(values)])))
-    if "O" in kinds or "V" in kinds:
-        if not data.size:
-            return values.dtype
-        raise MatlabError(f"A {class_of(values)} cannot be put in a {class_of(data)} array.")
-    return values.dtype if kinds[1] in "cT" else data.dtype
-
-
-def fields_of(data: Data) -> tuple[str, ...]:
-    if data.dtype.kind != "V":
-        raise MatlabError(f"Expected a struct, but got a {class_of(data)} array.")
-    return data.dtype.names or ()
-
-
-def field_data(handle: Value, name: str) -> Data:
-    """Return one field of all of a struct's elements for writing, adding it if it is new."""
-    names = fields_of(handle._data)
-    if name not in names:
-        if not (isinstance(name, str) and is_name(name)):
-            raise MatlabError(f"{name!r} is not a valid name for a field.")
-        hold(handle, converted(handle._data, record([*names, name])))
-    return writable(handle)[name]
-
-
 def struct_of(fields: Mapping[str, Any]) -> Any:
     """Return one struct with these fields."""
     data = np.empty((1, 1), record(list(fields)))
@@ -510,6 +149,3 @@ def struct_of(fields: Mapping[str, Any]) -> Any:
 def cell_of(values: Sequence[Any], shape: Sequence[int] | None = None) -> Any:
     """Return a cell of these values: a row, or filling `shape` down the columns."""
     return held(objects([own(value) for value in values], shape))
-
-
-EMPTY = held(np.zeros((0, 0)))

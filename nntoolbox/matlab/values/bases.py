@@ -69,6 +69,7 @@ class Value(_Convertible):
     __slots__ = ("_data",)
     __array_ufunc__ = None  # NumPy's operators give way to ours
     _data: NDArray[Any]
+    _empty: ClassVar["Value"]  # MATLAB's [], set where its class is defined
 
 
 class Assignable:

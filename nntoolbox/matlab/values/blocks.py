@@ -1,4 +1,4 @@
-"""Subscripts that name one block of an array, which NumPy's slices read and write quickly.
+"""The usual subscripts, which NumPy reads and writes quickly: blocks, pages and index vectors.
 
 Anything else, errors too, is left to `subscripts`.
 """
@@ -11,12 +11,13 @@ from typing import Any
 import numpy as np
 
 from nntoolbox.matlab.values.bases import Value
-from nntoolbox.matlab.values.dtypes import DOUBLE, Data, checked
-from nntoolbox.matlab.values.subscripts import Blank, End, grown
+from nntoolbox.matlab.values.dtypes import DOUBLE, LOGICAL, MAX_ELEMENTS, Data, checked
+from nntoolbox.matlab.values.subscripts import ALL, Blank, End, after_end, grown
 
 NUMBERS = (float, int)
 Shape = tuple[int, ...]
 Block = tuple[slice, ...]
+_SHORT = 16  # up to here, Python checks subscripts sooner than NumPy does
 
 
 class _Offsets(dict[Any, int]):
@@ -69,9 +70,22 @@ def element_of(key: Any, shape: Shape) -> tuple[int, ...] | None:
     return None
 
 
-def is_next(key: Any, shape: Shape) -> bool:
-    """Whether one subscript names the place just after the end of a row."""
-    return len(shape) == 2 and shape[0] == 1 and offset_of(key, shape[1]) == shape[1]
+def one_longer(key: Any, shape: Shape) -> Shape | None:
+    """Return the new shape of a vector, if subscripts name the place just after its end."""
+    if len(shape) != 2 or 1 not in shape:
+        return None
+    rows, columns = shape
+    if type(key) is not tuple:
+        count = rows * columns
+        if 0 < count < MAX_ELEMENTS and (key is after_end or offset_of(key, count) == count):
+            return (1, count + 1) if rows == 1 else (count + 1, 1)
+    elif len(key) == 2:
+        place = offset_of(key[0], rows), offset_of(key[1], columns)
+        if columns == 1 and place == (rows, 0):
+            return rows + 1, 1
+        if rows == 1 and place == (0, columns):
+            return 1, columns + 1
+    return None
 
 
 def _span(subscript: Any, extent: int) -> slice | None:
@@ -86,23 +100,23 @@ def _span(subscript: Any, extent: int) -> slice | None:
     return slice(first, last + 1)
 
 
-def lines_of(key: Any, ndim: int) -> tuple[Any, ...] | None:
-    """Return NumPy's subscripts for plain numbers and colons, as in ``A(:, :, k)``.
-
-    They keep every axis, and are empty along one where a number is out of range.
-    """
-    if type(key) is not tuple or len(key) != ndim:
+def in_page(data: Data, key: Any) -> Data | None:
+    """Return a view of ``A(:, :, k)``, ``A(:, j, k)`` or ``A(i, :, k)``, as a matrix."""
+    if type(key) is not tuple or len(key) != 3:
         return None
-    spans = []
-    for subscript in key:
-        if type(subscript) is slice and subscript.start is None:
-            spans.append(subscript)
-        elif isinstance(subscript, NUMBERS) and subscript in OFFSET:
-            first = OFFSET[subscript]
-            spans.append(slice(first, first + 1))
-        else:
-            return None
-    return tuple(spans)
+    i, j, k = key
+    try:
+        if type(i) is not slice:
+            if type(j) is slice and j.start is None:
+                return data[OFFSET[i], None, ALL, OFFSET[k]]
+        elif i.start is None:
+            if type(j) is not slice:
+                return data[ALL, OFFSET[j], None, OFFSET[k]]
+            if j.start is None:
+                return data[ALL, ALL, OFFSET[k]]
+    except (LookupError, TypeError):
+        pass
+    return None
 
 
 def reaching(key: Any, shape: Shape) -> Block | None:
@@ -132,6 +146,93 @@ def block_of(key: Any, shape: Shape) -> Block | None:
     return block
 
 
+def _listed(subscript: Any, extent: int) -> Data | None:
+    """Return the positions from 0 that a vector or a mask names. Numbers may lie past the end."""
+    if not isinstance(subscript, Value):
+        return None
+    values = subscript._data
+    if values.ndim != 2 or 1 not in values.shape or values.size == 1:
+        return None
+    if values.dtype is LOGICAL:
+        return values.ravel().nonzero()[0] if values.size <= extent else None
+    if values.dtype is not DOUBLE:
+        return None
+    if values.size > _SHORT:
+        positions = values.astype(np.intp)
+        is_valid = not np.count_nonzero(np.maximum(positions, 1) != values)
+        return positions.ravel() - 1 if is_valid else None
+    try:
+        return np.array([*map(OFFSET.__getitem__, values.ravel().tolist())], np.intp)
+    except KeyError:
+        return None
+
+
+def _selection(data: Data, key: Any) -> tuple[Data, int, Data | None] | None:
+    """Return a view of the block that holds what subscripts name, within an array.
+
+    One subscript may be a vector. If so, its axis and its positions come with the view.
+    """
+    shape = data.shape
+    if type(key) is not tuple:
+        if len(shape) != 2 or 1 not in shape or (count := data.size) < 2:
+            block = block_of(key, shape)
+            return block and (data[block], 0, None)  # type: ignore[return-value]
+        axis = 1 if shape[0] == 1 else 0
+        if type(key) is not slice and (positions := _listed(key, count)) is not None:
+            return data, axis, positions
+        span = _span(key, count)
+        if span is None or span.stop > count or (type(key) is slice and key.start is None):
+            return None
+        return data[ALL, span] if axis else data[span], 0, None
+    if len(key) != len(shape) or not data.size:
+        return None
+    spans: list[slice] = []
+    axis, positions = 0, None
+    for subscript in key:
+        extent = shape[len(spans)]
+        if (span := _span(subscript, extent)) is None:
+            if positions is not None or (positions := _listed(subscript, extent)) is None:
+                return None
+            axis, span = len(spans), ALL
+        elif span.stop > extent:
+            return None
+        spans.append(span)
+    return data[tuple(spans)], axis, positions
+
+
+def picked(data: Data, key: Any) -> Data | None:
+    """Return a copy of ``data(key)`` with all its axes, or None if that is unusual or an error."""
+    if (selection := _selection(data, key)) is None:
+        return None
+    view, axis, positions = selection
+    if positions is None:
+        return view.copy()
+    try:
+        if view.size <= _SHORT**2 or view.flags.c_contiguous:  # take would first copy any other
+            return view.take(positions, axis)
+        return view[(ALL,) * axis + (positions,)]
+    except IndexError:
+        return None
+
+
+def put(data: Data, key: Any, values: Data | float) -> bool:
+    """Do ``data(key) = values`` within an array, for a number or values of just that shape."""
+    if (selection := _selection(data, key)) is None:
+        return False
+    view, axis, positions = selection
+    if type(values) is np.ndarray:
+        shape = [*view.shape]
+        if positions is not None:
+            shape[axis] = len(positions)
+        if shape != [*values.shape]:
+            return False
+    try:
+        view[... if positions is None else (ALL,) * axis + (positions,)] = values
+    except IndexError:  # NumPy checks every position before it writes any
+        return False
+    return True
+
+
 def written(data: Data, key: Any, values: Data, blank: Blank) -> Data | None:
     """Do ``data(key) = values`` on data that nothing shares, or return None if it is no block."""
     if (block := reaching(key, data.shape)) is None:
@@ -154,11 +255,12 @@ def extended(data: Data, shape: Sequence[int], blank: Blank) -> Data:
     """
     shape = checked(shape)
     is_last = data.shape[:-1] == shape[:-1]
-    if data.flags.c_contiguous:
+    flags = data.flags
+    if flags.c_contiguous:
         in_place = data.shape[1:] == shape[1:] or (is_last and math.prod(shape[:-1]) == 1)
     else:
-        in_place = is_last and data.flags.f_contiguous
-    if in_place and data.flags.owndata and data.dtype.kind != "T":
+        in_place = is_last and flags.f_contiguous
+    if in_place and flags.owndata and data.dtype.kind != "T":
         count = data.size
         data.resize(shape, refcheck=False)
         if data.dtype.hasobject:

@@ -18,6 +18,7 @@ from nntoolbox.matlab.values.bases import MatlabError, Opaque, Placeholder, Valu
 Data = NDArray[Any]
 
 DOUBLE = np.dtype(np.float64)
+LOGICAL = np.dtype(bool)
 CHAR = np.dtype("U1")
 STRING = np.dtypes.StringDType()
 CELL = np.dtype(object)
@@ -129,9 +130,13 @@ def char_rows(lines: Sequence[str]) -> Data:
     return chars("".join(line.ljust(width) for line in lines)).reshape(len(lines), width)
 
 
+def _decoded(data: Data) -> str:
+    return data.tobytes("F").decode("utf-32-le", "replace")
+
+
 def rows_of(data: Data) -> list[str]:
     """Return the rows of a character matrix."""
-    return [row.tobytes().decode("utf-32-le", "replace") for row in data]
+    return [*map(_decoded, data)]
 
 
 def is_text(value: Any) -> bool:
@@ -142,13 +147,21 @@ def is_text(value: Any) -> bool:
     return isinstance(value, str)
 
 
+def is_line(value: Any) -> bool:
+    """Whether a value is one row of characters, and not empty."""
+    if isinstance(value, Value):
+        data = value._data
+        return data.dtype is CHAR and data.shape == (1, data.size) and data.size > 0
+    return type(value) is str and value != ""
+
+
 def text(value: Any) -> str:
     """Return the Python string that a character array or a string holds."""
     if isinstance(value, str):
         return value
     data = nd(value)
     if data.dtype.kind == "U" or not data.size:
-        return rows_of(flat(data)[np.newaxis])[0]
+        return _decoded(data)
     if data.dtype.kind in "TO" and data.size == 1:
         return text(data.item())
     raise MatlabError(f"Expected text, but got a {shape_text(data.shape)} {class_of(data)}.")

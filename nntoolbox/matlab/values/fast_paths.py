@@ -12,9 +12,17 @@ import numpy as np
 from numpy import multiply
 
 from nntoolbox.matlab.values.bases import Value
-from nntoolbox.matlab.values.blocks import NUMBERS, OFFSET, block_of, has_range
-from nntoolbox.matlab.values.dtypes import DOUBLE, MAX_ELEMENTS, Data
-from nntoolbox.matlab.values.subscripts import ALL, End
+from nntoolbox.matlab.values.blocks import (
+    NUMBERS,
+    OFFSET,
+    extended,
+    has_range,
+    offset_of,
+    picked,
+    put,
+)
+from nntoolbox.matlab.values.dtypes import MAX_ELEMENTS, Data
+from nntoolbox.matlab.values.subscripts import ALL, End, after_end
 
 Method = Callable[[Any, Any], Any]
 
@@ -28,9 +36,9 @@ def _count_of_one_owner() -> int:
 UNSHARED = _count_of_one_owner()
 
 
-# NumPy takes half as long again over a Python number as over an array, and longer
-# still over a subclass of float.
-_USUAL = {number: np.array(number) for number in (1.0, 2.0, 0.5)}
+# NumPy takes half as long again over a Python number as over an array, and longer still over a
+# subclass of float, which a leading + turns into a plain one.
+_USUAL = {number: np.array(float(number)) for number in range(11)}
 
 
 def _with_matrix(ufunc: np.ufunc, general: Method) -> Method:
@@ -49,7 +57,8 @@ def _with_matrix(ufunc: np.ufunc, general: Method) -> Method:
                 return general(self, other)
         elif isinstance(other, NUMBERS):
             result = kind()
-            result._data = ufunc(self._data, _USUAL.get(other, other * 1.0))
+            number = _USUAL.get(other, other) if type(other) is int else +other
+            result._data = ufunc(self._data, number)
         else:
             return general(self, other)
         return result
@@ -64,7 +73,25 @@ def _after_number(ufunc: np.ufunc, general: Method) -> Method:
         if not isinstance(other, NUMBERS):
             return general(self, other)
         result = type(self)()
-        result._data = ufunc(_USUAL.get(other, other * 1.0), self._data)
+        number = _USUAL.get(other, other) if type(other) is int else +other
+        result._data = ufunc(number, self._data)
+        return result
+
+    return method
+
+
+def _comparison(ufunc: np.ufunc, general: Method) -> Method:
+    """Make a comparison with a number, or with a real matrix of the same shape."""
+
+    def method(self: Any, other: Any) -> Any:
+        if isinstance(other, NUMBERS):
+            right = other * 1.0
+        elif type(other) is type(self) and other._data.shape == self._data.shape:
+            right = other._data
+        else:
+            return general(self, other)
+        result = self._logical()
+        result._data = ufunc(self._data, right)
         return result
 
     return method
@@ -84,6 +111,7 @@ class FastPaths(Value):
 
     __slots__ = ()
     _number: Callable[[float], float]
+    _logical: Callable[[], Value]
 
     __add__ = _with_matrix(np.add, _general("__add__"))
     __sub__ = _with_matrix(np.subtract, _general("__sub__"))
@@ -93,6 +121,12 @@ class FastPaths(Value):
     _times = _with_matrix(np.multiply, _general("_times"))
     _over = _with_matrix(np.divide, _general("_over"))
     _under = _after_number(np.divide, _general("_under"))
+    __lt__ = _comparison(np.less, _general("__lt__"))
+    __le__ = _comparison(np.less_equal, _general("__le__"))
+    __gt__ = _comparison(np.greater, _general("__gt__"))
+    __ge__ = _comparison(np.greater_equal, _general("__ge__"))
+    __eq__ = _comparison(np.equal, _general("__eq__"))
+    __ne__ = _comparison(np.not_equal, _general("__ne__"))
 
     def __truediv__(self: Any, other: Any) -> Any:
         if isinstance(other, NUMBERS) or (type(other) is type(self) and other._data.size == 1):
@@ -116,7 +150,7 @@ class FastPaths(Value):
             if product.size == 1:
                 return self._number(product.item())
         elif isinstance(other, NUMBERS):
-            product = multiply(self._data, other * 1.0)
+            product = multiply(self._data, +other)
         else:
             return _general_product(self, other)
         result = kind()
@@ -154,19 +188,18 @@ class FastPaths(Value):
                 return data.item(OFFSET[key]) if len(data) == 1 else data.T.item(OFFSET[key])
             elif type(key) is End:
                 return data.T.item(OFFSET[data.size + key.offset])
-            elif isinstance(key, Value) and (picked := _of_vector(data, key._data)) is not None:
+            elif type(key) is slice and key.start is None:
                 result = type(self)()
-                result._data = picked
+                result._data = data.ravel("F")[ALL, None]
                 return result
         except (LookupError, ValueError, TypeError):
             pass
-        if (block := block_of(key, data.shape)) is None:
+        if (part := picked(data, key)) is None:
             return _general_read(self, key)
-        picked = data[block]
-        if picked.size == 1 and not has_range(key):
-            return picked.item()
+        if part.size == 1 and not has_range(key):
+            return self._number(part.item())
         result = type(self)()
-        result._data = picked.copy()
+        result._data = part
         return result
 
     def __setitem__(self: Any, key: Any, value: Any) -> None:
@@ -175,7 +208,10 @@ class FastPaths(Value):
             try:
                 if type(key) is not tuple:
                     if isinstance(value, NUMBERS) and (count := data.size):
-                        k = OFFSET[count + key.offset if type(key) is End else key]
+                        if key is after_end:
+                            k = count
+                        else:
+                            k = OFFSET[count + key.offset if type(key) is End else key]
                         if k == count > 1 and count in data.shape:  # a vector grows by one
                             longer = (1, k + 1) if len(data) == 1 else (k + 1, 1)
                             data.resize(longer, refcheck=False)
@@ -206,21 +242,32 @@ class FastPaths(Value):
                             return
             except (LookupError, ValueError, TypeError):
                 pass
+            if isinstance(value, NUMBERS):
+                if put(data, key, value):
+                    return
+            elif type(value) is type(self) and value is not self:
+                if (larger := _with_next_line(data, key, value._data)) is not None:
+                    self._data = larger
+                    return
+                if put(data, key, value._data):
+                    return
             del data  # or the general way would see a second owner, and copy
         super().__setitem__(key, value)  # type: ignore[misc]
 
 
-def _of_vector(vector: Data, subscripts: Data) -> Data | None:
-    """Return what a vector of positions, or a mask of the vector's shape, picks from it."""
-    if vector.size < 2 or subscripts.size < 2 or 1 not in vector.shape:
+def _with_next_line(data: Data, key: Any, values: Data) -> Data | None:
+    """Do ``data(end + 1, :) = row`` or ``data(:, end + 1) = column``, if that is what is asked."""
+    if type(key) is not tuple or len(key) != 2 or not data.size:
         return None
-    if subscripts.dtype == bool and subscripts.shape == vector.shape:
-        picked = vector[subscripts]
-    elif subscripts.dtype == DOUBLE and subscripts.ndim == 2 and 1 in subscripts.shape:
-        positions = subscripts.astype(np.intp)
-        if np.count_nonzero(np.maximum(positions, 1) != subscripts):
-            return None
-        picked = vector.take(positions - 1)
-    else:
-        return None
-    return picked.reshape((1, -1) if len(vector) == 1 else (-1, 1))
+    (i, j), (rows, columns) = key, data.shape
+    if type(j) is slice:
+        if j.start is None and values.shape == (1, columns) and offset_of(i, rows) == rows:
+            data = extended(data, (rows + 1, columns), np.zeros)
+            data[rows] = values
+            return data
+    elif type(i) is slice and i.start is None:  # noqa: SIM102 - it mirrors the case above
+        if values.shape == (rows, 1) and offset_of(j, columns) == columns:
+            data = extended(data, (rows, columns + 1), np.zeros)
+            data[ALL, columns:] = values
+            return data
+    return None

@@ -6,6 +6,7 @@ A function returns its first output, or with ``nargout=n`` a tuple of n outputs.
 import functools
 import re
 from collections.abc import Callable, Sequence
+from types import NoneType
 from typing import Any
 
 from nntoolbox.matlab.values.array import own, spread, wrap
@@ -34,7 +35,7 @@ def outputs_of(name: str, result: Any, nargout: int, finish: Function = wrap) ->
             if result[0] is None
             else finish(result[0])
         )
-    if any(output is None for output in result[:nargout]):
+    if NoneType in map(type, result[:nargout]):
         raise MatlabError(f"{name} did not assign all of the {nargout} outputs asked for.")
     return finish(result[0]), *map(wrap, result[1:nargout])
 

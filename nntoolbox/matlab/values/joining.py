@@ -8,32 +8,35 @@ import numpy as np
 from nntoolbox.matlab.values.arithmetic import mismatch
 from nntoolbox.matlab.values.array import (
     REAL,
-    Array,
     Matrix,
     blank,
     converted,
     fields_of,
     held,
     hold,
+    is_element,
     own,
     spread,
     writable,
 )
-from nntoolbox.matlab.values.bases import method_for
+from nntoolbox.matlab.values.bases import Value, method_for
 from nntoolbox.matlab.values.blocks import extended
 from nntoolbox.matlab.values.dtypes import (
     CELL,
+    MAX_ELEMENTS,
     Data,
     MatlabError,
     Opaque,
     checked,
     common_dtype,
+    is_line,
     kind_of,
     nd,
     objects,
     padded,
     shape_of,
 )
+from nntoolbox.matlab.values.subscripts import after_end
 
 _DOUBLES = REAL | {Matrix}
 
@@ -42,13 +45,23 @@ def joined(values: Sequence[Any], axis: int) -> Any:
     """Join values along an axis that counts from 0, in the class that MATLAB would choose."""
     if values and axis < 2 and _DOUBLES.issuperset(map(type, values)):
         if Matrix not in map(type, values):
-            return held(np.array([values] if axis else [[x] for x in values], float))
-        blocks = [value._data if type(value) is Matrix else [[float(value)]] for value in values]
-        checked([sum([value._data.size for value in values if type(value) is Matrix])])
+            return held(
+                np.array(values, float, ndmin=2) if axis else np.array(values, float)[:, None]
+            )
+        blocks, count = [], 0
+        for value in values:
+            blocks.append(value._data if type(value) is Matrix else np.array(value * 1.0, ndmin=2))
+            count += blocks[-1].size
+        if count > MAX_ELEMENTS:
+            checked([count])
         try:
             return held(np.concatenate(blocks, axis))
         except ValueError:
             pass  # an empty part, or an error
+    if axis == 1 and values and all(map(is_line, values)):
+        lines = [*map(nd, values)]
+        checked([sum([line.size for line in lines])])
+        return held(np.concatenate(lines, 1))
     values = spread(values)
     kinds = [kind_of(value) for value in values]
     if "O" in kinds and not any(getattr(value, "_joins_cells", False) for value in values):
@@ -113,11 +126,17 @@ def vertcat(*values: Any, nargout: int = 1) -> Any:
 def appended(start: Any, *values: Any, below: bool = False) -> Any:
     """``x = [x, a, b]``, or with `below` ``x = [x; a; b]``. To be quick, it may change x."""
     axis = 0 if below else 1
-    if isinstance(start, Array) and start._data.size > 64 and start._data.ndim == 2:
-        more = nd(values[0]) if len(values) == 1 and type(values[0]) in _DOUBLES else None
-        if more is None and all(kind_of(x) == kind_of(start) for x in spread(values)):
-            more = nd(joined(values, axis))
+    if isinstance(start, Value) and start._data.size > 1 and start._data.ndim == 2:
         rows, columns = start._data.shape
+        is_one = len(values) == 1 == (columns if below else rows)
+        if is_one and is_element(values[0], start._data.dtype):
+            start[after_end] = values[0]  # type: ignore[index]
+            return start
+        more = None
+        if len(values) == 1 and (isinstance(values[0], Value) or type(values[0]) is str):
+            more = nd(values[0])
+        elif all(kind_of(x) == kind_of(start) for x in spread(values)):
+            more = nd(joined(values, axis))
         fits = more is not None and more.ndim == 2 and more.shape[below] == (rows, columns)[below]
         if more is not None and fits and more.dtype == start._data.dtype:
             shape = (rows + len(more), columns) if below else (rows, columns + more.shape[1])
@@ -142,4 +161,6 @@ def matrix(*rows: Sequence[Any]) -> Any:
 def cells(*rows: Sequence[Any]) -> Any:
     """MATLAB's braces: ``cells([a, b], [c, d])`` is ``{a b; c d}``."""
     parts = [objects([own(value) for value in spread(row)]) for row in rows]
+    if len(parts) == 1:
+        return held(parts[0])
     return held(_stacked(parts, 0, CELL) if parts else np.empty((0, 0), CELL))

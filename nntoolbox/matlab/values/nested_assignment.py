@@ -14,12 +14,14 @@ from nntoolbox.matlab.values.array import (
     array,
     blank,
     field_data,
+    held,
     hold,
+    next_place,
     own,
     wrap,
     writable,
 )
-from nntoolbox.matlab.values.bases import DELETE, Assignable, Opaque, Step
+from nntoolbox.matlab.values.bases import DELETE, Assignable, Opaque, Step, Value
 from nntoolbox.matlab.values.blocks import element_of, reaching
 from nntoolbox.matlab.values.dtypes import (
     CELL,
@@ -35,6 +37,8 @@ from nntoolbox.matlab.values.dtypes import (
     text,
 )
 from nntoolbox.matlab.values.names import from_attribute
+
+UPDATE = "="  # as a last step, its key is a function that changes the part, given the value
 
 
 class into:
@@ -76,8 +80,12 @@ _path_of, _set_path = vars(into)["_path"].__get__, vars(into)["_path"].__set__
 
 def _extended(path: into, key: Any) -> tuple[Any, tuple[Step, ...]]:
     root, steps, bracket = _path_of(path)
+    return root, (*steps, step_of(bracket, key))
+
+
+def step_of(bracket: str, key: Any) -> Step:
     is_named = bracket == "." and kind_of(key) != "f"  # a table's variables have numbers
-    return root, (*steps, (bracket, text(key) if is_named else key))
+    return bracket, text(key) if is_named else key
 
 
 def assign(target: Any, steps: Sequence[Step], value: Any) -> None:
@@ -85,8 +93,14 @@ def assign(target: Any, steps: Sequence[Step], value: Any) -> None:
     if isinstance(target, Assignable):
         return target._assign(steps, value)
     (bracket, key), rest = steps[0], steps[1:]
-    if bracket == "." and type(target) is Struct and target._data.shape == (1, 1):
-        return _assign_element(field_data(target, key), (0, 0), rest, value)
+    if type(target) is Struct:
+        if bracket == "." and target._data.shape == (1, 1):
+            return _assign_element(field_data(target, key), (0, 0), rest, value)
+        if bracket == "(" and rest and rest[0][0] == ".":
+            place = _slot(target, key)
+            return _assign_element(field_data(target, rest[0][1]), place, rest[1:], value)
+    if bracket == UPDATE:
+        return key(target, value)
     if bracket == "(" and not rest:
         return target.__delitem__(key) if value is DELETE else target.__setitem__(key, value)
     if bracket == "{":
@@ -154,8 +168,8 @@ def _become(target: Any, dtype: np.dtype[Any]) -> None:
 
 def _slot(target: Any, key: Any) -> tuple[int, ...]:
     """Return NumPy's subscripts for one element, growing the array to reach it."""
-    if (inside := element_of(key, nd(target).shape)) is not None:
-        return inside
+    if usual := element_of(key, nd(target).shape) or next_place(target, key):
+        return usual
     block = reaching(key, nd(target).shape)
     if block and all(span.stop - span.start == 1 for span in block):
         place, needed = tuple(span.start for span in block), tuple(span.stop for span in block)
@@ -175,7 +189,9 @@ def _assign_element(slots: Data, place: tuple[int, ...], steps: Sequence[Step], 
         slots[place] = value
         return
     # With the old handle out of the slot, data that nothing else shares are not copied.
-    part, slots[place] = receiver(array(slots[place]), steps, value), EMPTY
+    part = slots[place]
+    part = held(part._data) if isinstance(part, Value) else array(part)
+    part, slots[place] = receiver(part, steps, value), EMPTY
     try:
         assign(part, steps, value)
     finally:

@@ -29,6 +29,7 @@ _EPS = 2.0**-52
 class End:
     """``end`` in a subscript, with what has been added to it."""
 
+    __slots__ = ("offset",)
     __array_ufunc__ = None
 
     def __init__(self, offset: Any = 0) -> None:
@@ -41,7 +42,7 @@ class End:
         return End(self.offset - less)
 
 
-end = End()
+end, after_end = End(), End(1)
 
 
 def bound(value: Any) -> float | None:
