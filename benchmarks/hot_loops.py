@@ -19,6 +19,7 @@ from timing import print_table
 
 REPEATS = 3
 FOLDER = Path(__file__).parent / "loops"
+FUNCTIONS = FOLDER.resolve() / "functions"
 LISTING = [*Path(os.environ.get("NNTOOLBOX_REFERENCE", ".")).glob("papers/zhang_rosenbrock.m")]
 
 # Octave lacks the toolbox, so it gets the plainest definitions.
@@ -47,7 +48,8 @@ def in_octave(script):
     timed = f"{TOOLBOX}{word}{functions}\n{start}\n{body}\n{stop}\n"
     with tempfile.TemporaryDirectory() as folder:
         (copy := Path(folder, "timed.m")).write_text(timed)
-        process, [seconds] = run(["octave-cli", "--norc", "--path", script.parent, copy])
+        path = ["--path", script.parent, "--path", FUNCTIONS]
+        process, [seconds] = run(["octave-cli", "--norc", *path, copy])
     return float(seconds), process
 
 
@@ -68,7 +70,7 @@ def in_this_process(script):
         return ending
 
     HotPlace._run = timed_run
-    with Session(script.parent) as session:
+    with Session(script.parent, path=[FUNCTIONS]) as session:
         started = time.process_time()
         session.run(script)
         print("\n", time.process_time() - started, inside)
@@ -83,7 +85,7 @@ def ours(script, repeats, fast):
 def row(script):
     octave, octave_process = in_octave(script)
     (first, compiled), (plain, _) = ours(script, REPEATS, "1"), ours(script, 1, "0")
-    command = [sys.executable, "-m", "nntoolbox", "run", script]
+    command = [sys.executable, "-m", "nntoolbox", "run", "--path", FUNCTIONS, script]
     process = min(run(command)[0] for _ in range(REPEATS))
     pairs = [(plain, octave), (first, octave), (compiled, octave), (process, octave_process)]
     return (
@@ -97,9 +99,7 @@ def main(arguments):
     if arguments[:1] == ["--child"]:
         return in_this_process(Path(arguments[1]))
     scripts = [Path(name).resolve() for name in arguments] or [
-        *sorted(
-            m for m in FOLDER.resolve().glob("*.m") if not m.read_text().startswith("function")
-        ),
+        *sorted(FOLDER.resolve().glob("*.m")),
         *LISTING,
     ]
     header = ["Script", "Octave", "Without `fast`", "First run", "Compiled", "Whole process"]

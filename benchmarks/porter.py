@@ -1,16 +1,23 @@
-"""Time ported training loops beside GNU Octave. Each figure is the least of interleaved runs.
+"""Time scripts without the compiler beside GNU Octave, in CPU seconds.
 
-The scripts time themselves with ``tic`` and ``toc``, so start-up is left out on both sides.
+The loops time themselves, so start-up is left out on both sides. It has a line of its own.
 """
 
-import subprocess
+import os
+import sys
 import tempfile
 import time
 from pathlib import Path
+from unittest import mock
 
+from hot_loops import in_octave, run
+from timing import duration, print_table
+
+from nntoolbox.matlab import Session
 from nntoolbox.porter import port
 
 REPEATS = 3
+PASSES = 50_000
 
 SCALAR_LOOPS = """
 X = mod(floor((0:15)' ./ [1 2 4 8]), 2); D = sum(X, 2) >= 3;
@@ -98,9 +105,50 @@ LOOPS = {
 }
 
 
-def in_octave(script):
-    command = ["octave-cli", "--norc", "--eval", f"source('{script}'); disp(seconds)"]
-    return float(subprocess.run(command, capture_output=True, check=True).stdout)
+# What comes before a loop, and the statement that it repeats.
+GROWTH = [
+    ("x = [];", "x(end + 1) = k;"),
+    ("x = [];", "x = [x k];"),
+    ("x = [];", "x(k, :) = [k 1 2];"),
+    ("c = {};", "c{end + 1} = k;"),
+    ("s.h = [];", "s.h(end + 1) = k;"),
+    ("s.h = [];", "s.h = [s.h k];"),
+    ("s = struct('a', {});", "s(k).a = k;"),
+    ("s = struct('a', {});", "s(end + 1) = struct('a', k);"),
+    ("t = '';", "t = [t 'a'];"),
+    ("f = fopen('{numbers}');", "x = fscanf(f, '%f', 1);"),
+    ("f = fopen('{numbers}');", "x = fgetl(f);"),
+]
+
+
+def in_a_session(script):
+    with Session() as session:
+        started = time.process_time()
+        session.run(script)
+        return time.process_time() - started
+
+
+def row(name, source, script):
+    script.write_text(source)
+    runs = [(in_a_session(script), in_octave(script)[0]) for _ in range(REPEATS)]
+    ours, theirs = map(min, zip(*runs))
+    return name, duration(ours), duration(theirs), f"{theirs / ours:.1f}×"
+
+
+def growth_rows(script):
+    (numbers := script.with_name("numbers.txt")).write_text("1.25\n" * PASSES)
+    for start, statement in GROWTH:
+        source = f"{start.replace('{numbers}', str(numbers))} for k = 1:{PASSES}, {statement} end"
+        yield row(f"`{statement[:-1]}`", source, script)
+
+
+def start_up(script):
+    """Return the times of a one-line script and of ``import numpy``, with bytecode cached."""
+    script.write_text("x = 1 + 1\n")
+    cached = {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": str(script.parent)}
+    commands = ["-m", "nntoolbox", "run", script], ["-c", "import numpy"]
+    runs = [[run([sys.executable, *x], **cached)[0] for x in commands] for _ in range(2 * REPEATS)]
+    return map(min, zip(*runs))
 
 
 def time_to_port(script):
@@ -110,18 +158,16 @@ def time_to_port(script):
 
 
 def main():
-    print("| Training loop | nntoolbox run (s) | Octave (s) | Octave ÷ nntoolbox |")
-    print("|---|---|---|---|")
-    with tempfile.TemporaryDirectory() as folder:
+    columns = ["Without `fast`", "Octave", "Speed"]
+    with tempfile.TemporaryDirectory() as folder, mock.patch.dict(os.environ, NNTOOLBOX_FAST="0"):
         script = Path(folder, "loop.m")
-        for name, source in LOOPS.items():
-            script.write_text(f"tic;{source}seconds = toc;\n")
-            runs = [(port(script).run()["seconds"], in_octave(script)) for _ in range(REPEATS)]
-            ours, theirs = map(min, zip(*runs))
-            print(f"| {name} | {ours:.3f} | {theirs:.3f} | {theirs / ours:.2f} |")
+        print_table(["Training loop", *columns], (row(*loop, script) for loop in LOOPS.items()))
+        print_table([f"{PASSES:,} passes of", *columns], growth_rows(script))
+        ours, numpy = start_up(script)
+        print(f"A one-line script takes {duration(ours)}, {ours / numpy:.1f}× `import numpy`.")
         script.write_text(source := "".join(LOOPS.values()) * 3)
         seconds = min(time_to_port(script) for _ in range(REPEATS))
-        print(f"\nPorting a script of {len(source.splitlines())} lines takes {seconds:.3f} s.")
+        print(f"Porting a script of {len(source.splitlines())} lines takes {seconds:.3f} s.")
 
 
 if __name__ == "__main__":

@@ -5,6 +5,7 @@ import contextlib
 import importlib.util
 import io
 import re
+import shutil
 import threading
 import time
 from pathlib import Path
@@ -92,6 +93,8 @@ def test_statements_on_arrays_of_any_sizes(seed, tmp_path):
 @pytest.mark.parametrize("script", sorted(BENCHMARKS.glob("*.m")), ids=lambda path: path.stem)
 def test_students_loops_are_compiled_but_for_their_output(script, tmp_path):
     shortened = re.sub(r"(= |:)\d{4,}|(passes = )80|(1:)135", r"\1\2\g<3>4", script.read_text())
+    shortened = re.sub(r"epochs = \d+", "epochs = 3", shortened)
+    shutil.copytree(BENCHMARKS / "functions", tmp_path, dirs_exist_ok=True)
     run = compared(shortened.replace("N = 250", "N = 20").replace("(300,", "(20,"), tmp_path)
     assert run.error is None
     assert any(place.kernel for place in run.hot)

@@ -4,7 +4,17 @@ from collections.abc import Sequence
 from typing import Any
 
 from nntoolbox.matlab.runtime.workspace import Workspace
-from nntoolbox.matlab.values.array import REAL, Array, Matrix, Struct, field, hold, own, spread
+from nntoolbox.matlab.values.array import (
+    REAL,
+    Array,
+    Matrix,
+    Struct,
+    field,
+    hold,
+    own,
+    put_element,
+    spread,
+)
 from nntoolbox.matlab.values.bases import CommaList, Step, Value
 from nntoolbox.matlab.values.blocks import element_of
 from nntoolbox.matlab.values.dtypes import CELL, nd
@@ -55,23 +65,26 @@ def element_field(value: Any, subscripts: Step, name: str) -> Any:
     key = subscripts[1]
     if type(value) is Struct:
         data = value._data
-        if name in data.dtype.names and (place := element_of(key, data.shape)):
+        if name in (data.dtype.names or ()) and (place := element_of(key, data.shape)):
             return data[name][place]
     return field(value[key], name)
 
 
 def assign_part(value: Any, ws: Workspace, steps: Sequence[Step]) -> None:
     """``into(ws).s[k].name = value``."""
-    variable = ws._frame.variables.get(to_attribute(steps[0][1]))
-    if type(variable) is Struct or (type(variable) is Array and steps[1][0] == "{"):
-        assign(variable, steps[1:], own(value))
-    else:
-        ws._assign(steps, own(value))
+    variable: Any = ws._frame.variables.get(to_attribute(steps[0][1]))
+    value = own(value)
+    if type(variable) is Struct:
+        return assign(variable, steps[1:], value)
+    is_content = type(variable) is Array and len(steps) == 2 and steps[1][0] == "{"
+    if is_content and variable._data.dtype is CELL and put_element(variable, steps[1][1], value):
+        return None
+    return ws._assign(steps, value)
 
 
 def append_part(parts: list[Any], below: bool, ws: Workspace, steps: Sequence[Step]) -> None:
     """``s.name = [s.name, a]``, or with `below` ``[s.name; a]``, in linear time."""
-    variable = ws._frame.variables.get(to_attribute(steps[0][1]))
+    variable: Any = ws._frame.variables.get(to_attribute(steps[0][1]))
     if _ARRAYS.issuperset(map(type, parts)) and _part_at(variable, steps[1:]) is parts[0]:
         del parts[0]  # which leaves its data with one owner, free to grow in place
         assign(variable, (*steps[1:], (UPDATE, _append_below if below else _append)), parts)

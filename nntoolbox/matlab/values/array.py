@@ -27,6 +27,7 @@ from nntoolbox.matlab.values.array_classes import (
     next_place,
     one_or_list,
     own,
+    put_element,
     wrap,
     writable,
 )
@@ -77,6 +78,7 @@ __all__ = [
     "next_place",
     "one_or_list",
     "own",
+    "put_element",
     "spread",
     "struct_of",
     "wrap",
@@ -122,7 +124,7 @@ def each(value: Any, count: int | None = None) -> Sequence[Any]:
 
 def field(value: Any, name: Any) -> Any:
     """MATLAB's ``value.(name)``."""
-    if type(value) is Struct and type(name) is str and name in value._data.dtype.names:
+    if type(value) is Struct and type(name) is str and name in fields_of(value._data):
         return one_or_list(value._data[name])
     if hasattr(type(value := own(settled(value))), "_dynamic_field"):
         return value._dynamic_field(name)

@@ -95,7 +95,7 @@ class Indexed(Value):
         return self[key[0] if len(key) == 1 else key]
 
     def __setitem__(self, key: Any, value: Any) -> None:
-        if is_element(value, self._data.dtype) and _put_element(self, key, value):
+        if is_element(value, self._data.dtype) and put_element(self, key, value):
             return
         if type(value) is Matrix and self._data.ndim == 3 and self._data.dtype is DOUBLE:
             view = blocks.in_page(writable(self), key)
@@ -109,7 +109,7 @@ class Indexed(Value):
         is_bare = is_cell and (isinstance(value, Opaque) or nd(value).dtype != CELL)
         values = objects([own(value)]) if is_bare else nd(value)
         is_one = values.size == 1 and values.dtype == self._data.dtype
-        if is_one and values.dtype.kind not in "cT" and _put_element(self, key, values.item()):
+        if is_one and values.dtype.kind not in "cT" and put_element(self, key, values.item()):
             return
         dtype = assigned_dtype(self._data, values)
         data = writable(self) if dtype == self._data.dtype else converted(self._data, dtype).copy()
@@ -313,7 +313,7 @@ class Contents:
         if self._cell._data.size and self._cell._data.dtype != CELL:
             raise MatlabError(f"Braces need a cell, but got a {class_of(self._cell)} array.")
         cell, kept = self._cell, own(value)  # first, since it may be the cell itself
-        if not (cell._data.dtype == CELL and _put_element(cell, key, kept)):
+        if not (cell._data.dtype == CELL and put_element(cell, key, kept)):
             cell[key] = objects([kept])
 
 
@@ -364,7 +364,7 @@ def is_element(value: Any, dtype: np.dtype[Any]) -> bool:
     return dtype is LOGICAL and type(value) is bool
 
 
-def _put_element(handle: Value, key: Any, element: Any) -> bool:
+def put_element(handle: Value, key: Any, element: Any) -> bool:
     """Assign one element, if it is inside an array or just after the end of a vector."""
     if place := blocks.element_of(key, handle._data.shape) or next_place(handle, key):
         writable(handle)[place] = element

@@ -127,8 +127,10 @@ def reaching(key: Any, shape: Shape) -> Block | None:
     is_colon = type(key) is slice and key.start is None
     if len(shape) > 2 or is_colon or not (span := _span(key, shape[0] * shape[1])):
         return None
-    if shape[0] <= 1:
+    if shape[0] == 1 or shape == (0, 0):
         return slice(0, 1), span
+    if not shape[0]:
+        return None
     if shape[1] == 1:
         return span, slice(0, 1)
     if type(key) is slice or span.stop > shape[0] * shape[1]:
