@@ -5,6 +5,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from nntoolbox.errors import ToolboxError
@@ -69,6 +70,7 @@ def test_octave_agrees(tmp_path):
         ("fprintf(fopen('gap.txt'), 'a')", "reading only"),
         ("fgetl(fopen('o.txt', 'w'))", "writing only"),
         ("fgetl(-1)", "Invalid file identifier"),
+        ("dlmwrite('o.txt', 1, '-apend')", "no option '-apend'"),
         ("dlmwrite('o.txt', 1, 'digits', 3)", "no option 'digits'"),
         ("writetable(table(1), 'o.csv', 'Sheet', 2)", "need an .xlsx"),
         ("writecell({1}, 'o.xlsx', 'Delimiter', ';')", "for text files"),
@@ -110,3 +112,8 @@ def test_no_file_is_overwritten_or_deleted_under_another_letter_case(run, tmp_pa
         run(r"csvwrite('data\runs.csv', 1); delete('GAP.txt');")
     assert (tmp_path / "Data" / "Runs.csv").read_text() == FILES["Data/Runs.csv"]
     assert (tmp_path / "Data" / "runs.csv").exists() and (tmp_path / "gap.txt").exists()
+
+
+def test_dlmwrite_appends_in_any_letter_case(run):
+    found = run("dlmwrite('o.txt', [1 2]); dlmwrite('o.txt', [3 4], '-Append'); x = load('o.txt');")
+    assert np.asarray(found["x"]).tolist() == [[1, 2], [3, 4]]

@@ -198,3 +198,17 @@ def test_a_shortcut_gives_what_the_general_call_gives(name):
             for got, wanted in zip(*results, strict=True):
                 assert (got.dtype, got.shape) == (wanted.dtype, wanted.shape), arguments
                 np.testing.assert_allclose(got * 1, wanted * 1, 1e-14, err_msg=str(arguments))
+
+
+def test_inv_warns_of_a_nearly_singular_matrix(run, capsys):
+    run("inv([1 2; 2 4 + 1e-9]); inv([]); inv([1 NaN; 0 1]);")
+    assert not capsys.readouterr().err
+    run("inv([1 2; 2 4 + 1e-15]);")
+    assert "close to singular" in capsys.readouterr().err
+    run("warning('off', 'MATLAB:nearlySingularMatrix'); inv([1 2; 2 4 + 1e-15]);")
+    assert not capsys.readouterr().err
+
+
+def test_histcounts_takes_its_bins_once(run):
+    with pytest.raises(ToolboxError, match="one of edges"):
+        run("histcounts(1:4, 3, 'NumBins', 2);")

@@ -7,6 +7,7 @@ import numpy as np
 
 from nntoolbox.errors import UnsupportedError
 from nntoolbox.matlab.library.dimensions import along, gathered
+from nntoolbox.matlab.library.errors import issue_warning
 from nntoolbox.matlab.library.shortcuts import of_norm
 from nntoolbox.matlab.runtime.registry import builtin
 from nntoolbox.matlab.values.arithmetic import elementwise, narrowed, warn_singular
@@ -96,11 +97,18 @@ def _inverse(data: Data) -> Data | None:
 
 @builtin()
 def inv(x: Any) -> Data:
-    """The inverse of a square matrix."""
+    """The inverse of a square matrix. It warns if rounding may have spoilt every digit."""
     data = _square(x, "inv")
     if (inverse := _inverse(data)) is None:
         warn_singular()
         return np.full(data.shape, np.inf, data.real.dtype)
+    condition = abs(data).sum(0).max(initial=0) * abs(inverse).sum(0).max(initial=0)  # by 1-norms
+    if condition * np.finfo(data.dtype).eps > 1:
+        issue_warning(
+            "Matrix is close to singular or badly scaled. Results may be inaccurate. "
+            f"RCOND = {1 / condition:e}.",
+            "MATLAB:nearlySingularMatrix",
+        )
     return inverse
 
 

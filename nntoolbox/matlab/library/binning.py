@@ -153,9 +153,9 @@ def histcounts(
 ) -> tuple[Data, Data, Data]:
     """Count values in bins, given their count or edges: [counts, edges, bin of each value]."""
     data = floats(x)
+    choices = [option for option in (bins, BinEdges, NumBins, BinWidth) if option is not None]
     if bins is not None:
-        NumBins, BinEdges = (whole(bins), BinEdges) if nd(bins).size == 1 else (NumBins, bins)
-    choices = [option for option in (BinEdges, NumBins, BinWidth) if option is not None]
+        NumBins, BinEdges = (whole(bins), None) if nd(bins).size == 1 else (None, bins)
     if len(choices) + (BinMethod != "auto") > 1 or not (BinEdges is None or BinLimits is None):
         raise MatlabError("histcounts takes one of edges, a count, a width and a method.")
     limits = None if BinLimits is None else _edges(BinLimits)

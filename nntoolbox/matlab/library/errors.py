@@ -100,6 +100,14 @@ class _Warnings:
         self.states = {"all": state} if identifier == "all" else self.states | {identifier: state}
 
 
+def issue_warning(said: str, identifier: str) -> None:
+    """Give one of MATLAB's own warnings, which ``warning off`` hides and ``lastwarn`` returns."""
+    kept = owned(_Warnings)
+    kept.last = said, identifier
+    if said and kept.state_of(identifier) == "on":
+        print(f"Warning: {said}", file=sys.stderr)
+
+
 @builtin(Gives.NOTHING)
 def warning(first: Any = "query", *rest: Any) -> Any:
     """Print a warning, which takes what error takes. warning off and warning off id hide them."""
@@ -115,9 +123,7 @@ def warning(first: Any = "query", *rest: Any) -> Any:
     elif word in ("on", "off"):
         kept.set(identifier, word)
     elif not is_setting:
-        kept.last = said, identifier = _message(first, rest)
-        if said and kept.state_of(identifier) == "on":
-            print(f"Warning: {said}", file=sys.stderr)
+        issue_warning(*_message(first, rest))
     return before
 
 

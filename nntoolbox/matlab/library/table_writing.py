@@ -30,7 +30,7 @@ from nntoolbox.matlab.values.dtypes import (
     texts,
     whole,
 )
-from nntoolbox.options import Declaration, Readers
+from nntoolbox.options import Declaration, Readers, choose
 
 _READERS = Readers(is_text, {str: text, int: whole, bool: bool})
 
@@ -188,6 +188,12 @@ def csvwrite(file: Any, x: Any, row: int = 0, column: int = 0) -> None:
     _write_delimited(file, x, False, roffset=row, coffset=column)
 
 
+def _is_append(option: Any) -> bool:
+    """A misspelt flag is an error. Taken for a delimiter, it would replace the file."""
+    word = text(option) if is_text(option) else ""
+    return word[:1] == "-" and word[1:].isalpha() and bool(choose("dlmwrite", word, ["-append"]))
+
+
 @builtin(Gives.NOTHING)
 def dlmwrite(file: Any, x: Any, *options: Any) -> None:
     """Write a matrix as delimited text, with five digits unless a precision is given.
@@ -195,7 +201,7 @@ def dlmwrite(file: Any, x: Any, *options: Any) -> None:
     dlmwrite(file, M, delimiter, row, column) and dlmwrite(file, M, '-append') may be followed by
     the options delimiter, roffset, coffset, precision and newline.
     """
-    rest = [option for option in options if not (is_text(option) and text(option) == "-append")]
+    rest = [option for option in options if not _is_append(option)]
     appends, named = len(rest) < len(options), list[Any]()
     for name in ("delimiter", "roffset", "coffset"):  # which may come without their names
         if not rest or (is_text(rest[0]) and (named or text(rest[0]).isalpha())):
