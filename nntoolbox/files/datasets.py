@@ -10,10 +10,10 @@ from nntoolbox.toolbox.calls import published
 from nntoolbox.toolbox.samples.catalogue import NOT_SHIPPED
 
 __all__ = [
-    *("simplefit_dataset", "abalone_dataset", "iris_dataset", "fisheriris", "wine_dataset"),
-    *("glass_dataset", "cancer_dataset", "simpleclass_dataset", "simplecluster_dataset"),
-    *("simpleseries_dataset", "simplenarx_dataset", "simplenar_dataset"),
-]
+    "simplefit_dataset", "abalone_dataset", "iris_dataset", "fisheriris", "wine_dataset",
+    "glass_dataset", "cancer_dataset", "simpleclass_dataset", "simplecluster_dataset",
+    "simpleseries_dataset", "simplenarx_dataset", "simplenar_dataset",
+]  # fmt: skip
 __all__ += [f"{subject}_dataset" for subject in NOT_SHIPPED]
 
 

@@ -20,11 +20,11 @@ from nntoolbox.plots.vectors import plotchar, plotpc, plotpv, plotv, plotvec
 from nntoolbox.plots.window import nntraintool
 
 __all__ = [
-    *("nntraintool", "plotperform", "plotperf", "plottrainstate"),
-    *("plotregression", "postreg", "plotfit", "ploterrhist", "plotconfusion", "plotroc"),
-    *("view", "plotwb", "hintonw", "hintonwb"),
-    *("plotpv", "plotpc", "plotv", "plotvec", "plotchar", "plotes", "plotep"),
-    *("plotresponse", "ploterrcorr", "plotinerrcorr"),
-    *("plotsom", "plotsomtop", "plotsomnc", "plotsomnd", "plotsomhits", "plotsompos"),
+    "nntraintool", "plotperform", "plotperf", "plottrainstate",
+    "plotregression", "postreg", "plotfit", "ploterrhist", "plotconfusion", "plotroc",
+    "view", "plotwb", "hintonw", "hintonwb",
+    "plotpv", "plotpc", "plotv", "plotvec", "plotchar", "plotes", "plotep",
+    "plotresponse", "ploterrcorr", "plotinerrcorr",
+    "plotsom", "plotsomtop", "plotsomnc", "plotsomnd", "plotsomhits", "plotsompos",
     "plotsomplanes",
-]
+]  # fmt: skip

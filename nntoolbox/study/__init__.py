@@ -10,6 +10,6 @@ from nntoolbox.study.sensitivity import inputsensitivity
 from nntoolbox.study.weight_table import weighttable
 
 __all__ = [
-    *("findrun", "compare", "readdataset"),
-    *("perftable", "weighttable", "netequation", "inputimportance", "inputsensitivity"),
-]
+    "findrun", "compare", "readdataset",
+    "perftable", "weighttable", "netequation", "inputimportance", "inputsensitivity",
+]  # fmt: skip

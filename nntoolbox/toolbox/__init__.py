@@ -1,5 +1,7 @@
 """MATLAB's call forms. All guessing of what an argument means is done here."""
 
+from typing import TYPE_CHECKING
+
 from nntoolbox.cells import Cell
 from nntoolbox.fields import Struct
 from nntoolbox.functions.transfer import TransferFunction
@@ -40,22 +42,23 @@ from nntoolbox.toolbox.transfers import *
 from nntoolbox.toolbox.weights import *
 from nntoolbox.training.custom import TrainingFunction
 
-__all__ = [
-    *("Network", "Cell", "Struct", "TransferFunction", "TrainingFunction", "release"),
-    *("rng", "rand", "randn", "randi", "randperm", "setdemorandstream"),
-    *feedforward.__all__,
-    *families.__all__,
-    *train_sim.__all__,
-    *weights.__all__,
-    *trainers.__all__,
-    *transfers.__all__,
-    *derivatives.__all__,
-    *performance.__all__,
-    *processing.__all__,
-    *prescaling.__all__,
-    *dividing.__all__,
-    *initialisers.__all__,
-    *analysis.__all__,
-    *matrices.__all__,
-    *samples.__all__,
-]
+if not TYPE_CHECKING:  # editors cannot read a computed list, and would then offer no name
+    __all__ = [
+        *("Network", "Cell", "Struct", "TransferFunction", "TrainingFunction", "release"),
+        *("rng", "rand", "randn", "randi", "randperm", "setdemorandstream"),
+        *feedforward.__all__,
+        *families.__all__,
+        *train_sim.__all__,
+        *weights.__all__,
+        *trainers.__all__,
+        *transfers.__all__,
+        *derivatives.__all__,
+        *performance.__all__,
+        *processing.__all__,
+        *prescaling.__all__,
+        *dividing.__all__,
+        *initialisers.__all__,
+        *analysis.__all__,
+        *matrices.__all__,
+        *samples.__all__,
+    ]

@@ -22,9 +22,9 @@ from nntoolbox.toolbox.matrices import gdivide
 from nntoolbox.toolbox.weights import getwb
 
 __all__ = [
-    *("defaultderiv", "staticderiv", "bttderiv", "fpderiv", "num2deriv", "num5deriv"),
-    *("dmse", "dsse", "dmae", "dmsereg", "ddotprod", "dnetsum", "dnetprod"),
-]
+    "defaultderiv", "staticderiv", "bttderiv", "fpderiv", "num2deriv", "num5deriv",
+    "dmse", "dsse", "dmae", "dmsereg", "ddotprod", "dnetsum", "dnetprod",
+]  # fmt: skip
 
 Stencil = dict[float, float]  # the factor of the value at each shift of a weight
 

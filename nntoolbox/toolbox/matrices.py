@@ -25,9 +25,9 @@ from nntoolbox.model.signals import read_signals
 from nntoolbox.toolbox.calls import as_samples, each_element, published
 
 __all__ = [
-    *("minmax", "ind2vec", "vec2ind", "normr", "normc", "combvec", "concur", "quant"),
-    *("sumsqr", "sumabs", "meansqr", "meanabs", "gadd", "gsubtract", "gmultiply", "gdivide"),
-]
+    "minmax", "ind2vec", "vec2ind", "normr", "normc", "combvec", "concur", "quant",
+    "sumsqr", "sumabs", "meansqr", "meanabs", "gadd", "gsubtract", "gmultiply", "gdivide",
+]  # fmt: skip
 
 
 def minmax(P: Any) -> Any:

@@ -13,10 +13,10 @@ from nntoolbox.toolbox.train_sim import train
 from nntoolbox.training.trainers import TRAINERS
 
 __all__ = [
-    *("trainlm", "trainbr", "trainscg", "trainrp", "traingd", "traingdm", "traingda", "traingdx"),
-    *("traincgf", "traincgp", "traincgb", "trainbfg", "trainoss"),
-    *("trainb", "trainc", "trainr", "trains", "trainbu", "trainru"),
-]
+    "trainlm", "trainbr", "trainscg", "trainrp", "traingd", "traingdm", "traingda", "traingdx",
+    "traincgf", "traincgp", "traincgb", "trainbfg", "trainoss",
+    "trainb", "trainc", "trainr", "trains", "trainbu", "trainru",
+]  # fmt: skip
 
 
 _MEANINGS = {

@@ -17,11 +17,11 @@ from nntoolbox.toolbox.calls import each_element, published
 from nntoolbox.toolbox.queries import answer
 
 __all__ = [
-    *("tansig", "logsig", "purelin", "poslin", "satlin", "satlins", "hardlim", "hardlims"),
-    *("tribas", "radbas", "radbasn", "softmax", "compet", "netinv", "elliotsig", "elliot2sig"),
-    *("dtansig", "dlogsig", "dpurelin", "dposlin", "dsatlin", "dsatlins", "dhardlim", "dhardlms"),
-    *("dradbas", "dtribas"),
-]
+    "tansig", "logsig", "purelin", "poslin", "satlin", "satlins", "hardlim", "hardlims",
+    "tribas", "radbas", "radbasn", "softmax", "compet", "netinv", "elliotsig", "elliot2sig",
+    "dtansig", "dlogsig", "dpurelin", "dposlin", "dsatlin", "dsatlins", "dhardlim", "dhardlms",
+    "dradbas", "dtribas",
+]  # fmt: skip
 
 
 def _apply(transfer: Transfer, N: Any) -> Any:

@@ -15,9 +15,9 @@ from nntoolbox.model.signals import read_signals
 from nntoolbox.model.wiring import as_weights, misfit
 
 __all__ = [
-    *("configure", "unconfigure", "isconfigured", "init", "initlay", "initnw", "initwb", "revert"),
-    *("getwb", "setwb", "getx", "setx", "separatewb", "formwb"),
-]
+    "configure", "unconfigure", "isconfigured", "init", "initlay", "initnw", "initwb", "revert",
+    "getwb", "setwb", "getx", "setx", "separatewb", "formwb",
+]  # fmt: skip
 
 
 def _one_side(design: Design, word: str, which: Any) -> tuple[list[int], list[int]]:

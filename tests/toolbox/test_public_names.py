@@ -1,5 +1,6 @@
 """The whole public interface, name by name."""
 
+import ast
 import builtins
 import inspect
 import pkgutil
@@ -50,3 +51,11 @@ def test_heavy_libraries_wait_for_their_first_use():
     script = "import sys; from nntoolbox import *; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
     assert {"scipy", "matplotlib", "tqdm", "joblib", "pandas", "sklearn"} & set(loaded) == set()
+
+
+def test_editors_can_see_the_names():
+    """They read source without running it, so a computed ``__all__`` would hide its names."""
+    for file in Path(nntoolbox.__file__).parent.rglob("*.py"):
+        for node in ast.parse(file.read_text(encoding="utf-8")).body:
+            if isinstance(node, ast.Assign) and ast.unparse(node.targets[0]) == "__all__":
+                assert all(isinstance(name, ast.Constant) for name in node.value.elts), file

@@ -22,11 +22,11 @@ from nntoolbox.model.signals import read_signals, stretches
 from nntoolbox.options import choose
 
 __all__ = [
-    *("nndata", "nnsize", "numelements", "numsamples", "numsignals", "numtimesteps"),
-    *("getelements", "getsamples", "getsignals", "gettimesteps"),
-    *("setelements", "setsamples", "setsignals", "settimesteps"),
-    *("catelements", "catsamples", "catsignals", "cattimesteps", "extendts", "tapdelay"),
-]
+    "nndata", "nnsize", "numelements", "numsamples", "numsignals", "numtimesteps",
+    "getelements", "getsamples", "getsignals", "gettimesteps",
+    "setelements", "setsamples", "setsignals", "settimesteps",
+    "catelements", "catsamples", "catsignals", "cattimesteps", "extendts", "tapdelay",
+]  # fmt: skip
 
 Positions = Annotated[Any, "positions"]
 """An argument that counts from 0 in Python, and from 1 in a script."""

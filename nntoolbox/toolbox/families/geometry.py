@@ -25,9 +25,9 @@ from nntoolbox.model.data import (
 from nntoolbox.toolbox.families.assembly import input_ranges
 
 __all__ = [
-    *("dotprod", "normprod", "negdist", "dist", "mandist", "boxdist", "linkdist"),
-    *("netsum", "netprod", "hextop", "gridtop", "randtop", "tritop", "initcon", "initsompc"),
-]
+    "dotprod", "normprod", "negdist", "dist", "mandist", "boxdist", "linkdist",
+    "netsum", "netprod", "hextop", "gridtop", "randtop", "tritop", "initcon", "initsompc",
+]  # fmt: skip
 
 
 def _applied(function: Callable[[Array, Array], Array], W: Any, P: Any) -> Any:

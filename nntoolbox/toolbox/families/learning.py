@@ -18,10 +18,10 @@ from nntoolbox.toolbox.queries import answer
 from nntoolbox.training.learners import LEARNERS, Block
 
 __all__ = [
-    *("learngd", "learngdm", "learnp", "learnpn", "learnwh", "learnh"),
-    *("learnhd", "learnis", "learnos"),
-    *("learnk", "learncon", "learnsom", "learnsomb", "learnlv1", "learnlv2"),
-]
+    "learngd", "learngdm", "learnp", "learnpn", "learnwh", "learnh",
+    "learnhd", "learnis", "learnos",
+    "learnk", "learncon", "learnsom", "learnsomb", "learnlv1", "learnlv2",
+]  # fmt: skip
 
 _MEANINGS = {
     "P": "The inputs, with samples in columns. For a bias, a row of ones.",

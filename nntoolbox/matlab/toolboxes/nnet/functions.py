@@ -127,6 +127,6 @@ def _enter(name: str) -> None:
 
 _NOT_ENTERED = {*nntoolbox.study.__all__, *nntoolbox.optimisers.__all__, "release"}
 
-for _name in sorted({*exports.__all__} - _NOT_ENTERED):
+for _name in sorted({*vars(exports)["__all__"]} - _NOT_ENTERED):
     if not _name[0].isupper():
         _enter(_name)
