@@ -6,8 +6,8 @@ from collections.abc import Collection, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from nntoolbox import load, xlsread
 from nntoolbox.errors import ToolboxError
+from nntoolbox.exports import load, xlsread
 from nntoolbox.files.tables.workbook import EXTENSIONS
 from nntoolbox.matlab.syntax.tree import Place
 from nntoolbox.porter.checking.printed import first_missing, same_text

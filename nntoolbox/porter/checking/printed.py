@@ -62,7 +62,7 @@ def _rows(lines: Sequence[Line]) -> list[tuple[list[Token], Line]]:
     heading = None  # of the paragraph that comes next: a factor, or which columns it has
     for is_filled, paragraph in itertools.groupby(lines, lambda line: bool(line[0].strip())):
         block = [line for line in paragraph if is_filled and not _LAYOUT.fullmatch(line[0])]
-        if not block:
+        if not block or _is_struct(block):
             continue
         if factor := _SCALE.fullmatch(block[-1][0]):
             rows += [(tokens(line[0]), line) for line in block[:-1]]
@@ -79,6 +79,12 @@ def _rows(lines: Sequence[Line]) -> list[tuple[list[Token], Line]]:
             for (row, _), line in zip(rows[first:], block):
                 row += tokens(line[0], scale)
     return rows
+
+
+def _is_struct(block: list[Line]) -> bool:
+    """Whether lines are a struct's fields, which are indented and have their colons in line."""
+    found = [re.match(r" {4,}\w+: ", text) for text, _ in block]
+    return len(block) > 1 and all(found) and len({x and x.end() for x in found}) == 1
 
 
 def _starts(row: list[Token], stream: list[Token], start: int) -> Iterator[int]:

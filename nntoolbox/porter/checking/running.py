@@ -1,6 +1,7 @@
 """Running a script or a port in a scratch copy, and keeping all that it gave."""
 
 import contextlib
+import inspect
 import io
 import itertools
 import sys
@@ -78,7 +79,8 @@ def _steady_clock(scratch: Scratch) -> Iterator[None]:
         return clock
 
     names = ("perf_counter", "process_time", "time")
-    with mock.patch.multiple(time, **{name: steady(getattr(time, name)) for name in names}):
+    clocks: dict[str, Any] = {name: steady(getattr(time, name)) for name in names}
+    with mock.patch.multiple(time, **clocks):
         yield
 
 
@@ -96,7 +98,7 @@ def _recorded(script: Script, *folders: Path) -> Iterator[tuple[Outcome, Scratch
         scratch = stack.enter_context(scratch_copy(script.file.parent, *folders))
         stack.enter_context(_steady_clock(scratch))
         stack.enter_context(warnings.catch_warnings(action="ignore"))
-        stack.enter_context(contextlib.redirect_stdout(transcript))  # type: ignore[type-var]
+        stack.enter_context(contextlib.redirect_stdout(transcript))
         stack.enter_context(contextlib.redirect_stderr(io.StringIO()))
         stack.enter_context(mock.patch.object(sys, "stdin", io.StringIO()))
         yield outcome, scratch
@@ -148,9 +150,16 @@ def run_port(
                 outcome.series = plotted()
             except ToolboxError as error:
                 outcome.failure = outcome.failure or str(error)
-        if Session in state:
+        outcome.variables = {k: x for k, x in outcome.variables.items() if not _is_imported(x)}
+        if Session in state:  # the exact port may keep its variables in a workspace
+            outcome.variables |= state[Session].variables
             state[Session].close()
     return outcome
+
+
+def _is_imported(value: Any) -> bool:
+    is_ours = inspect.isfunction(value) and value.__module__.startswith("nntoolbox")
+    return is_ours or inspect.ismodule(value)
 
 
 @contextlib.contextmanager

@@ -126,8 +126,8 @@ def scratch_copy(*folders: Path) -> Iterator[Scratch]:
                 yield scratch
         finally:
             _guarded.reset(token)
-    if scratch.refused:
-        raise FileError(
-            f"The code would change '{scratch.refused[0]}', which is outside the scratch copy of "
-            "its folder. Nothing was changed. Make it write within the script's folder."
-        )
+            if scratch.refused:  # even if the code caught the error, or failed by it
+                raise FileError(
+                    f"The code would change '{scratch.refused[0]}', which is outside the scratch "
+                    "copy of its folder. Nothing was changed. Make it write within that folder."
+                )

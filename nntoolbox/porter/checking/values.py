@@ -8,8 +8,9 @@ from typing import Any
 
 import numpy as np
 
-from nntoolbox import Cell, Network, Struct, getwb
+from nntoolbox.exports import Cell, Network, Struct, getwb
 from nntoolbox.matlab.values.bases import Opaque
+from nntoolbox.matlab.values.handles import handle
 from nntoolbox.porter.checking.printed import same_text
 from nntoolbox.script_values import native
 
@@ -45,13 +46,12 @@ def distance(expected: Any, actual: Any) -> float:
         return distance(getwb(expected), getwb(actual)) if isinstance(actual, Network) else math.inf
     if isinstance(expected, Struct):
         return _between_structs(expected, actual[0] if type(actual) is list and actual else actual)
+    if isinstance(expected, Opaque):  # a function shows in what it gives
+        return 0 if callable(actual) and _is_alike(expected, actual) else math.inf
     if isinstance(expected, Cell | list | tuple) or np.asarray(expected).dtype.kind == "U":
         return _between_sequences(expected, actual)
-    if callable(actual) and callable(expected) and type(actual) is not type(expected):
-        return 0  # functions show in what they give
     if (a := as_numbers(expected)) is None:
-        is_alike = not isinstance(expected, Opaque) or same_text(repr(expected), repr(actual))
-        return 0 if is_alike or callable(actual) else math.inf
+        return 0 if same_text(repr(expected), repr(actual)) else math.inf
     if (b := as_numbers(actual)) is None:
         return math.inf
     if (
@@ -65,6 +65,10 @@ def distance(expected: Any, actual: Any) -> float:
 
 def agree(expected: Any, actual: Any) -> bool:
     return distance(expected, actual) <= TOLERANCE
+
+
+def _is_alike(expected: Opaque, actual: Any) -> bool:
+    return isinstance(expected, handle) or same_text(repr(expected), repr(actual))
 
 
 def _is_resource(value: Any) -> bool:

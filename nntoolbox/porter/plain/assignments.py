@@ -117,7 +117,7 @@ def put(w: Expressions, target: Node, term: Term) -> list[str]:
     assert isinstance(target, tree.Index)
     lines, base = _owner(w, target.base, is_struct=False)
     if base.type in ("list", "cell", "structs"):
-        return [*lines, _into_sequence(w, base, target, term)]
+        return [*lines, *_into_sequence(w, base, target, term)]
     return [*lines, *_into_array(w, numeric(base), target, numeric(term))]
 
 
@@ -151,11 +151,12 @@ def _owner(w: Expressions, node: Node, is_struct: bool = True) -> tuple[list[str
         )
         empty = f"np.zeros({(0,) * ndim if ndim > 1 else 0})" if kind in NUMERIC else "[]"
         made = f"{code} = {'Struct()' if kind == 'struct' else empty}"
-        lines.append(
-            f'if "{node.name}" not in {owner.code}:\n    {made}'
-            if w.program.loops_around(node)
-            else made
-        )
+        if not w.program.loops_around(node):
+            lines.append(made)
+        elif isinstance(node.base, Name) and not w.program.variable[node.base].sets:
+            w.learn(("starts with", w.program.variable[node.base], made))
+        else:
+            lines.append(f'if "{node.name}" not in {owner.code}:\n    {made}')
         shape = getattr(w.trace.seen[node].kind, "shape", (1, 1))
         kind, ndim = ("float", max(ndim, 1)) if kind in NUMERIC else (kind, 0)
         return lines, Term(Code(code), kind, ndim, shape if shape != (1, 1) else (1, None))
@@ -176,24 +177,30 @@ def _grows(w: Expressions, whole: Node) -> bool:
     return whole in w.trace.growth and w.trace.growth[whole].grew and not _is_allocated(w, whole)
 
 
-def _into_sequence(w: Expressions, base: Term, target: tree.Index, term: Term) -> str:
+def _into_sequence(w: Expressions, base: Term, target: tree.Index, term: Term) -> list[str]:
     place = subscripts.place_in(w, base, target.arguments)
     if not target.braces and term.type != "struct":
         if len(term.items or ()) != 1 or term.type != "list":
             raise Refused("assignment to several cells")
         term = (term.items or ())[0]
-    code = _contained(w, target, term)
+    code: str = _contained(w, target, term)
     code = toolbox.argument("dist", term) if base.type == "cell" and term.ndim else code
     if place.ndim or (base.type == "cell" and _grows(w, target.base)):
         raise Refused("this assignment to a cell")
-    if is_appending(place):
-        return f"{base.atom}.append({code})"
-    if not _grows(w, target.base):
-        return f"{base.atom}[{place.code}] = {code}"
-    if w.trace.growth[target.base].added == {1} and not w.program.loops_around(target):
-        return f"{base.atom}.append({code})"
-    w.above(f"{base.atom} += [None] * ({place.term.value if place.term else 0} - len({base.code}))")
-    return f"{base.atom}[{place.code}] = {code}"
+    assignment = f"{base.atom}[{place.code}] = {code}"
+    if not (is_appending(place) or _grows(w, target.base)):
+        return [assignment]
+    if is_appending(place) or _adds_next(w, target):
+        return [f"{base.atom}.append({code})"]
+    length = place.term.value if place.term else 0
+    return [f"{base.atom}.extend([None] * ({length} - len({base.code})))", assignment]
+
+
+def _adds_next(w: Expressions, target: tree.Index) -> bool:
+    if w.trace.growth[target.base].added != {1}:
+        return False
+    is_once = not w.program.loops_around(target)
+    return is_once or growth.is_next(w.program, w.statement, target.arguments[-1])
 
 
 def _into_array(w: Expressions, base: Term, target: tree.Index, term: Term) -> list[str]:
@@ -203,7 +210,7 @@ def _into_array(w: Expressions, base: Term, target: tree.Index, term: Term) -> l
         term = moved(as_type(term, "int"), -1) if variable.is_position else term
     elif base.type in ("int", "bool") and term.type not in (base.type, "bool"):
         raise Refused("fractions in an array of whole numbers")
-    name = base.wide or base.code
+    name: str = base.wide or base.code
     if not base.ndim:
         raise Refused("assignment to a part of one number")
     found = along_vector(base, subscripts.subscripts(w, base, target.arguments))

@@ -35,6 +35,9 @@ def range_of(w: Context, node: tree.Range) -> Term:
     if step.seen.least < 0 < step.seen.most or last.code == "np.inf":
         raise Refused("this range")
     if all(map(_is_whole, (first, step))) and (step.constant or not is_falling):
+        for term in (first, step) if not isinstance(w.program.parent[node], tree.Index) else ():
+            if term.type in ("float", "number") and w.before is not None:
+                w.guard(f"{term.atom} % 1 == 0", "a range of whole numbers")
         return counting(as_count(first), as_count(step), as_count(last))
     seen, names = w.trace.seen[node], (n for n in tree.walk(node) if isinstance(n, tree.Name))
     if seen.kind and seen.kind.shape[1] and all(name.id == "pi" for name in names):

@@ -11,14 +11,13 @@ from nntoolbox.porter.plain.brackets import blocks_joined
 from nntoolbox.porter.plain.context import Context
 from nntoolbox.porter.plain.operators import aligned
 from nntoolbox.porter.plain.patterns import forms, from_table
-from nntoolbox.porter.plain.program import Return, Variable
+from nntoolbox.porter.plain.program import READERS, Return, Variable
 from nntoolbox.porter.plain.seen import Seen
 from nntoolbox.porter.plain.special import SPECIAL, sizes_of
 from nntoolbox.porter.plain.terms import Refused, Term, joined_type, with_ndim
 from nntoolbox.porter.plain.tracing import is_graphics
 
 Callee = tree.Function | tree.Lambda
-_READERS = ("load", "xlsread", "readmatrix", "csvread", "dlmread", "importdata")
 
 
 class Outputs(NamedTuple):
@@ -65,7 +64,7 @@ def outputs(w: Context, node: Node, names: list[str]) -> Outputs:
     shifts = [int(toolbox.gives_positions(name, arguments, k)) for k in range(count)]
     found = _received(w, node, toolbox.called(name, arguments, count), names, shifts)
     fresh = [replace(term, shares=frozenset()) for term in found.terms]
-    return Outputs([*map(loudly_flat, fresh)] if name in _READERS else fresh, found.code)
+    return Outputs([*map(loudly_flat, fresh)] if name in READERS else fresh, found.code)
 
 
 def loudly_flat(term: Term) -> Term:

@@ -26,7 +26,7 @@ from nntoolbox.porter.plain.terms import (
 from nntoolbox.porter.scopes import Scope
 
 BORROWED = "borrowed"  # among a term's shares: memory that is no variable's, and not its own
-_SHORT = 24  # code of this many letters may be written twice
+_SHORT = r"[\w.]+(\[[\w:, -]*])?(\.T)?|[\w.]+\([\w, +-]*\)"  # code that may be written twice
 _RANDOM = re.compile(r"\brand\w*\(")
 _RESOURCES = ("graphic", "file")  # numbers in MATLAB, and objects in Python
 
@@ -103,7 +103,7 @@ class Context:
 
     def reusable(self, term: Term, name: str = "values") -> Term:
         """Return a term that may be written twice, if need be by giving it a name first."""
-        is_short = len(term.code) <= _SHORT or "__watcher__" in term.code
+        is_short = re.fullmatch(_SHORT, term.code) or "__watcher__" in term.code
         if self.is_pure(term.code) and (is_short or self.before is None):
             return term
         name = self.fresh(name + "_" * sum(x.startswith(name) for x in self.before or ()))

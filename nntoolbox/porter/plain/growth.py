@@ -1,6 +1,7 @@
 """Arrays that grow in a loop: each becomes a list, or is made at its full size beforehand."""
 
 from dataclasses import dataclass, field
+from typing import Any
 
 from nntoolbox.matlab.emit.code import ATOM, Code, call
 from nntoolbox.matlab.syntax import tree
@@ -86,7 +87,9 @@ def _plan(program: Program, variable: Variable) -> Plan | None:
     start = starts[0] if starts else None
     if start and not (isinstance(start, tree.Assign) and len(start.targets) == 1):
         return None
-    block = getattr(program.parent.get(start), "body", scope.body) if start else scope.body
+    block: list[Any] = (
+        getattr(program.parent.get(start), "body", scope.body) if start else scope.body
+    )
     holders = [next((x for x in (s, *program.ancestors(s)) if x in block), None) for s in growers]
     places = sorted(block.index(holder) for holder in holders if holder)
     if len(places) < len(growers) or (start and block.index(start) > places[0]):
@@ -219,12 +222,12 @@ def _is_blind(program: Program, read: Name) -> bool:
     return True
 
 
-def is_next(program: Program, statement: tree.Assign, subscript: Node) -> bool:
+def is_next(program: Program, statement: Statement, subscript: Node) -> bool:
     """Whether a subscript is sure to be one more each time that a statement runs."""
     if any(isinstance(n, tree.End) for n in tree.walk(subscript)):
         return True
     name = subscript.left if isinstance(subscript, tree.Binary) else subscript
-    variable, loop = program.variable.get(name), program.parent[statement]
+    variable, loop = program.variable.get(name), program.parent.get(statement)
     if variable is None or not isinstance(loop, tree.For | tree.While):
         steps = [program.statement_of(x) for x in variable.sets] if variable else []
         return any(program.parent.get(step) is loop for step in steps)

@@ -55,7 +55,9 @@ def keywords(terms: list[Term]) -> list[str]:
         if name not in _KEYWORDS:
             raise Refused(f"the property {name}")
         words = (words_of(value) or "").lower()
-        code = quoted(_MARKERS.get(words, words)) if name == "marker" and words else value.listed
+        code: str = (
+            quoted(_MARKERS.get(words, words)) if name == "marker" and words else value.listed
+        )
         code = code.replace("middle", "center") if name == "verticalalignment" else code
         if words != "auto":
             written.append(f"{_KEYWORDS[name]}={code}")
@@ -64,7 +66,7 @@ def keywords(terms: list[Term]) -> list[str]:
 
 def axes_settings(terms: list[Term]) -> list[str]:
     """Write ``set(gca, ...)``."""
-    pairs, lines = dict(_pairs(terms)), []
+    pairs, lines = dict(_pairs(terms)), list[str]()
     for letter in "xy":
         if (labels := pairs.get(f"{letter}ticklabel")) and f"{letter}tick" in pairs:
             ticks, _ = pairs.pop(f"{letter}tick"), pairs.pop(f"{letter}ticklabel")

@@ -4,7 +4,7 @@ import ast
 import itertools
 from typing import NamedTuple
 
-import nntoolbox
+from nntoolbox import exports
 from nntoolbox.matlab.emit.code import Page, docstring, quoted
 from nntoolbox.matlab.syntax import tree
 from nntoolbox.matlab.syntax.sources import help_comments
@@ -101,12 +101,12 @@ def _function(writer: Statements, function: tree.Function, scope: Scope) -> None
     header, comments = page.lines[-1], help_comments(scope.body)
     source = w.program.source_of[function]
     above = help_comments(source.statements) if source.main is function else []
-    gives = f"Return {' and '.join(function.outputs)}" if function.outputs else "Do"
-    usual = f"{gives} as {function.name} in {source_name(source)} does."
+    gives = f"Return {' and '.join(function.outputs)}. " if function.outputs else ""
+    usual = f"{gives}Ported from {source_name(source)}."
     with page.indented():
         page.add(
             docstring([x.text for x in comments or above] or [usual]),
-            (comments or [function])[-1].place,
+            comments[-1].place if comments else function.place,
         )
         shared = [w.program.named(scope, name) for name in scope.shared]
         if changed := [
@@ -175,7 +175,7 @@ def _assembled(writer: Statements, functions: Page, release: str | None) -> Draf
     names |= _free_names("\n".join([*helpers, *settings, *endings]))
     for line in (line for name, line in IMPORTS.items() if name in names):
         page.add(line)
-    if exported := sorted(names.intersection(nntoolbox.__all__)):
+    if exported := sorted(names.intersection(exports.__all__)):
         page.add(f"from nntoolbox import {', '.join(exported)}")
     page.space(1)
     for line in settings:

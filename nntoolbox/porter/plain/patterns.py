@@ -9,7 +9,7 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from nntoolbox.matlab.emit.code import ATOM, COMPARE, POWER, PRODUCT, SIGN, SUM, Code
-from nntoolbox.matlab.kinds import SCALAR
+from nntoolbox.matlab.kinds import SCALAR, Shape
 from nntoolbox.porter.plain.context import Context
 from nntoolbox.porter.plain.operators import aligned, transposed
 from nntoolbox.porter.plain.seen import Seen
@@ -31,6 +31,8 @@ from nntoolbox.porter.plain.terms import (
     with_ndim,
 )
 from nntoolbox.porter.plain.texts import words_of
+
+_SIZED = ("list", "cell", "structs", "other")
 
 Fit = tuple[Callable[[Term], object], Callable[[Term], Term]]
 
@@ -74,7 +76,6 @@ _LETTERS: dict[str, Fit] = {
     "S": (lambda x: x.type == "struct", lambda x: x),
     "o": (lambda x: not x.ndim and x.seen.was_empty and x.type not in _SIZED, lambda x: x),
 }
-_SIZED = ("list", "cell", "structs", "other")
 _ANY_ORDER = {"sum", "mean", "max", "min", "any", "all", "std", "var", "norm", "median", "nnz"}
 _NESTING = {"sum", "mean", "max", "min", "any", "all"}  # sum(sum(x)) is np.sum(x)
 _SKIPPING_NAN = {"np.max(": "np.nanmax(", "np.min(": "np.nanmin(", "np.arg(?=m)": "np.nanarg"}
@@ -237,6 +238,7 @@ def _described(
     first = numbers[0] if numbers else each
     if kind == "kept" and code == first.value:
         return first
+    shape: Shape
     if form == "reduced":
         axis = [term.constant for term in numbers][-1]
         ndim, shape = first.ndim - 1, (COLUMN if axis else ROW) if first.ndim == 2 else MATRIX

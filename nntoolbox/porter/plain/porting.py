@@ -15,7 +15,7 @@ from nntoolbox.porter.checking.verdict import Verdict, judged, run_whole
 from nntoolbox.porter.plain.context import Decisions
 from nntoolbox.porter.plain.module import Draft, drafted, heading
 from nntoolbox.porter.plain.probes import Watcher
-from nntoolbox.porter.plain.program import Program, Unportable
+from nntoolbox.porter.plain.program import READERS, Program, Unportable
 from nntoolbox.porter.plain.tidying import tidied
 from nntoolbox.porter.plain.tracing import Run, Trace, is_graphics
 from nntoolbox.porter.porting import Port, port
@@ -23,8 +23,7 @@ from nntoolbox.porter.project import Project, module_name
 from nntoolbox.releases import named
 
 _MOST_TRIALS = 40
-_DIFFERS = "this, as the one that was tried gave another result"
-_READERS = {"load", "xlsread", "readmatrix", "csvread", "dlmread", "importdata", "readtable"}
+_DIFFERS = "this statement that gives the same result"
 _WRITERS = {"save", "xlswrite", "writematrix", "csvwrite", "dlmwrite", "fopen", "fclose"}
 _WRITERS |= {"saveas", "print", "exportgraphics"}
 
@@ -207,7 +206,7 @@ class _Mending:
             found = dict(program.trace.loaded.get(statement, {}))  # type: ignore[call-overload]
             if (
                 isinstance(statement, tree.Assign)
-                and (as_call(statement.value) or [""])[0] in _READERS
+                and (as_call(statement.value) or [""])[0] in READERS
             ):
                 found = {
                     x.id: program.trace.seen[x]

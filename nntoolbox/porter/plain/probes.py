@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from nntoolbox import Cell
+from nntoolbox.cells import Cell
 from nntoolbox.matlab.syntax.tree import Statement
 from nntoolbox.porter.checking.values import as_numbers, distance
 from nntoolbox.porter.plain.context import Decisions
@@ -62,9 +62,7 @@ class Watcher:
 
     def _error(self, name: str, expected: Any, actual: Any) -> float:
         if name not in self.draft.partial:
-            is_paged = (
-                np.ndim(expected) == 2 < np.ndim(actual) if hasattr(actual, "ndim") else False
-            )
+            is_paged = isinstance(actual, np.ndarray) and actual.ndim > 2 == np.ndim(expected)
             return distance(expected, actual[..., 0] if is_paged else actual)
         a, b = as_numbers(expected), as_numbers(actual)
         if a is None or b is None or not a.size or isinstance(expected, Cell):

@@ -20,6 +20,7 @@ from nntoolbox.porter.scopes import Scope
 _DYNAMIC = {"eval", "evalc", "evalin", "assignin", "who", "whos", "ans", "inputname", "varargout"}
 _RESERVED = {*keyword.kwlist, *dir(builtins), *IMPORTS, *LOCAL_FUNCTIONS, "Cell", "Struct"}
 _RESERVED |= {"l", "I", "O"}  # which read as digits
+READERS = {"load", "xlsread", "readmatrix", "csvread", "dlmread", "importdata", "readtable"}
 _COUNTING = {"length", "numel", "isempty", "size", "sum", "mean"}
 
 
@@ -83,6 +84,7 @@ class Program:
         self.called = {n.id for n in nodes if isinstance(n, Name) and n.role == "function"}
         if dynamic := self.called & _DYNAMIC:
             raise Unportable(f"it uses {min(dynamic)}")
+        self.reads_files = not self.called.isdisjoint(READERS)
         self._function_names = self._named_functions()
         for variable in self.variables.values():
             nodes_of = [*variable.reads, *variable.sets, *variable.changes]
@@ -318,6 +320,8 @@ class Program:
                 if not kind and (as_call(above) or [""])[0] in _COUNTING:
                     return "either"
                 return "subscript" if kind and not kind.is_object else "number"
+            case tree.For(_, values) if values is node:
+                return "subscript"
             case tree.Binary("+" | "-") | tree.Range() | tree.Brackets() | tree.Unary("'"):
                 return self._use_of(above)
             case tree.Binary("==" | "~=" | "<" | ">" | "<=" | ">=", _, tree.Number()):

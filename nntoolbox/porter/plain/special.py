@@ -1,6 +1,7 @@
 """The plain forms that no pattern can give, such as those that take any count of sizes."""
 
 import functools
+import re
 from collections.abc import Callable
 from dataclasses import replace
 
@@ -116,7 +117,7 @@ def _filled(w: Context, name: str, arguments: list[Term], seen: Seen) -> Term:
 def _random(w: Context, name: str, arguments: list[Term], seen: Seen) -> Term:
     limits, sizes = (arguments[:1], arguments[1:]) if name == "randi" else ([], arguments)
     lengths, like = _lengths(w, sizes or [whole(1)], seen)
-    given = [x.listed for x in [*limits, *(sizes if lengths else [])]]
+    given: list[str] = [x.listed for x in [*limits, *(sizes if lengths else [])]]
     if len(lengths) == 1:
         given[len(limits) :] = [lengths[0].value, "1"][:: 1 if like.is_column else -1]
     drawn = like.but(call(name, *given), type="int" if limits else "float")
@@ -159,11 +160,11 @@ def _num2str(w: Context, name: str, arguments: list[Term], seen: Seen) -> Term:
         return texts.composed([texts.Field(call("rounded", with_ndim(x, 0).value), ".0f")])
     if name == "mat2str" and x.ndim == 1 and not x.is_column:
         each = texts.composed([texts.Field("x", f".{style[0].constant if style else 15}g")]).code
-        return texts.composed(["[", texts.Field(f"' '.join({each} for x in {x.listed})"), "]"])
+        return texts.composed(["[", texts.Field(f'" ".join({each} for x in {x.listed})'), "]"])
     if not style or style[0].constant:
         return texts.numeral(x, style[0].constant if style else 15 * (name == "mat2str"))
     text = texts.formatted(style[0], [x])
-    is_padded = not all(isinstance(p, str) or p.style.startswith(".") for p in text.parts or [0])  # type: ignore[attr-defined]
+    is_padded = not re.fullmatch(r"%\.\d+[a-z]%*", words_of(style[0]) or "")
     return text.then(".strip()") if is_padded else text
 
 

@@ -259,6 +259,10 @@ class Statements:
                     "np.zeros", str((0,) * variable.ndim if variable.ndim > 1 else 0), *dtype
                 )
             self.line(f"{w.name(variable)} = {empty}", statement)
+            for line in sorted(
+                fact[2] for fact in w.facts if fact[:2] == ("starts with", variable)
+            ):
+                self.line(line, statement)
         for plan in self.plans:
             if plan.sizes and plan.first is statement:
                 w.before = None
@@ -280,6 +284,7 @@ class Statements:
                     x for x in variable.reads + variable.changes if order[x] > order[statement]
                 ]
                 later = [x for x in after if statement not in self.program.ancestors(x)]
+                later = [x for x in later if not self._suits_a_list(x)]
                 if (
                     later
                     or variable.ndim > 1
@@ -288,6 +293,15 @@ class Statements:
                 ):
                     self.page.add(f"{name} = {plan.as_array(name)}")
                     self.owners[id(self.page.lines[-1])] = statement
+
+    def _suits_a_list(self, name: Name) -> bool:
+        """Whether a use of a vector is the same for a list: one element, its length, or a plot."""
+        above = self.program.parent[name]
+        if isinstance(above, tree.Index) and above.base is name:
+            is_read = name in self.program.variable[name].reads
+            return is_read and all(isinstance(x, tree.End | tree.Number) for x in above.arguments)
+        is_alone = len(getattr(above, "arguments", ())) == 1
+        return is_alone and (as_call(above) or [""])[0] in ("length", "numel", "plot", "semilogy")
 
     # Compound statements
 
@@ -305,6 +319,9 @@ class Statements:
         is_used = [statement in self.program.ancestors(name) for name in variable.reads]
         is_saved = "save" in self.program.called and not w.scope.function
         name = w.name(variable) if is_used or is_saved or variable.sets[1:] else "_"
+        if name == "_":
+            values = re.sub(r"^range\(1, (\w+) \+ 1\)$", r"range(\1)", values)
+            values = re.sub(r"^range\(1, (\d+)\)$", lambda x: f"range({int(x[1]) - 1})", values)
         count = len(self.page.lines)
         self._suite(f"for {name} in {values}", statement, statement)
         if name != "_" and not any(is_used):  # it is read after the loop
@@ -357,7 +374,7 @@ class Statements:
         subject, patterns = self.w.term(statement.value), []
         subject = with_ndim(subject, 0) if subject.type != "text" else subject
         for branch in statement.branches:
-            case = branch.test and self.w.term(branch.test)
+            case = self.w.term(branch.test) if branch.test else None
             choices = [] if case is None else case.items if case.type == "list" else [case]
             codes = [x.value for x in choices or ()]
             if all(re.fullmatch(r'"[^"]*"|-?[\d.]+', code) for code in codes):

@@ -3,7 +3,8 @@
 from dataclasses import replace
 from typing import NamedTuple
 
-from nntoolbox import Network, fields
+from nntoolbox import fields
+from nntoolbox.exports import Network
 from nntoolbox.matlab.emit.code import ATOM, Code, call
 from nntoolbox.matlab.kinds import SCALAR
 from nntoolbox.matlab.syntax import tree
@@ -26,6 +27,7 @@ from nntoolbox.porter.plain.terms import (
     with_ndim,
 )
 
+_MANY = 20  # a fixed count below this is taken to be of inputs, and not of samples
 _NETWORK_FIELDS = (*dir(Network), "transferFcn", "initFcn", "processFcns", "showWindow")
 
 
@@ -50,9 +52,22 @@ def subscripts(w: Context, base: Term, nodes: list[Node]) -> list[Subscript]:
         )
         try:
             found.append(_subscript(w, node))
+            _guard_length(w, node, found[-1])
         finally:
             w.ends.pop()
     return found
+
+
+def _guard_length(w: Context, node: Node, subscript: Subscript) -> None:
+    """A slice stops at the end in silence, so a fixed count of a file's samples is asserted."""
+    last = subscript.term
+    if not (last and isinstance(node, tree.Range) and last.ndim == 0 and w.program.reads_files):
+        return
+    variable = w.program.variable.get(node.last)
+    values = [w.program.value_set(x)[0] for x in variable.sets] if variable else [node.last]
+    is_fixed = len(values) == 1 and isinstance(values[0], tree.Number)
+    if is_fixed and int(float(values[0].text)) >= _MANY and w.before is not None:  # type: ignore[union-attr]
+        w.guard(f"{w.ends[-1]().value} >= {last.value}", "at least this many samples")
 
 
 def _position(term: Term) -> str:
@@ -64,6 +79,9 @@ def _subscript(w: Context, node: Node) -> Subscript:
     if isinstance(node, tree.Colon):
         return Subscript(":", 1, is_slice=True)
     term = w.term(node)
+    if (tree.as_call(node) or [""])[0] == "find" and len(found := tree.as_call(node)[1]) == 1:  # type: ignore[index]
+        mask = w.term(found[0]) if w.is_pure(term.code) else term
+        term = mask if (mask.type, mask.ndim) == ("bool", 1) and not term.is_one else term
     if term.span and isinstance(node, tree.Range):
         first, step, last = term.span
         stride = "" if step.constant == 1 else f":{step.value}"

@@ -56,7 +56,8 @@ find        | T         | np.nonzero({0}.T)[1] -> position column
             |           | np.nonzero({0}.T)[0] -> position column
 corrcoef    | A A       | np.corrcoef({0}, {1}) -> float matrix
 corrcoef    | m         | np.corrcoef({0}, rowvar=False) -> float matrix
-corr corr2  | v v       | np.corrcoef({0}, {1})[0, 1] -> float scalar
+corr        | c c       | np.corrcoef({0}, {1})[0, 1] -> float scalar
+corr2       | A A       | np.corrcoef({0}, {1})[0, 1] -> float scalar
 tic         |           | perf_counter() -> float scalar
 toc         | s         | perf_counter() - {0} -> float scalar
 cputime     |           | process_time() -> float scalar
@@ -115,6 +116,9 @@ intersect   | V V       | np.intersect1d({0}, {1}) -> joined same
 diag        | v         | np.diag({0}) -> like matrix
 diag        | m         | {0}.diagonal().copy() -> like column
 unique      | v         | np.unique({0}) -> like same
+            |           | np.unique({0}, return_index=True)[1] -> position column
+            |           | np.unique({0}, return_inverse=True)[1] -> position column
+histc       | v v       | np.histogram({0}, [*{1}, {1}[-1]])[0] -> int same
 unique      | m         | np.unique({0}) -> like column
 unique      | m 'rows'  | np.unique({0}, axis=0) -> like same
 trace       | M         | np.trace({0}) -> like scalar

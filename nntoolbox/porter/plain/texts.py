@@ -1,12 +1,13 @@
 """Text: literals, ``sprintf`` and ``num2str`` as f-strings."""
 
+import itertools
 import math
 import re
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from nntoolbox.matlab import kinds
-from nntoolbox.matlab.emit.code import COMPARE, SUM, Code, call, quoted
+from nntoolbox.matlab.emit.code import ATOM, COMPARE, SUM, Code, call, quoted
 from nntoolbox.matlab.library.formatting import unescaped
 from nntoolbox.porter.plain.seen import Seen
 from nntoolbox.porter.plain.terms import ROW, Refused, Term, flattened, with_ndim
@@ -21,10 +22,13 @@ class Field(NamedTuple):
     code: str
     style: str = ""
 
+    @property
+    def fits(self) -> bool:
+        """Whether Python 3.11 allows this code within an f-string."""
+        return not re.search(r"""[\\#]|^{|\blambda\b|'.*"|".*'""", self.code)
+
     def __str__(self) -> str:
         code = self.code.replace('"', "'")
-        if re.search(r"[\\#]|^{|\blambda\b", code) or ("'" in self.code and '"' in self.code):
-            raise Refused("this expression within text")
         return f"{{{code}{':' * bool(self.style)}{self.style}}}"
 
 
@@ -47,14 +51,29 @@ def _literal(parts: Sequence[Part]) -> str:
 def composed(parts: Sequence[Part]) -> Term:
     """Return the text that is made of these parts."""
     parts = [part for part in parts if part]
+    runs = [(fits, [*run]) for fits, run in itertools.groupby(parts, _fits)]
+    if not all(fits for fits, _ in runs):
+        codes = [
+            x for fits, run in runs for x in ([composed(run).code] if fits else map(_alone, run))
+        ]
+        return Term(Code(" + ".join(codes), SUM), "text", shape=ROW, parts=tuple(parts))
     lines: list[list[Part]] = [[]]
     for part in parts:
         for piece in re.findall(r"[^ ]* *", part)[:-1] if isinstance(part, str) else [part]:
             if lines[-1] and _width(_literal([*lines[-1], piece])) > _LONGEST:
                 lines.append([])
             lines[-1].append(piece)
-    code = Code(" ".join(map(_literal, lines)), SUM if len(lines) > 1 else Code("").level)
+    code = Code(" ".join(map(_literal, lines)), SUM if len(lines) > 1 else ATOM)
     return Term(code, "text", shape=ROW, parts=tuple(parts))
+
+
+def _fits(part: Part) -> bool:
+    return isinstance(part, str) or part.fits
+
+
+def _alone(field: Any) -> str:
+    is_text = not field.style and ".join(" in field.code
+    return field.code if is_text else call("format", field.code, quoted(field.style))
 
 
 def _width(words: str) -> int:
@@ -145,8 +164,8 @@ def formatted(template: Term, values: Sequence[Term]) -> Term:
         spread = [x.value if x.ndim == 0 else "*" + flattened(x).atom for x in values]
         return Term(call(f"{_template(pieces, owners)}.format", *spread), "text", shape=ROW)
     if len(values) == 1 and values[0].ndim == 2 and values[0].shape[0] == count:
-        line = _template(pieces, iter([values[0]] * count))
-        return _joined(f"{line}.format(*column)", "column", values[0].atom + ".T")
+        each_line = _template(pieces, iter([values[0]] * count))
+        return _joined(f"{each_line}.format(*column)", "column", values[0].atom + ".T")
     raise Refused("a format that is used more than once")
 
 

@@ -2,7 +2,7 @@
 
 import inspect
 
-import nntoolbox
+from nntoolbox import exports
 from nntoolbox.matlab.emit.code import Code, call
 from nntoolbox.porter.plain.terms import Refused, Term, as_index, with_ndim
 from nntoolbox.porter.plain.texts import words_of
@@ -22,7 +22,7 @@ _USUAL_COUNTS |= {"fixunknowns": 2, "removerows": 2}
 
 
 def is_toolbox(name: str) -> bool:
-    return name in nntoolbox.__all__ and name[0].islower() and name != "release"
+    return name in exports.__all__ and name[0].islower() and name != "release"
 
 
 def argument(name: str, term: Term) -> str:
@@ -49,7 +49,7 @@ def _holds_text(term: Term) -> bool:
 
 def _usual_count(name: str, arguments: list[Term]) -> int | None:
     """Return how many outputs a call gives by itself, or None if it cannot be asked for others."""
-    parameter = inspect.signature(getattr(nntoolbox, name)).parameters.get("nargout")
+    parameter = inspect.signature(getattr(exports, name)).parameters.get("nargout")
     if parameter is None or parameter.default:
         return parameter and parameter.default  # type: ignore[return-value]
     if arguments and arguments[0].type == "text":
