@@ -42,7 +42,8 @@ def test_growth_copies_and_functions_are_written_as_a_numpy_user_would(plain):
         "total = np.zeros(P.shape[1], dtype=int)\nfor j in range(P.shape[1]):\n",
         "rows.append(np.append(P[:, j], j + 1))",
         "best, k = np.max(total), np.argmax(total)",
-        'def halved(x: np.ndarray) -> np.ndarray:\n    """Halve the first element."""\n    x = x.copy()',
+        'def halved(x: np.ndarray) -> np.ndarray:\n    """Halve the first element."""',
+        "    x = x.copy()\n",
     ]:
         assert line in ported.code
 
@@ -92,6 +93,7 @@ def test_what_has_no_plain_form_stays_matlab_and_exchanges_its_values(plain):
     ]  # fmt: skip
     assert "# MATLAB: no plain form for mat2cell\n" in ported.code
     assert "c=c[:, None], k=k + 1" in ported.code
+    assert "if f > 1:  # never ran, so not checked\n" in ported.code
 
 
 def test_a_difference_is_traced_to_its_statement(plain):

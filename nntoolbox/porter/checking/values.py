@@ -8,11 +8,14 @@ from typing import Any
 
 import numpy as np
 
-from nntoolbox.exports import Cell, Network, Struct, getwb
+from nntoolbox.cells import Cell
+from nntoolbox.fields import Struct
 from nntoolbox.matlab.values.bases import Opaque
 from nntoolbox.matlab.values.handles import handle
+from nntoolbox.model.net import Network
 from nntoolbox.porter.checking.printed import same_text
 from nntoolbox.script_values import native
+from nntoolbox.toolbox.weights import getwb
 
 TOLERANCE = 1e-7
 _SMALL = 1e-4  # a number below this, or below this share of its array, is held to that much

@@ -102,8 +102,12 @@ class Statements:
     def _suite(self, header: str, holder: Statement, owner: Statement) -> None:
         self.page.add(header + ":", holder.place)
         self.owners[id(self.page.lines[-1])] = owner
+        body: list[Statement] = holder.body  # type: ignore[attr-defined]
+        doing = [s for s in body if isinstance(s, tree.Assign | tree.Evaluate)]
+        if doing and self.w.trace.has_run(owner) and not any(map(self.w.trace.has_run, body)):
+            self.page.lines[-1].remarks.append("# never ran, so not checked")
         with self.page.indented():
-            self.block(holder.body)  # type: ignore[attr-defined]
+            self.block(body)
 
     # Trying the plain form first
 

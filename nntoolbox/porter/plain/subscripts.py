@@ -4,12 +4,12 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from nntoolbox import fields
-from nntoolbox.exports import Network
 from nntoolbox.matlab.emit.code import ATOM, Code, call
 from nntoolbox.matlab.kinds import SCALAR
 from nntoolbox.matlab.syntax import tree
 from nntoolbox.matlab.syntax.tree import Node
 from nntoolbox.matlab.values.names import to_attribute
+from nntoolbox.model.net import Network
 from nntoolbox.porter.checking.positions import RECORD_POSITIONS
 from nntoolbox.porter.plain.context import BORROWED, Context
 from nntoolbox.porter.plain.terms import (
