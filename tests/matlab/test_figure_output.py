@@ -3,6 +3,7 @@
 import subprocess
 import sys
 
+import numpy as np
 import pytest
 from matplotlib import pyplot
 from PIL import Image
@@ -41,6 +42,13 @@ def test_size_and_resolution(run, tmp_path, source, pixels):
     run(f"{source}; close all")
     with Image.open(tmp_path / "a.png") as picture:
         assert picture.size == pixels
+
+
+def test_a_line_along_the_frame_is_seen(run, tmp_path):
+    run("plot([0 0 1 1], 'r'); saveas(gcf, 'a.png'); close")
+    with Image.open(tmp_path / "a.png") as picture:
+        red, green, _ = np.asarray(picture.convert("RGB"), float).T
+    assert (red - green > 128).any(axis=1).mean() > 0.7  # the slope alone is a third of the width
 
 
 def test_each_format_is_written_under_the_name_asked_for(run, tmp_path):

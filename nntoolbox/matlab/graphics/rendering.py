@@ -229,13 +229,20 @@ def _draw_rulers(axes: Graphic, ax: Any, is_own: bool) -> None:
     for letter in letters:
         rulers.style_ruler(axes, getattr(ax, f"{letter}axis"), is_own)
     if is_own and ax.name == "rectilinear":
-        _show_whole_markers(ax)
+        _show_data_on_the_edge(ax)
 
 
-def _show_whole_markers(ax: Any) -> None:
-    """A marker on the edge of the axes is not cut in half, if no data lie beyond the edge."""
+def _show_data_on_the_edge(ax: Any) -> None:
+    """Lines and markers cover the frame, and are not cut in half if no data lie beyond it."""
+    ax.spines[:].set_zorder(1.5)  # above bars and areas, below lines
     lows, highs = np.sort([ax.get_xlim(), ax.get_ylim()]).T
-    marked = [(line, line.get_xydata()) for line in ax.lines if line.get_marker() != "none"]
+
+    def follows_edge(points: Any) -> bool:
+        is_on_edge = (points == lows) | (points == highs)
+        return bool((is_on_edge[1:] & (points[1:] == points[:-1])).any())
+
+    lines = [(line, line.get_xydata()) for line in ax.lines]
+    marked = [(line, xy) for line, xy in lines if line.get_marker() != "none" or follows_edge(xy)]
     marked += [(dots, dots.get_offsets()) for dots in ax.collections if dots.get_gid() == "scatter"]
     for artist, points in marked:
         if not ((points < lows) | (points > highs)).any():
