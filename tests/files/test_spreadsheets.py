@@ -128,6 +128,12 @@ def test_writing_keeps_other_cells_and_every_digit(path):
     assert_array_equal(xlsread(path), [[7]])
 
 
+def test_appended_rows_go_under_the_columns_that_are_there(path):
+    writematrix([1, 2], path, Range="C3")
+    writematrix([3, 4], path, WriteMode="append")
+    assert_array_equal(xlsread(path), [[1, 2], [3, 4]])
+
+
 def test_text_stays_text(path):
     xlswrite(path, [["=1+1", "#N/A", 2]])
     cells = next(openpyxl.load_workbook(path).active.rows)

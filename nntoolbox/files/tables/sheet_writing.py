@@ -35,22 +35,24 @@ def write_sheet(
     if mode == "overwritesheet":
         page.delete_rows(1, page.max_row)
     rows, columns = area_of(reference)
-    top = rows.start
+    top, left = rows.start, columns.start
     if mode == "append":
-        top = max((cell.row for cell in _cells(page) if cell.value is not None), default=0)
+        filled = [cell for cell in _cells(page) if cell.value is not None]
+        top = max((cell.row for cell in filled), default=0)
+        left = min((cell.column - 1 for cell in filled), default=0)
     height, width = table.shape
-    if top + height > _SHEET_ROWS or columns.start + width > _SHEET_COLUMNS:
+    if top + height > _SHEET_ROWS or left + width > _SHEET_COLUMNS:
         raise TooBigError(
             f"A sheet has {_SHEET_ROWS} rows and {_SHEET_COLUMNS} columns, too few for "
             f"{shape_text(table.shape)} values. Transpose them, or write a .csv file."
         )
-    if top + height > (rows.stop or math.inf) or columns.start + width > (columns.stop or math.inf):
+    if top + height > (rows.stop or math.inf) or left + width > (columns.stop or math.inf):
         raise DataError(
             f"{shape_text(table.shape)} values do not fit in the range {reference!r}. "
             "Give only its first cell, or transpose them."
         )
     for i, row in enumerate(table.tolist(), top + 1):
-        for j, value in enumerate(row, columns.start + 1):
+        for j, value in enumerate(row, left + 1):
             _assign(page.cell(i, j), value)
     with replacing(path) as file:
         book.save(file)
