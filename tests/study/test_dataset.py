@@ -102,6 +102,11 @@ def test_a_summary_is_no_sample(read, first, label):
     assert "summary" in data.notes[0]
 
 
+def test_a_total_is_not_also_said_to_be_read(read):
+    data = read([*with_column("id", range(24)), ["Total", 9, "air", 30]])
+    assert data.T.shape == (1, 24)
+
+
 @pytest.mark.parametrize(
     ("rows", "target", "message"),
     [

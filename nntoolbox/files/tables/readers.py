@@ -164,7 +164,6 @@ def read_columns(filename: FileName, settings: TableReading) -> HeadedColumns:
     elif has_names is False and (settings.Range is not None or settings.header_lines is not None):
         headers, data = cells[:0, :], cells
     headers, data = _used_columns(headers, data, settings)
-    _warn_of_summary(data[-1:, :])
     filled = (headers.kinds != EMPTY).sum(axis=1)
     if has_names is False or not filled.any():
         return HeadedColumns([""] * len(data.columns), data)
@@ -352,7 +351,7 @@ def _check_numbers(data: Grid, context: Grid) -> None:
 def warn_of_lost_numbers(data: Grid) -> None:
     """Point out NaNs and rows that the user is unlikely to expect."""
     _warn_of_text(data)
-    _warn_of_summary(data[-1:, :])
+    warn_of_summary(data)
     empty = ~data.kinds[:, 0].astype(bool) if data.kinds.size else np.zeros(0, bool)
     empty[empty] = ~data.kinds[empty].any(axis=1)
     if empty.any():
@@ -374,7 +373,9 @@ def _warn_of_text(data: Grid) -> None:
         )
 
 
-def _warn_of_summary(last_row: Grid) -> None:
+def warn_of_summary(data: Grid) -> None:
+    """Point out a last row such as "Total", for a reader that keeps it."""
+    last_row = data[-1:, :]
     for label in last_row.words[last_row.kinds == TEXT][:1]:
         if SUMMARY_LABEL.fullmatch(label.strip(" :：")):
             warn(

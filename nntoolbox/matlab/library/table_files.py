@@ -11,7 +11,7 @@ from nntoolbox import files
 from nntoolbox.errors import FileError, UnsupportedError
 from nntoolbox.files.source import Source
 from nntoolbox.files.tables.grid import EMPTY, MISSING, NUMBER
-from nntoolbox.files.tables.readers import HeadedColumns, read_cells, read_columns
+from nntoolbox.files.tables.readers import HeadedColumns, read_cells, read_columns, warn_of_summary
 from nntoolbox.files.tables.settings import Reading, TableReading
 from nntoolbox.files.tables.workbook import EXTENSIONS, Workbook
 from nntoolbox.files.workspace import holds_variables
@@ -146,6 +146,7 @@ def _names(table: HeadedColumns, settings: TableReading) -> list[str]:
 def _columns(file: Any, settings: TableReading) -> HeadedColumns:
     """With no numbers to go by, the first row is the heading, unless it holds a date."""
     table = read_columns(on_path(file, _ANY_TABLE), settings)
+    warn_of_summary(table.data)
     if settings.ReadVariableNames is None and not (table.data.kinds == NUMBER).any():
         tops = ([name, *table.texts(j)[:1]] for j, name in enumerate(table.names) if name)
         if any(map(are_dates, tops)):
