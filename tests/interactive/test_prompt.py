@@ -54,6 +54,15 @@ def test_run_stays_at_the_prompt_even_after_an_error(piped, tmp_path, ending):
     assert (status, out, "stop" in err) == (0, "7", bool(ending))
 
 
+def test_help_writes_outputs_and_positions_as_matlab_does(piped):
+    out = piped("help train\nhelp divideind\nhelp removerows\nhelp dividevec")[1]
+    assert "[net, tr] = train(net, P, T)" in out
+    assert out.count("counted from 1") >= 2
+    assert "counted from 0" not in out
+    assert "count from 0" not in out
+    assert "from 0" in piped("help csvread")[1]
+
+
 def test_help_and_which(piped, tmp_path):
     (tmp_path / "mine.m").write_text("function mine\n% Does my work.\n")
     out = piped("help newff\nhelp mine\nwhich mine\nwhich sin\nx = 1;\nwhich x")[1]

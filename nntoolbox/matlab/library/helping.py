@@ -21,9 +21,11 @@ Type MATLAB commands, or the name of a script to run it.
 
 
 def _plain(docstring: str) -> str:
-    """Drop a docstring's markup, and its examples, which are Python."""
+    """Drop a docstring's markup and examples, and write outputs and positions as MATLAB does."""
     words = re.split(r"\n+Examples\n-+\n", inspect.cleandoc(docstring))[0]
     words = re.sub(r"(?m)^nargout\n(    .*\n?)+", "", words)
+    words = re.sub(r"`(\w+(?:, \w+)+) = (?=\w+\()", r"`[\1] = ", words)
+    words = re.sub(r"((?:positions|`indices`)[^.]* count(?:ed)? from) 0", r"\1 1", words)
     return re.sub(r"\n-{3,}", ":", words).replace("`", "").replace('"', "'").rstrip()
 
 
