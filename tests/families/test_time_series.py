@@ -189,7 +189,6 @@ def test_a_gap_in_an_open_loop_costs_only_the_steps_that_see_it():
         (lambda: layrecnet(0), DataError, "start at 1"),
         (lambda: distdelaynet([[1, 2]]), DataError, "each of its 2 layers"),
         (lambda: narnet(1, 5, "trainbr"), SettingError, "feedbackMode"),
-        (lambda: closeloop(narnet([0, 1])), SettingError, "delay of 0"),
         (lambda: removedelay(narnet(), 2), SettingError, "shortest input delay is 1"),
         (lambda: newnarx([[0, 1]], [1, 2]), CallError, "ID, OD"),
     ],
@@ -197,3 +196,11 @@ def test_a_gap_in_an_open_loop_costs_only_the_steps_that_see_it():
 def test_bad_input(call, error, message):
     with pytest.raises(error, match=message):
         call()
+
+
+@pytest.mark.parametrize("make", [narnet, lambda delays: narxnet([0, 1], delays)])
+def test_feeding_back_the_present_target_is_a_warning(make):
+    with pytest.warns(ToolboxWarning, match="feedback delay of 0"):
+        net = make([0, 1])
+    with pytest.raises(SettingError, match="delay of 0"):
+        closeloop(net)

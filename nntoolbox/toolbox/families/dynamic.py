@@ -8,7 +8,7 @@ import numpy as np
 
 from nntoolbox.cells import Cell
 from nntoolbox.dialect import literal, worded
-from nntoolbox.errors import CallError, DataError
+from nntoolbox.errors import CallError, DataError, warn
 from nntoolbox.model.configuration import initialised
 from nntoolbox.model.data import as_ranges
 from nntoolbox.model.design import INPUT, LAYER, Place, Weight
@@ -119,7 +119,12 @@ def _with_feedback(net: Network, j: int, delays: Any, mode: Any) -> Network:
     source = replace(design.inputs[0], name="y", feedback_layer=last)
     output = replace(design.outputs[last], name="y", feedback_mode="open")
     net.redesign(design.with_input(j, source).with_output(last, output))
-    _connect(net, Place(0, INPUT, j), delays)
+    _connect(net, place := Place(0, INPUT, j), delays)
+    if 0 in net.design.weights[place].delays:
+        warn(
+            "A feedback delay of 0 gives the network the very target that it should predict, so "
+            "its error will be far too small. Start feedbackDelays at 1."
+        )
     closed = one_of("open", "closed")(given_or(mode, "open"), "feedbackMode") == "closed"
     return initialised(closeloop(net) if closed else net)
 
