@@ -87,7 +87,8 @@ def vec2ind(V: Any, *, nargout: int = 1) -> Any:
     array([1, 2])
     """
     if isinstance(V, Cell) and len(V):
-        return first_outputs([each_element(vec2ind, V), len(V[0])], nargout, "vec2ind")
+        rows = len(as_samples(V[0], "V"))
+        return first_outputs([each_element(vec2ind, V), rows], nargout, "vec2ind")
     v = as_samples(V, "V")
     if not len(v):
         raise DataError("V has no rows.")

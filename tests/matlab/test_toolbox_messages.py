@@ -37,6 +37,11 @@ START = "x = [1 2 3 4; 4 1 3 2]; t = [1 0 1 0]; net = configure(fitnet(2), x, t)
         ("sim(struct('a', 1), x)", "but got a struct."),
         ("net(ones(2, 2, 2))", "use a cell array"),
         ("net({x; x})", "Pass a cell array"),
+        ("train(net, array2table(x'), t)", "got a table. Use table2array"),
+        ("net(table(1, 2))", "got a table."),
+        ("plotregression(table(1), table(2))", "got a table."),
+        ("ind2vec(categorical({'a'}))", "got a categorical. Use double"),
+        ("mse(containers.Map)", "got a containers.Map."),
         ("sim(network(1, 1), 1)", "configure"),
     ],
 )
@@ -65,6 +70,7 @@ def test_a_ported_program_is_told_its_own_positions():
 def test_positions_and_shapes(run):
     run(f"""{START}
         assert(isequal(getsamples(x, [1 4]), x(:, [1 4])))
+        [classes, count] = vec2ind({{1}}); assert(isequal(classes, {{1}}) && count == 1)
         assert(isequal(getsamples(x, t > 0), x(:, [1 3])))
         assert(isequal(setelements(x, 2, t), [x(1, :); t]))
         assert(isequal(tapdelay({{1 2 3}}, 1, 3, [0 2]), [3; 1]))

@@ -14,7 +14,7 @@ from nntoolbox.matlab.bridge import from_python
 from nntoolbox.matlab.runtime.registry import Gives, adapter
 from nntoolbox.matlab.runtime.session import current
 from nntoolbox.matlab.toolboxes.nnet import networks, plotting  # noqa: F401 - they enter their adapters
-from nntoolbox.matlab.toolboxes.nnet.positions import moved, to_toolbox
+from nntoolbox.matlab.toolboxes.nnet.positions import moved, to_argument
 from nntoolbox.matlab.values.handles import Function
 from nntoolbox.model.net import Network
 from nntoolbox.options import require_count
@@ -116,7 +116,7 @@ def _enter(name: str) -> None:
         if not in_script():  # a ported program, which Python runs
             with as_in_script():
                 return body(*arguments, nargout=nargout)
-        outputs = call(name, [*map(to_toolbox, arguments)], nargout)[: max(nargout, 1)]
+        outputs = call(name, [*map(to_argument, arguments)], nargout)[: max(nargout, 1)]
         return tuple(map(from_python, outputs))
 
     body.__doc__ = getattr(nntoolbox, name).__doc__

@@ -24,7 +24,7 @@ from nntoolbox.matlab.graphics.painters import painter
 from nntoolbox.matlab.library.categories import Categorical
 from nntoolbox.matlab.runtime.registry import Gives, builtin, method
 from nntoolbox.matlab.toolboxes.nnet.networks import ScriptNetwork
-from nntoolbox.matlab.toolboxes.nnet.positions import to_toolbox
+from nntoolbox.matlab.toolboxes.nnet.positions import to_argument
 from nntoolbox.matlab.values.array import cell_of
 from nntoolbox.matlab.values.dtypes import MatlabError, flat, nd, texts
 from nntoolbox.plots.window import window_plots
@@ -44,7 +44,7 @@ def _for_toolbox(plot: str, arguments: Sequence[Any]) -> list[Any]:
         for x in arguments
     ]
     has_classes = labelled and "classes" in inspect.signature(_PLOTS[plot]).parameters
-    return [*map(to_toolbox, numbers), *(("classes", names) if has_classes else ())]
+    return [*map(to_argument, numbers), *(("classes", names) if has_classes else ())]
 
 
 def _place(name: str) -> str:
@@ -143,7 +143,7 @@ def view(net: Any, *, nargout: int = 1) -> float | None:
 @builtin(Gives.NOTHING)
 def nntraintool(*names: Any) -> None:
     """Draw the plots of the training window for the last call of train, each in a new window."""
-    for plot, arguments in window_plots(*map(to_toolbox, names)):
+    for plot, arguments in window_plots(*map(to_argument, names)):
         _in_window_apart(plot.__name__, [*map(from_python, arguments)])
 
 

@@ -8,13 +8,21 @@ from typing import Any
 import numpy as np
 
 from nntoolbox.cells import Cell
+from nntoolbox.errors import DataError
 from nntoolbox.fields import Struct, spelling
 from nntoolbox.functions.division import POSITIONS
 from nntoolbox.matlab.bridge import from_python, to_python
+from nntoolbox.matlab.values.bases import Opaque
+from nntoolbox.matlab.values.handles import handle
 
 # The toolbox's fields that are positions, and a network's parameters that may have such fields.
 _FIELDS = (*POSITIONS, "ind", "indices")
 _WITH_POSITIONS = frozenset(name.lower() for name in (*_FIELDS, "divideParam", "processParams"))
+_TO_NUMBERS = {
+    "table": " Use table2array, and transpose it: samples are columns.",
+    "categorical": " Use double for the numbers of the classes, and then ind2vec for targets.",
+    "datetime": " Use datenum.",
+}
 
 
 def moved(value: Any, by: int) -> Any:
@@ -44,3 +52,12 @@ def to_toolbox(value: Any, field: str = "") -> Any:
     """Return an argument, or the value for a network's field, as the toolbox takes it."""
     plain = to_python(value, whole_numbers=True)
     return moved(plain, -1) if field.lower() in _WITH_POSITIONS else plain
+
+
+def to_argument(value: Any) -> Any:
+    """As `to_toolbox`, for a function, which has no use for a table or another such object."""
+    plain = to_toolbox(value)
+    if isinstance(plain, Opaque) and not isinstance(plain, handle):
+        advice = _TO_NUMBERS.get(plain._class, "")
+        raise DataError(f"Expected numbers, but got a {plain._class}.{advice}")
+    return plain
