@@ -19,6 +19,7 @@ from nntoolbox.cli import main
 
 ROOT = Path(__file__).parent.parent
 BLOCK = re.compile(r"^```python\n(.*?)^```", re.MULTILINE | re.DOTALL)
+STEP = re.compile(r'^```(?:console|python title="(.*?)")\n(.*?)^```', re.MULTILINE | re.DOTALL)
 TUTORIALS = ROOT / "docs" / "tutorials"
 PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), *TUTORIALS.glob("*.md")])
 
@@ -85,23 +86,43 @@ def test_the_tutorial_at_the_prompt(folder, monkeypatch):
     assert nntoolbox.load("lab1").P.shape == (1, 21)
 
 
-@pytest.mark.parametrize("name", ["spreadsheet"])
-def test_a_tutorial_at_the_terminal(name, folder):
-    page = TUTORIALS / f"{name}.md"
-    for file in re.findall(r'^```python title="(.*)"', page.read_text("utf-8"), re.MULTILINE):
-        (folder / file).write_text(*fenced(f'python title="{file}"', page), encoding="utf-8")
-    _, *steps = re.split(r"^\$ ", "".join(fenced("console", page)), flags=re.MULTILINE)
-    assert steps
-    for step in steps:
-        command, shown = step.split("\n", 1)
-        assert_shows(shown, printed(command))
+def follow(page):
+    """Type each `$` command of a page. A titled block is a file: one to save, or one just made."""
+    blocks = re.findall(STEP, page.read_text(encoding="utf-8"))
+    assert blocks
+    for file, text in blocks:
+        if not file:
+            command, shown = text.removeprefix("$ ").split("\n", 1)
+            assert_shows(shown, printed(command))
+        elif Path(file).exists():
+            assert Path(file).read_text(encoding="utf-8").endswith(text)
+        else:
+            Path(file).write_text(text, encoding="utf-8")
 
 
-def test_the_readmes_script_prints_what_it_shows_in_both_languages(folder):
-    (folder / "fit.m").write_text(fenced("matlab")[0], encoding="utf-8")
-    (folder / "fit.py").write_text(fenced("python")[0], encoding="utf-8")
+def test_the_tutorial_on_a_spreadsheet(folder):
+    follow(TUTORIALS / "spreadsheet.md")
+    assert "Weights and equation" in Path("out/report.html").read_text(encoding="utf-8")
+
+
+def test_the_tutorial_on_a_project(folder, monkeypatch, capsys):
+    monkeypatch.chdir("project")
+    follow(TUTORIALS / "project.md")
+    port = Path("main.py")
+    port.write_bytes(port.read_bytes().replace(b"np.arange(90)", b"np.arange(89)"))
+    assert main(["check", "main.m", "main.py"]) == 1
+    assert "trainSet" in capsys.readouterr().out
+
+
+def test_the_readmes_script_prints_what_it_shows(folder):
+    Path("fit.m").write_text(fenced("matlab")[0], encoding="utf-8")
     assert printed("nntoolbox run fit.m").startswith(fenced("text")[0])
-    assert printed("python fit.py") == fenced("text")[0]
+
+
+def test_the_readme_shows_what_the_porter_writes(folder):
+    Path("logic.m").write_text(fenced("matlab")[1], encoding="utf-8")
+    printed("nntoolbox port --plain logic.m")
+    assert Path("logic.py").read_text(encoding="utf-8").endswith(*fenced("python"))
 
 
 def test_the_readme_shows_what_its_first_command_prints():
