@@ -195,7 +195,6 @@ def test_ctrl_c_in_training_ends_the_search(script, monkeypatch):
         return reason
 
     monkeypatch.setattr(loop._Run, "follow", interrupted)
-    monkeypatch.setattr(loop, "_last_interrupt", -1e9)
     verdict = find_script(script, "y = 7.1234 7.2345", release="R14")
     assert str(verdict).startswith("Ctrl-C stopped the search")
     assert len(calls) == 8
