@@ -44,6 +44,7 @@ def run(tmp_path):
     return run
 
 
+@pytest.mark.filterwarnings("ignore:.*takes some from the next line")  # one case means to
 @pytest.mark.parametrize("source", LIKE_OCTAVE + FROM_MANUAL, ids=lambda source: source[:40])
 def test_result(run, source):
     found = run(source + CHECK)

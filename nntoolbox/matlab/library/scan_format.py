@@ -172,8 +172,10 @@ def _step(token: Conversion | str, following: Conversion | str | None, dialect: 
         ending = f"(?:{ending})?+(?:{blanks}{dialect.end})?+"
     elif dialect.pads_lines or takes_rest or following == "\n":
         ending = f"(?:{ending})?+"
-    else:
+    elif dialect.merges_delimiters:
         ending = f"(?:{ending})?+{dialect.empty_lines}"
+    else:  # a delimiter at the end of a line has an empty field after it
+        ending = f"(?>{ending}|{dialect.empty_lines})"
     return f"{blanks}(?>{body}){blanks}{ending}"
 
 

@@ -38,6 +38,14 @@ class _Scan(NamedTuple):
     end: int
     failure: str  # says where the text stopped fitting the format, if it did
     short_line: int  # the first that ended before one of its numbers, or 0
+    broken_line: int  # the first whose record ran on, and ended within a later line, or 0
+
+    def warn_if_broken(self, function: str) -> None:
+        if self.broken_line and not self.failure:
+            warn(
+                f"{function}: line {self.broken_line} has too few fields, so the format takes some "
+                "from the next line and the columns are mixed. Check the format and the delimiter."
+            )
 
 
 def _scan(source: str, start: int, template: str, repeats: float, dialect: Separators) -> _Scan:
@@ -47,12 +55,14 @@ def _scan(source: str, start: int, template: str, repeats: float, dialect: Separ
     repeats = math.inf if repeats < 0 else repeats
     kept, row, steps, rest = compiled(template, dialect)
     rows: list[tuple[str, ...]] = []
-    position, short_line = start, 0
+    position, short_line, broken_line = start, 0, 0
     while len(rows) < repeats and (found := row.match(source, position)) and found.end() > position:
         rows.append(found.groups())
         position = found.end()
         if not short_line and "" in rows[-1] and _ends_early(found, kept, dialect):
             short_line = source.count("\n", 0, found.start(1)) + 1
+        if not broken_line and len(kept) > 1 and _ends_within_later_line(found, dialect):
+            broken_line = source.count("\n", 0, found.start(1)) + 1
     columns = [list(column) for column in zip(*rows)] or [[] for _ in kept]
     last: list[str] = []
     row_start = position
@@ -69,7 +79,16 @@ def _scan(source: str, start: int, template: str, repeats: float, dialect: Separ
         ahead = source[position : position + 200].lstrip()
         line = source.count("\n", 0, source.index(ahead, position)) + 1
         failure = f"{[*ahead.splitlines(), ''][0]!r:.40} on line {line} does not fit the format"
-    return _Scan(kept, columns, position, failure, short_line)
+    return _Scan(kept, columns, position, failure, short_line, broken_line)
+
+
+def _ends_within_later_line(row: re.Match[str], dialect: Separators) -> bool:
+    source = row.string
+    if source.find("\n", row.start(1), row.start(row.re.groups)) < 0:
+        return False
+    has_ended = row[0].rstrip(" \t").endswith(("\n", "\r"))
+    rest = re.compile(rf"[ \t]*(?:{dialect.end}|$)")
+    return not (has_ended or rest.match(source, row.end()))
 
 
 def _ends_early(row: re.Match[str], fields: Sequence[Conversion], dialect: Separators) -> bool:
@@ -181,6 +200,7 @@ def textscan(
         warn(f"textscan stopped: {found.failure}. If that is meant, add 'ReturnOnError', true.")
     if found.short_line:
         warn(f"textscan: line {found.short_line} has too few fields. The others are left empty.")
+    found.warn_if_broken("textscan")
     if file:
         file.index = found.end
     words = found.columns
@@ -243,6 +263,7 @@ def strread(
     found = _scan(whole if template else whole + "\n", start, fields, repeats, dialect)
     if found.failure:
         raise MatlabError(f"Trouble reading the text: {found.failure}.")
+    found.warn_if_broken("Reading the text")
     numeric = (column for field, column in zip(found.fields, found.columns) if field.is_number)
     if emptyvalue is None and any("" in column for column in numeric):
         warn("Empty fields are read as 0, as in MATLAB. For NaN, add 'emptyvalue', NaN.")
