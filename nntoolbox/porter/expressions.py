@@ -10,6 +10,7 @@ from nntoolbox.matlab.emit.expressions import (
     Context,
     Expressions,
     argument_names,
+    exact_integer,
 )
 from nntoolbox.matlab.emit.forms import SCALARS, Form
 from nntoolbox.matlab.runtime.registry import Gives
@@ -41,7 +42,7 @@ class StaticContext(Context, Protocol):
 
     def persistents_key(self, function: tree.Function) -> str: ...
 
-    def gives_value(self, name: str) -> bool: ...
+    def gives_value(self, name: str, has_arguments: bool = False) -> bool: ...
 
     def minds_no_outputs(self, name: str) -> bool: ...
 
@@ -101,6 +102,8 @@ class StaticExpressions(Expressions):
         if name in _CONSTANTS and not arguments:
             self.module.builtin(_CONSTANTS[name])
             return Code(_CONSTANTS[name])
+        if exact := exact_integer(name, arguments):
+            return self.runtime(name, exact)
         if name in ("Inf", "NaN"):
             return self.runtime(name.lower(), *map(self.argument, arguments))
         if name in ("nargin", "nargout") and self.scope.function and not arguments:

@@ -122,8 +122,6 @@ class Expressions:
             bits = int(width or next((n for n in (8, 16, 32) if given <= n), 64))
             whole = int("0" + digits, 0)
             whole -= (sign == "s" and whole >= 2 ** (bits - 1)) * 2**bits
-            if abs(whole) > 2**DOUBLE_BITS:
-                return self.unsupported("A literal beyond 2^53 is not supported in this base")
             return self.runtime(f"{'' if sign == 's' else 'u'}int{bits}", str(whole))
         return call("imaginary", number(text[:-1])) if text[-1] in "ijIJ" else number(text)
 
@@ -185,6 +183,8 @@ class Expressions:
             return call(self.value(node.base).at(ATOM), *self.arguments(node), *count)
         name = node.base.id
         if node.base.role == "function" and not self.module.is_own(name):
+            if exact := exact_integer(name, node.arguments):
+                return call(self.variable(name), exact, *count)
             count += argument_names(name, node.arguments)
         return call(self.callee(name), *self.arguments(node), *count)
 
@@ -349,6 +349,19 @@ class Expressions:
         if node.tall:
             lists = ["".join(f"\n    {row}," for row in lists) + "\n"]
         return call("cells" if node.braces else "matrix", *lists)
+
+
+def exact_integer(function: str, arguments: list[Node]) -> str | None:
+    """Return the literal in ``uint64(...)`` or ``int64(...)``, if a double would round it."""
+    match arguments:
+        case [tree.Number(digits)]:
+            sign = ""
+        case [tree.Unary("-", tree.Number(digits))]:
+            sign = "-"
+        case _:
+            return None
+    is_whole = function in ("int64", "uint64") and digits.isdigit() and len(digits) <= 20
+    return f"{sign}{int(digits)}" if is_whole and int(digits) > 2**DOUBLE_BITS else None
 
 
 def argument_names(function: str, arguments: list[Node]) -> list[str]:

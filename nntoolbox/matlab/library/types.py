@@ -11,6 +11,7 @@ from nntoolbox.matlab.values import arithmetic
 from nntoolbox.matlab.values.array import REAL, contents, fields_of, held
 from nntoolbox.matlab.values.bases import method_for
 from nntoolbox.matlab.values.dtypes import (
+    INT64,
     Data,
     Opaque,
     cast,
@@ -29,6 +30,10 @@ _KINDS = {"numeric": "fciu", "float": "fc", "integer": "iu"}
 
 
 def _converted(x: Any, dtype: type) -> Any:
+    if type(x) is int and dtype in (np.int64, np.uint64):  # a literal, with all its digits
+        limits: Any = np.iinfo(dtype)
+        stored = INT64 if dtype is np.int64 else dtype
+        return held(np.array(min(max(x, limits.min), limits.max), stored, ndmin=2))
     if as_double := method_for("double", [x]):
         x = as_double(x)
     data = nd(str2double(x)) if kind_of(x) == "T" else nd(x)

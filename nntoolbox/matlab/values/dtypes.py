@@ -29,7 +29,7 @@ INT64 = np.dtype(np.int64).newbyteorder()
 MAX_ELEMENTS = 2**30
 
 _CLASS_OF_KIND = {"b": "logical", "U": "char", "T": "string", "O": "cell", "V": "struct"}
-_CLASS_OF_FLOAT = {"float64": "double", "complex128": "double", "float32": "single"}
+_CLASS_OF_FLOAT = {"d": "double", "D": "double", "f": "single"}  # by letter, as names are slow
 
 
 def nd(value: Any) -> Data:
@@ -185,7 +185,7 @@ def class_of(value: Any) -> str:
     if isinstance(value, Opaque):
         return value._class
     dtype = nd(value).dtype
-    return _CLASS_OF_KIND.get(dtype.kind) or _CLASS_OF_FLOAT.get(dtype.name, dtype.name)
+    return _CLASS_OF_KIND.get(dtype.kind) or _CLASS_OF_FLOAT.get(dtype.char) or dtype.name
 
 
 def shape_of(value: Any) -> tuple[int, ...]:
@@ -225,7 +225,8 @@ def cast(data: Data, dtype: np.dtype[Any]) -> Data:
         return data
     if dtype.kind == "T":
         if data.dtype.kind in "fiu":
-            return np.array([number_text(x) for x in data.flat], STRING).reshape(data.shape)
+            write: Any = number_text if data.dtype.kind == "f" else str
+            return np.array([write(x) for x in data.flat], STRING).reshape(data.shape)
         if data.dtype.kind == "b":
             return np.where(data, "true", "false").astype(STRING)
         shape = (-1, 1) if data.dtype.kind == "U" else data.shape
