@@ -63,10 +63,12 @@ class PortedModule(Module):
         """What one of MATLAB's own functions gives; None for any other name."""
         return FUNCTIONS[name].gives if name in FUNCTIONS and not self.is_own(name) else None
 
-    def gives_value(self, name: str) -> bool:
+    def gives_value(self, name: str, has_arguments: bool = False) -> bool:
         """Whether a call in a statement of its own may set ``ans``."""
         if definition := self._definition(name):
             return bool(definition.outputs)
+        if self.gives(name) is Gives.SETTING:
+            return not has_arguments
         return self.gives(name) not in (None, Gives.NOTHING)
 
     def minds_no_outputs(self, name: str) -> bool:

@@ -45,10 +45,12 @@ class StaticStatements(Statements):
         if statement in self.scope.loads:
             return self.load(statement, self.scope.loads[statement])
         value = statement.value
-        name, _ = as_call(value) or ("", [])
+        name, arguments = as_call(value) or ("", [])
         code = self.write.call(value, nargout=0)
         has_value = (
-            self.module.gives_value(name) if name else not isinstance(value, tree.Unsupported)
+            self.module.gives_value(name, bool(arguments))
+            if name
+            else not isinstance(value, tree.Unsupported)
         )
         if statement.shown and has_value:
             code = call(

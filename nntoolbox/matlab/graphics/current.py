@@ -114,7 +114,10 @@ def _targets(arguments: Sequence[Any], kinds: Sequence[str]) -> tuple[list[Any],
 
 
 def axes_command(
-    also: str = "", refuses: str = "", kinds: Sequence[str] = AXES_KINDS
+    also: str = "",
+    refuses: str = "",
+    kinds: Sequence[str] = AXES_KINDS,
+    gives: Gives = Gives.NOTHING,
 ) -> Callable[[F], F]:
     """As `builtin`, for a command whose first parameter, the axes, a script may leave out.
 
@@ -137,7 +140,7 @@ def axes_command(
         signature = inspect.signature(body)
         without_axes = signature.replace(parameters=[*signature.parameters.values()][1:])
         on_each.__signature__ = without_axes  # type: ignore[attr-defined]
-        builtin(Gives.NOTHING, also, refuses, shortcut=taking_axes)(on_each)
+        builtin(gives, also, refuses, shortcut=taking_axes)(on_each)
         return body
 
     return enter

@@ -1,5 +1,6 @@
 """Drawing what explains a plot: legends, colour bars and annotations."""
 
+import itertools
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -50,13 +51,14 @@ def _listed(key: Graphic, entries: list[LegendEntry]) -> list[tuple[Any, str]]:
     if key.has("last_listed"):
         entries = [e for e in entries if e.graphic.handle < key.number("last_listed")]
     spare, listed = iter(key.lines("spare") if key.has("spare") else []), []
-    for k, (graphic, artist, own) in enumerate(entries, 1):
+    numbers = itertools.count(1)
+    for graphic, artist, own in entries:
         if graphic.has("displayname"):
             label = "\n".join(graphic.lines("displayname"))
         elif key.has("spare"):
             label = next(spare, "")
         else:
-            listed.append((artist, own.replace("$", r"\$") or f"data{k}"))
+            listed.append((artist, own.replace("$", r"\$") or f"data{next(numbers)}"))
             continue
         if label:
             listed.append((artist, lettering.typeset([label], key.word("interpreter"))[0]))

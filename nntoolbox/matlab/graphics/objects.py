@@ -10,6 +10,7 @@ from nntoolbox.matlab.values.array import own
 from nntoolbox.matlab.values.dtypes import flat, floats, is_text, kind_of, nd, text, texts
 
 AXES_KINDS = ("axes", "heatmap", "confusionchart")
+_KIND_OF_PART = {(kind, n.lower()): of for kind in PARTS for n, of in PARTS[kind].items()}
 
 
 class Graphic:
@@ -32,8 +33,11 @@ class Graphic:
 
     def _inherited_defaults(self) -> dict[str, Any]:
         found: dict[str, Any] = {}
-        for ancestor in self.lineage():
-            found = ancestor.defaults.get(self.kind, {}) | found
+        ancestor: Graphic | None = self
+        while ancestor:
+            if self.kind in ancestor.defaults:
+                found = ancestor.defaults[self.kind] | found
+            ancestor = ancestor.parent
         return found
 
     @property
@@ -96,8 +100,7 @@ class Graphic:
     def part(self, name: str, kind: str = "") -> "Graphic":
         """Return a part such as ``"title"``, which is made when it is first asked for."""
         if name not in self.parts:
-            kinds = {n.lower(): of for n, of in PARTS.get(self.kind, {}).items()}
-            self.parts[name] = Graphic(kind or kinds.get(name, name), self)
+            self.parts[name] = Graphic(kind or _KIND_OF_PART.get((self.kind, name), name), self)
         return self.parts[name]
 
     def lineage(self) -> Iterator["Graphic"]:
@@ -115,16 +118,23 @@ class Graphic:
 
     def clear(self, keeping: Collection[str] = ()) -> None:
         """Delete the children, and the parts and properties whose names are not kept."""
-        children, self.children = self.children, []
-        for member in [*children, *(p for name, p in self.parts.items() if name not in keeping)]:
-            member.delete()
+        for member in [*self.children, *(p for n, p in self.parts.items() if n not in keeping)]:
+            member._forget()
+        self.children, self.parts = [], {n: p for n, p in self.parts.items() if n in keeping}
         kept = {name: value for name, value in self.properties.items() if name in keeping}
         self.properties = self._inherited_defaults() | kept
         self.window.revision += 1
 
-    def delete(self) -> None:
-        self.clear()
+    def _forget(self) -> None:
+        """Take the handles of this object and of all within it out of use."""
+        for member in [*self.children, *self.parts.values()]:
+            member._forget()
+        self.children, self.parts, self.properties = [], {}, {}
         del self.root.by_handle[self.handle]
+
+    def delete(self) -> None:
+        self._forget()
+        self.window.revision += 1
         if self.parent:
             self.parent.children = [c for c in self.parent.children if c is not self]
             self.parent.parts = {n: p for n, p in self.parent.parts.items() if p is not self}

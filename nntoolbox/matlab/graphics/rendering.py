@@ -37,7 +37,9 @@ def drawing(window: Graphic) -> Iterator[None]:
     except Exception as error:
         raise MatlabError(f"Figure {window.handle:g} could not be drawn: {error}") from error
     messages = [str(w.message) for w in caught if w.category is ToolboxWarning]
-    if any(str(warning.message).startswith("Glyph") for warning in caught):
+    lacks_letters = any(str(warning.message).startswith("Glyph") for warning in caught)
+    if lacks_letters and not window.root.has("lacks_letters"):  # said once, not for each figure
+        window.root.set(lacks_letters=True)
         messages += [
             "No installed font has all the letters of the labels. Noto Sans CJK has Chinese."
         ]

@@ -155,6 +155,8 @@ def _number_labels(ruler: Graphic, axis: Any) -> None:
         if axis.get_scale() == "log":
             formatter = FuncFormatter(lambda x, _: f"{x:g}")
     else:
+        if len(visible_ticks(axis)) > 1:  # the powers of ten are enough to read the scale by
+            axis.set_minor_formatter(NullFormatter())
         return
     axis.set_major_formatter(formatter)
     axis.set_minor_formatter(NullFormatter())

@@ -62,19 +62,19 @@ def _tick_format(axes: Graphic, letter: str, form: str | None) -> Any:
     return None
 
 
-@axes_command()
+@axes_command(gives=Gives.SETTING)
 def xlim(axes: Graphic, limits: Any = None) -> Any:
     """Set or return the limits of the x axis: xlim([low high]), xlim auto, xlim tight."""
     return setting(axes, "XLim", limits, methods=True)
 
 
-@axes_command()
+@axes_command(gives=Gives.SETTING)
 def ylim(axes: Graphic, limits: Any = None) -> Any:
     """Set or return the limits of the y axis: ylim([low high]), ylim auto, ylim tight."""
     return setting(axes, "YLim", limits, methods=True)
 
 
-@axes_command()
+@axes_command(gives=Gives.SETTING)
 def zlim(axes: Graphic, limits: Any = None) -> Any:
     """Set or return the limits of the z axis: zlim([low high]), zlim auto, zlim tight."""
     return setting(axes, "ZLim", limits, methods=True)
@@ -88,73 +88,73 @@ def rlim(axes: Graphic, limits: Any) -> None:
     assign(axes.part("yaxis"), "Limits", limits)
 
 
-@axes_command()
+@axes_command(gives=Gives.SETTING)
 def xticks(axes: Graphic, values: Any = None) -> Any:
     """Set or return the values at which the x axis has ticks."""
     return setting(axes, "XTick", values)
 
 
-@axes_command()
+@axes_command(gives=Gives.SETTING)
 def yticks(axes: Graphic, values: Any = None) -> Any:
     """Set or return the values at which the y axis has ticks."""
     return setting(axes, "YTick", values)
 
 
-@axes_command()
+@axes_command(gives=Gives.SETTING)
 def zticks(axes: Graphic, values: Any = None) -> Any:
     """Set or return the values at which the z axis has ticks."""
     return setting(axes, "ZTick", values)
 
 
-@axes_command()
+@axes_command(gives=Gives.SETTING)
 def xticklabels(axes: Graphic, labels: Any = None) -> Any:
     """Set or return the labels of the x axis's ticks."""
     return _tick_labels(axes, "X", labels)
 
 
-@axes_command()
+@axes_command(gives=Gives.SETTING)
 def yticklabels(axes: Graphic, labels: Any = None) -> Any:
     """Set or return the labels of the y axis's ticks."""
     return _tick_labels(axes, "Y", labels)
 
 
-@axes_command()
+@axes_command(gives=Gives.SETTING)
 def zticklabels(axes: Graphic, labels: Any = None) -> Any:
     """Set or return the labels of the z axis's ticks."""
     return _tick_labels(axes, "Z", labels)
 
 
-@axes_command()
+@axes_command(gives=Gives.SETTING)
 def xtickangle(axes: Graphic, degrees: float | None = None) -> Any:
     """Set or return the angle of the x axis's tick labels."""
     return _tick_angle(axes, "X", degrees)
 
 
-@axes_command()
+@axes_command(gives=Gives.SETTING)
 def ytickangle(axes: Graphic, degrees: float | None = None) -> Any:
     """Set or return the angle of the y axis's tick labels."""
     return _tick_angle(axes, "Y", degrees)
 
 
-@axes_command()
+@axes_command(gives=Gives.SETTING)
 def ztickangle(axes: Graphic, degrees: float | None = None) -> Any:
     """Set or return the angle of the z axis's tick labels."""
     return _tick_angle(axes, "Z", degrees)
 
 
-@axes_command()
+@axes_command(gives=Gives.SETTING)
 def xtickformat(axes: Graphic, form: str | None = None) -> Any:
     """Set or return the format of the x axis's tick labels, such as '%.2f' or 'percentage'."""
     return _tick_format(axes, "x", form)
 
 
-@axes_command()
+@axes_command(gives=Gives.SETTING)
 def ytickformat(axes: Graphic, form: str | None = None) -> Any:
     """Set or return the format of the y axis's tick labels, such as '%.2f' or 'percentage'."""
     return _tick_format(axes, "y", form)
 
 
-@axes_command()
+@axes_command(gives=Gives.SETTING)
 def ztickformat(axes: Graphic, form: str | None = None) -> Any:
     """Set or return the format of the z axis's tick labels, such as '%.2f' or 'percentage'."""
     return _tick_format(axes, "z", form)
@@ -222,7 +222,7 @@ _AXIS_WORDS: dict[str, list[Any]] = {
 }
 
 
-@axes_command()
+@axes_command(gives=Gives.SETTING)
 def axis(axes: Graphic, *settings: Any) -> Data | None:
     """Set or return the limits, [xmin xmax ymin ymax], or set a style: tight, equal, off, ij."""
     for item in settings:
@@ -239,13 +239,13 @@ def axis(axes: Graphic, *settings: Any) -> Data | None:
     return None if settings else np.hstack([vector(value_of(axes, f"{a}Lim")) for a in letters])
 
 
-@axes_command()
+@axes_command(gives=Gives.SETTING)
 def daspect(axes: Graphic, ratio: Any = None) -> Any:
     """Set or return the lengths along x, y and z that are drawn equally long."""
     return setting(axes, "DataAspectRatio", ratio)
 
 
-@axes_command()
+@axes_command(gives=Gives.SETTING)
 def pbaspect(axes: Graphic, ratio: Any = None) -> Any:
     """Set or return the proportions of the axes' box."""
     return setting(axes, "PlotBoxAspectRatio", ratio)

@@ -244,6 +244,11 @@ def countcats(x: Any, dimension: int | None = None) -> Data:
     return np.moveaxis(counts.sum(axis, dtype=float), -1, axis)
 
 
+@method(Categorical, refuses="Normalization")
+def histcounts(x: Categorical) -> tuple[Data, Any]:
+    return flat(countcats(x[:])), cell_of(x._categories)
+
+
 def _groups(x: Any) -> Categorical:
     """Numbers are grouped in sorted order, and text in the order of its first appearance."""
     if isinstance(x, Categorical):

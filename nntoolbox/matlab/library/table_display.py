@@ -7,6 +7,7 @@ import numpy as np
 
 from nntoolbox.arrays import shape_text
 from nntoolbox.matlab.runtime.registry import FUNCTIONS
+from nntoolbox.matlab.values.display import aligned
 from nntoolbox.matlab.values.dtypes import class_of, is_text, kind_of, nd, shape_of, text, texts
 
 
@@ -16,6 +17,8 @@ def table_text(variables: Mapping[str, Any], rows: Sequence[str]) -> str:
     columns = [[name.ljust(width) for name in ["", "", "", *rows]]] if width else []
     for name, column in variables.items():
         entries = _entries(column)
+        if kind_of(column) in "OT" or class_of(column) == "categorical":
+            entries = aligned(entries) if shape_of(column)[1] == 1 else entries
         width = max(map(len, [name, *entries]))
         columns.append([line.rjust(width) for line in [name, "_" * width, "", *entries]])
     return "\n".join(("    " + "    ".join(row)).rstrip() for row in zip(*columns))

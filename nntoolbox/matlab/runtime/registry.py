@@ -36,6 +36,7 @@ class Gives(Enum):
     STRUCT = auto()
     NETWORK = auto()
     NOTHING = auto()  # a command, which gives outputs only if asked
+    SETTING = auto()  # a command, which gives the present value if it is given no new one
 
 
 def _plain_if_given(value: Any) -> Any:

@@ -1,6 +1,8 @@
 """How MATLAB displays a value, with ``disp`` or when a semicolon is left out."""
 
+import itertools
 import math
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -70,16 +72,19 @@ def _number_lines(data: Data) -> list[str]:
     return heading + _columns([[_entry(x, pattern) for x in row] for row in scaled], width)
 
 
-def _columns(entries: list[list[str]], width: int) -> list[str]:
+def _columns(entries: Sequence[Sequence[str]], width: int | list[int]) -> list[str]:
     """Lay out a table, in as many blocks of columns as the window needs."""
-    count, fit = len(entries[0]), max(WIDTH // width, 1)
-    lines = []
-    for first in range(0, count, fit):
-        last = min(first + fit, count)
-        if count > fit:
+    count, lines, first = len(entries[0]), [], 0
+    widths = [width] * count if isinstance(width, int) else width
+    while first < count:
+        ends = itertools.accumulate(widths[first : first + WIDTH])
+        last = first + max(sum(end <= WIDTH for end in ends), 1)
+        if last - first < count:
             title = f"Columns {first + 1} through {last}" if last > first + 1 else f"Column {last}"
             lines += [""] * bool(first) + ["  " + title, ""]
-        lines += ["".join(f" {x}".rjust(width) for x in row[first:last]) for row in entries]
+        block = range(first, last)
+        lines += ["".join(f" {row[k]}".rjust(widths[k]) for k in block) for row in entries]
+        first = last
     return lines
 
 
@@ -107,6 +112,19 @@ def _element(value: Any) -> str:
     return "{" + (summary if summary[0] in "['@" else f"[{summary}]") + "}"
 
 
+def aligned(entries: Sequence[str]) -> list[str]:
+    """Make a column of strings or of a cell's elements equally wide, with braces at its edges."""
+    width = max(map(len, entries))
+
+    def widened(entry: str) -> str:
+        gap = " " * (width - len(entry))
+        if entry.startswith("{["):
+            return "{[" + gap + entry[2:]
+        return entry[:-1] + gap + "}" if entry.startswith("{") else entry + gap
+
+    return [*map(widened, entries)]
+
+
 def _lines(data: Data) -> list[str]:
     kind = data.dtype.kind
     if kind == "V":
@@ -125,8 +143,9 @@ def _lines(data: Data) -> list[str]:
     if kind == "U":
         return rows_of(data)
     if kind in "OT":
-        entries = [[_element(x) if kind == "O" else f'"{x}"' for x in row] for row in data]
-        return _columns(entries, 4 + max(len(x) for row in entries for x in row))
+        columns = [[_element(x) if kind == "O" else f'"{x}"' for x in column] for column in data.T]
+        rows = [*zip(*map(aligned, columns))]
+        return _columns(rows, [4 + len(entry) for entry in rows[0]])
     return _number_lines(data)
 
 
@@ -141,7 +160,8 @@ def described(value: Any) -> str:
 def _body(value: Any) -> str:
     shape, name = shape_of(value), class_of(value)
     if isinstance(value, Opaque):
-        return repr(value)
+        is_table = name == "table" and all(shape)
+        return f"  {shape_text(shape)} table\n\n" * is_table + repr(value)
     if name in ("char", "string") and shape[0] == 1 and (name == "char" or shape == (1, 1)):
         return "    " + _summary(value)
     if not math.prod(shape):
