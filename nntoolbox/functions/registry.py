@@ -9,6 +9,9 @@ from nntoolbox.script_values import native
 
 T = TypeVar("T")
 
+# What other libraries call the transfer functions. The nearest spelling would be another one.
+_OTHER_NAMES = {"relu": "poslin", "sigmoid": "logsig", "tanh": "tansig", "linear": "purelin"}
+
 
 class Registry(Generic[T]):
     """The functions of one kind. Users may pass their own, as instances of `plug_in`."""
@@ -32,8 +35,14 @@ class Registry(Generic[T]):
             )
         name = given.strip().lower()
         if name not in self.entries:
+            usual = _OTHER_NAMES.get(name)
+            hint = (
+                f" Did you mean {usual!r}?"
+                if usual in self.entries
+                else suggestion(name, self.entries)
+            )
             raise SettingError(
-                f"Unknown {self.kind} {literal(given)}.{suggestion(name, self.entries)} "
+                f"Unknown {self.kind} {literal(given)}.{hint} "
                 f"The choices are: {', '.join(self.entries)}."
             )
         return name

@@ -95,6 +95,12 @@ CASES = {
     "numbers have no fields": "x = 1:3; y = 5; n = 0; try, x.T; catch, n = 1; end; try, y.real; catch, n = n + 1; end; assert(n == 2)",
     "Python's names": "if false, len = 1; end; try, if len, end; n = 0; catch, n = 1; end; assert(n == 1)",
     "a file that hides for a while": "a = numel(1); addpath hiding; b = numel(1); rmpath hiding; assert(isequal([a b numel(1)], [1 9 1]))",
+    "ill-posed divisions warn": """
+        evalc('[1 2; 2 4+1e-15] \\ [1; 3]'); [~, near] = lastwarn; evalc('[1 2; 2 4; 3 6] \\ [1; 2; 4]');
+        assert(strcmp(near, 'MATLAB:nearlySingularMatrix') && contains(lastwarn, 'rank = 1'))
+        assert(isempty(evalc('[2 1; 1 3] \\ [1; 2];'))); warning off; assert(isempty(evalc('ones(2) \\ [1; 2];')))""",
+    "powers of a defective matrix": "A = [1 1; 0 1]; assert(norm(A^0.5 - [1 .5; 0 1]) + norm(2^A - 2 * [1 log(2); 0 1]) < 1e-12)",
+    "singles stay single": "A = single([2 1; 1 3]); assert(isa(A * eye(2), 'single') && isa(A \\ [1; 2], 'single') && isa(A + 2i, 'single'))",
     "zero times NaN": "a = zeros(1, 1); assert(all(isnan(a(:, :) * [NaN Inf])))",
     "growth leaves copies alone": """
         x = 1:100; y = x; x(end + 1) = 0; x = [x, 5]; c = {x}; x = [x 6];

@@ -79,6 +79,10 @@ def test_a_changed_file_is_read_again(session, tmp_path):
         ("x = '+='; x += 1", r"no \+= .*\n    x \+= 1\n      \^"),
         ("c = {1}; c.a", "A cell array has no fields"),
         ("s.a = 1; s + 1", "A struct cannot be used in arithmetic"),
+        ("sum = 0; sum(1:3)", "sum is a variable, which hides the function"),
+        ("movvar(1)", "nntoolbox (has no such function|does not have)"),
+        ("net = fitnet(2); net.layers{1}.transferFcn = 'relu'", "Did you mean 'poslin'"),
+        ("int8([1 2]) * [1; 2]", "needs floating point"),
         ("nargin", "only in a function"),
     ],
 )

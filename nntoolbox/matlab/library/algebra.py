@@ -7,10 +7,14 @@ import numpy as np
 
 from nntoolbox.errors import UnsupportedError
 from nntoolbox.matlab.library.dimensions import along, gathered
-from nntoolbox.matlab.library.errors import issue_warning
 from nntoolbox.matlab.library.shortcuts import of_norm
 from nntoolbox.matlab.runtime.registry import builtin
-from nntoolbox.matlab.values.arithmetic import elementwise, narrowed, warn_singular
+from nntoolbox.matlab.values.arithmetic import (
+    elementwise,
+    narrowed,
+    warn_if_nearly_singular,
+    warn_singular,
+)
 from nntoolbox.matlab.values.dtypes import (
     Data,
     MatlabError,
@@ -102,13 +106,7 @@ def inv(x: Any) -> Data:
     if (inverse := _inverse(data)) is None:
         warn_singular()
         return np.full(data.shape, np.inf, data.real.dtype)
-    condition = abs(data).sum(0).max(initial=0) * abs(inverse).sum(0).max(initial=0)  # by 1-norms
-    if condition * np.finfo(data.dtype).eps > 1:
-        issue_warning(
-            "Matrix is close to singular or badly scaled. Results may be inaccurate. "
-            f"RCOND = {1 / condition:e}.",
-            "MATLAB:nearlySingularMatrix",
-        )
+    warn_if_nearly_singular(data, inverse)
     return inverse
 
 

@@ -1,7 +1,6 @@
 """Errors and warnings that a script raises by itself."""
 
 import re
-import sys
 from typing import Any, Literal
 
 from nntoolbox.matlab.library.formatting import formatted
@@ -11,6 +10,7 @@ from nntoolbox.matlab.values.array import fields_of, struct_of
 from nntoolbox.matlab.values.bases import MatlabError
 from nntoolbox.matlab.values.dtypes import flat, kind_of, nd, text
 from nntoolbox.matlab.values.exceptions import MatlabException
+from nntoolbox.matlab.values.warning_state import Warnings, issue_warning
 from nntoolbox.state import owned
 
 
@@ -88,30 +88,10 @@ def lasterror() -> Any:
     return owned(LastError).exception._as_struct()
 
 
-class _Warnings:
-    def __init__(self) -> None:
-        self.states = {"all": "on"}  # by identifier
-        self.last = "", ""
-
-    def state_of(self, identifier: str) -> str:
-        return self.states.get(identifier, self.states["all"])
-
-    def set(self, identifier: str, state: str) -> None:
-        self.states = {"all": state} if identifier == "all" else self.states | {identifier: state}
-
-
-def issue_warning(said: str, identifier: str) -> None:
-    """Give one of MATLAB's own warnings, which ``warning off`` hides and ``lastwarn`` returns."""
-    kept = owned(_Warnings)
-    kept.last = said, identifier
-    if said and kept.state_of(identifier) == "on":
-        print(f"Warning: {said}", file=sys.stderr)
-
-
 @builtin(Gives.NOTHING)
 def warning(first: Any = "query", *rest: Any) -> Any:
     """Print a warning, which takes what error takes. warning off and warning off id hide them."""
-    kept = owned(_Warnings)
+    kept = owned(Warnings)
     word = "" if kind_of(first) in "V?" else text(first)
     is_setting = word in ("on", "off", "query")
     identifier = text(rest[0]) if is_setting and rest else "all"
@@ -130,7 +110,7 @@ def warning(first: Any = "query", *rest: Any) -> Any:
 @builtin()
 def lastwarn(replacement: str | None = None, identifier: str = "") -> tuple[str, str]:
     """The message and the identifier of the script's last warning. lastwarn('') forgets it."""
-    kept = owned(_Warnings)
+    kept = owned(Warnings)
     before = kept.last
     if replacement is not None:
         kept.last = replacement, identifier

@@ -1,8 +1,10 @@
 """Errors as a MATLAB user should read them, with the .m lines that led to them."""
 
+import re
 import traceback
 
 from nntoolbox.errors import ToolboxError
+from nntoolbox.matlab.runtime.registry import FUNCTIONS
 from nntoolbox.matlab.syntax.sources import TYPED
 from nntoolbox.matlab.syntax.tree import Place
 from nntoolbox.matlab.values.bases import Value
@@ -53,4 +55,21 @@ def explained(error: BaseException, command: str = "") -> str:
         for place, text in lines_to(error)[:_MOST_LINES]
         if not (place.file == TYPED and text == command.strip())
     ]
-    return "\n".join([cause(error), *lines])
+    return "\n".join([cause(error), *_hidden_functions(error), *lines])
+
+
+def _hidden_functions(error: BaseException) -> list[str]:
+    """Point out a variable that the failing line may have meant as a function."""
+    frames = [
+        frame
+        for frame, _ in traceback.walk_tb(error.__traceback__)
+        if "__origins__" in frame.f_globals
+    ]
+    if not (frames and (lines := lines_to(error)) and (ws := frames[-1].f_locals.get("ws"))):
+        return []
+    called = dict.fromkeys(re.findall(r"(?<![\w.])(\w+) *\(", lines[0][1]))
+    hidden = (name for name in called if name in vars(ws) and name in FUNCTIONS)
+    return [
+        f"Here {name} is a variable, which hides the function. To call that, clear {name}."
+        for name in hidden
+    ]

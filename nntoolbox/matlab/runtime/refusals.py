@@ -54,7 +54,10 @@ _LACKING = """eigs svds spdiags sprand convn fft2 ifft2 fftn logm sqrtm schur qz
     dictionary ttest ttest2 anova1 anova2 kstest ranksum signrank ksdensity normfit linkage
     dendrogram cluster knnsearch nominal ordinal dataset idivide quiver3 streamline isosurface
     slice open edit publish primes factor rat rats legendre ellipke betainc gammainc erfcinv psi
-    residue deconv cplxpair unwrap detrend smoothdata movmedian movstd filloutliers rmoutliers"""
+    residue deconv cplxpair unwrap detrend smoothdata movmedian movstd filloutliers rmoutliers
+    movmax movmin movsum cumtrapz iqr mad tinv corrcov missing qqplot de2bi bi2de bounds square
+    sawtooth strjust relu lagmatrix onehotencode plotmatrix boxchart trimmean geomean heaviside
+    discretize polyconf"""
 _REASONS = {name: reason for reason, names in REFUSED.items() for name in names.split()}
 
 
@@ -69,15 +72,33 @@ def refusal(name: str) -> str | None:
     )
 
 
+def _is_one_slip(typed: str, meant: str) -> bool:
+    """Whether one letter is wrong, missing or spare, or two are exchanged."""
+    start = next(
+        (k for k, (a, b) in enumerate(zip(typed, meant)) if a != b), min(len(typed), len(meant))
+    )
+    a, b = typed[start:], meant[start:]
+    return a[1:] in (b, b[1:]) or a == b[1:] or a[1::-1] + a[2:] == b
+
+
 def nearest_name(name: str, own_names: Iterable[str]) -> str | None:
-    """Return the name that this is probably a slip for. The user's own names come first."""
-    for names in (own_names, FUNCTIONS):
-        by_lower_case = {known.lower(): known for known in names if known != name}
-        swapped = (known for known in by_lower_case if sorted(known) == sorted(name.lower()))
-        close = difflib.get_close_matches(name.lower(), by_lower_case, cutoff=0.75)
-        if found := next((known for known in swapped if known in close), next(iter(close), None)):
-            return by_lower_case[found]
-    return None
+    """Return the name that this is probably a slip for. The user's own names come first.
+
+    A built-in function must be very near, or one that we lack would pass for another.
+    """
+    typed, own = name.lower(), {known.lower(): known for known in own_names if known != name}
+    if close := difflib.get_close_matches(typed, own, cutoff=0.75):
+        return own[close[0]]
+    near = [
+        f
+        for f in FUNCTIONS
+        if f.lower() == typed or (len(name) > 3 and _is_one_slip(typed, f.lower()))
+    ]
+    return min(
+        near,
+        key=lambda f: (sorted(f.lower()) != sorted(typed), f.lower() != typed, f),
+        default=None,
+    )
 
 
 def unrecognized(name: str, own_names: Iterable[str]) -> str:

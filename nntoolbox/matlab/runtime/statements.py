@@ -9,14 +9,21 @@ from typing import Any, NoReturn
 
 import numpy as np
 
-from nntoolbox.errors import UnsupportedError, warn
+from nntoolbox.errors import ToolboxError, UnsupportedError, warn
 from nntoolbox.matlab.emit.forms import COUNT_BITS
 from nntoolbox.matlab.runtime.failures import cause, lines_to
 from nntoolbox.matlab.runtime.session import UndefinedError, current
 from nntoolbox.matlab.runtime.workspace import Shared, Workspace, share
 from nntoolbox.matlab.values.arithmetic import logical
 from nntoolbox.matlab.values.array import EMPTY, REAL, Array, array, contents, held, own, spread
-from nntoolbox.matlab.values.bases import MatlabError, Opaque, PendingCall, overloaded, settled
+from nntoolbox.matlab.values.bases import (
+    MatlabError,
+    Opaque,
+    PendingCall,
+    Value,
+    overloaded,
+    settled,
+)
 from nntoolbox.matlab.values.display import show
 from nntoolbox.matlab.values.dtypes import LOGICAL, is_text, kind_of, nd, shape_of, text
 from nntoolbox.matlab.values.exceptions import MatlabException
@@ -184,8 +191,10 @@ def caught() -> MatlabException:
     assert error
     if isinstance(error, UnsupportedError):
         raise error
-    if isinstance(error, UndefinedError) and error.was_called:
-        warn(f"A catch hides this error, which MATLAB may not have: {error}")
+    is_ours = not isinstance(error, ToolboxError | NameError | OSError | RecursionError)
+    is_misuse = isinstance(error, AttributeError) and isinstance(error.obj, Value)
+    if (is_ours and not is_misuse) or (isinstance(error, UndefinedError) and error.was_called):
+        warn(f"A catch hides this error, which MATLAB may not have: {cause(error)}")
     stack = [(str(place.file), place.line) for place, _ in lines_to(error)]
     owned(LastError).exception = MatlabException(
         getattr(error, "identifier", ""), cause(error), stack

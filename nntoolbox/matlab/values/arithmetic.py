@@ -2,7 +2,6 @@
 
 import contextlib
 import operator
-import sys
 from collections.abc import Callable
 from fractions import Fraction
 from typing import Any
@@ -25,6 +24,7 @@ from nntoolbox.matlab.values.dtypes import (
     padded,
     truth,
 )
+from nntoolbox.matlab.values.warning_state import issue_warning
 
 Operation = Callable[[Any, Any], Any]
 
@@ -74,7 +74,7 @@ def elementwise(operation: Operation, left: Any, right: Any) -> Data:
     result = narrowed(expanded(operation, floats(a), floats(b)))
     dtype = common_dtype([a.dtype, b.dtype])
     if "c" in (dtype.kind, result.dtype.kind):
-        return result
+        return _single_if_given(result, a, b)
     if dtype.kind in "iu" and dtype.itemsize == 8 and operation in _EXACT:
         return _in_64_bits(_EXACT[operation], a, b, cast(result, dtype))
     return cast(result, dtype)
@@ -132,11 +132,40 @@ def product(left: Any, right: Any) -> Data:
     if a.ndim > 2 or b.ndim > 2 or a.shape[1] != len(b):
         raise mismatch(a, b, "a matrix product. For a product of elements, use .*")
     checked([len(a), b.shape[1]])
-    return narrowed(floats(a) @ floats(b))
+    return _in_class_of(a, b, narrowed(floats(a) @ floats(b)))
+
+
+def _in_class_of(a: Data, b: Data, result: Data) -> Data:
+    """Give the result of a matrix operation the class that its operands decide."""
+    if a.dtype.kind in "iu" or b.dtype.kind in "iu":
+        raise MatlabError("A matrix product or division needs floating point. Convert with double.")
+    return _single_if_given(result, a, b)
+
+
+def _single_if_given(result: Data, *operands: Data) -> Data:
+    is_single = any(x.real.dtype == np.float32 for x in operands)
+    return (
+        result.astype(np.complex64 if result.dtype.kind == "c" else np.float32)
+        if is_single
+        else result
+    )
 
 
 def warn_singular() -> None:
-    print("Warning: Matrix is singular to working precision.", file=sys.stderr)
+    issue_warning("Matrix is singular to working precision.", "MATLAB:singularMatrix")
+
+
+def _norm(matrix: Data) -> float:
+    return abs(matrix).sum(0).max(initial=0)
+
+
+def warn_if_nearly_singular(matrix: Data, inverse: Data) -> None:
+    if (condition := _norm(matrix) * _norm(inverse)) * np.finfo(matrix.dtype).eps > 1:
+        issue_warning(
+            "Matrix is close to singular or badly scaled. Results may be inaccurate. "
+            f"RCOND = {1 / condition:e}.",
+            "MATLAB:nearlySingularMatrix",
+        )
 
 
 def solved(left: Any, right: Any) -> Data:
@@ -146,13 +175,21 @@ def solved(left: Any, right: Any) -> Data:
     a, b = floats(left), floats(right)
     if a.ndim > 2 or b.ndim > 2 or len(a) != len(b):
         raise mismatch(a, b, "a matrix division. For a division of elements, use ./")
-    if len(a) != a.shape[1]:
-        return _basic_solution(a, b)
+    solve = _by_elimination if len(a) == a.shape[1] else _basic_solution
+    return _in_class_of(num(left), num(right), narrowed(solve(a, b)))
+
+
+def _by_elimination(a: Data, b: Data) -> Data:
+    # One more right side, of no pattern, shows whether the costly inverse is worth a look.
+    probe = np.cos(np.arange(len(a)))[:, np.newaxis] / max(len(a), 1)
     try:
-        return narrowed(np.linalg.solve(a, b))
+        solutions = np.linalg.solve(a, np.hstack([b, probe]))
+        if _norm(a) * _norm(solutions[:, -1:]) * np.finfo(a.dtype).eps > 1e-6:
+            warn_if_nearly_singular(a, np.linalg.inv(a))
     except np.linalg.LinAlgError:
         warn_singular()
         return np.full(b.shape, np.inf)
+    return solutions[:, :-1]
 
 
 def _basic_solution(a: Data, b: Data) -> Data:
@@ -164,7 +201,10 @@ def _basic_solution(a: Data, b: Data) -> Data:
         return solution + (np.nan if a.size else 0)
     q, r, order = qr(a, mode="economic", pivoting=True)
     pivots = np.abs(r.diagonal())
-    rank = int((pivots > max(a.shape) * np.finfo(pivots.dtype).eps * pivots[0]).sum())
+    tolerance = max(a.shape) * np.finfo(pivots.dtype).eps * pivots[0]
+    if (rank := int((pivots > tolerance).sum())) < min(a.shape):
+        said = f"Rank deficient, rank = {rank}, tol = {tolerance:e}."
+        issue_warning(said, "MATLAB:rankDeficientMatrix")
     if rank:
         projected = q[:, :rank].conj().T @ b
         solution[order[:rank]] = solve_triangular(r[:rank, :rank], projected, check_finite=False)
@@ -192,6 +232,12 @@ def matrix_power(left: Any, right: Any) -> Data:
     if b.size == 1 and b.item() % 1 == 0:
         base = floats(a) if b.item() >= 0 else solved(a, np.eye(len(a)))
         return np.linalg.matrix_power(base, abs(int(b.item())))
-    values, vectors = np.linalg.eig(square)
-    powers = raised(values, b[0]) if b.size == 1 else raised(a[0], values)
-    return np.real_if_close((vectors * powers) @ np.linalg.inv(vectors))
+    from scipy.linalg import expm, fractional_matrix_power, logm
+
+    a, b = floats(a), floats(b)
+    if b.size != 1:
+        return np.real_if_close(expm(np.emath.log(a.item()) * b))
+    is_real = b.dtype.kind == "f"
+    return np.real_if_close(
+        fractional_matrix_power(a, b.item()) if is_real else expm(b.item() * logm(a))
+    )

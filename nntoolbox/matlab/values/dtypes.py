@@ -29,7 +29,8 @@ INT64 = np.dtype(np.int64).newbyteorder()
 MAX_ELEMENTS = 2**30
 
 _CLASS_OF_KIND = {"b": "logical", "U": "char", "T": "string", "O": "cell", "V": "struct"}
-_CLASS_OF_FLOAT = {"d": "double", "D": "double", "f": "single"}  # by letter, as names are slow
+# By letter, as names are slow.
+_CLASS_OF_FLOAT = {"d": "double", "D": "double", "f": "single", "F": "single"}
 
 
 def nd(value: Any) -> Data:
