@@ -22,6 +22,7 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from types import NoneType, UnionType
 from typing import Annotated, Any, Literal, NamedTuple, TypeVar, Union, get_args, get_origin
 
+from nntoolbox.dialect import literal
 from nntoolbox.errors import CallError, UnsupportedError, suggestion
 from nntoolbox.fields import spelling
 
@@ -208,7 +209,8 @@ def split_pairs(
         raise CallError(f"{function} takes {', '.join(slots)}, but got {count} such arguments.")
     if len(names) != len(values) or not all(isinstance(name, str) for name in names):
         first = "numbers, then " if slots else "its options as "
-        raise CallError(f"{function} expects {first}pairs of a name and a value: {names!r}.")
+        given = ", ".join(literal(name)[:40] for name in names)
+        raise CallError(f"{function} expects {first}pairs of a name and a value: {given}.")
     found = dict.fromkeys(slots) | dict(options) | dict(zip(slots, arguments[:count]))
     for given, value in [*zip(names, values), *keywords.items()]:
         name = choose(function, given.removesuffix("_"), found, refused)

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from nntoolbox.arrays import Array
+from nntoolbox.dialect import literal, outputs_of, worded
 from nntoolbox.errors import CallError, DataError, counted
 from nntoolbox.fields import Struct
 from nntoolbox.model.data import as_array, is_empty, whole_number
@@ -174,8 +175,8 @@ def _record(tr: Any, function: str) -> Struct:
     tr = Struct(tr) if isinstance(tr, Mapping) else tr
     if not (isinstance(tr, Struct) and "perf" in tr):
         raise CallError(
-            f"{function} takes a training record, but got {type(tr).__name__}. "
-            "It is the second result in `net, tr = train(net, X, T)`."
+            f"{function} takes a training record, but got {worded(type(tr).__name__, literal(tr))}. "
+            f"It is the second result in `{outputs_of('train(net, X, T)', 'net', 'tr')}`."
         )
     if is_empty(tr.perf):
         raise DataError("The training record has no epochs.")

@@ -83,6 +83,8 @@ def test_a_changed_file_is_read_again(session, tmp_path):
         ("movvar(1)", "nntoolbox (has no such function|does not have)"),
         ("net = fitnet(2); net.layers{1}.transferFcn = 'relu'", "Did you mean 'poslin'"),
         ("int8([1 2]) * [1; 2]", "needs floating point"),
+        ("cell2mat({1, 'a'})", "text with numbers"),
+        ("plotperform(5)", r"got 5.*\[net, tr\] = train"),
         ("nargin", "only in a function"),
     ],
 )

@@ -58,7 +58,7 @@ class Figures:
                 finally:
                     pyplot.show()
             else:
-                advice = "Use nntoolbox run --figures DIR."
+                advice = "To save them, use nntoolbox run script.m --figures DIR."
                 print(f"There is no screen for the figures. {advice}", file=sys.stderr)
         finally:
             self._forget()

@@ -68,6 +68,17 @@ def cell2mat(x: Any) -> Any:
         parts = block.tolist() if block.ndim == 1 else [merged(part, axis + 1) for part in block]
         return joined(parts, axis)
 
+    if (
+        len(
+            {
+                kind_of(item) == "U"
+                for item in cell_data(x, "cell2mat").flat
+                if shape_of(item) != (0, 0)
+            }
+        )
+        > 1
+    ):
+        raise MatlabError("cell2mat cannot join text with numbers.")
     return merged(cell_data(x, "cell2mat"), 0) if nd(x).size else EMPTY
 
 

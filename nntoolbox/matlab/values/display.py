@@ -42,7 +42,7 @@ def _number_layout(data: Data) -> tuple[str, int, int]:
     chosen = owned(Format)
     finite = np.abs(data[np.isfinite(data)].astype(float))
     largest = finite.max(initial=0)
-    decimals = 15 if chosen.long else 4
+    decimals = 4 if not chosen.long else 7 if data.dtype == np.float32 else 15
     if data.dtype.kind != "f" or (largest < 1e9 and not (finite % 1).any()):
         digits = len(f"{largest:.0f}")
         if data.dtype.kind != "f":
