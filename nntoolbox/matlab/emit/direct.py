@@ -14,7 +14,7 @@ from nntoolbox.matlab.syntax import tree
 from nntoolbox.matlab.syntax.tree import Name, Node, Statement
 from nntoolbox.matlab.values.names import to_attribute
 
-_HELPERS = "append_part assign_part callee element_field named_field step"
+_HELPERS = "append_part assign_part callee content element_field named_field step"
 
 
 class DirectExpressions(Expressions):
@@ -38,6 +38,11 @@ class DirectExpressions(Expressions):
         if to_attribute(name) != name:
             return super().named_field(base, name)
         return call("_named_field", base, quoted(name))
+
+    def index(self, node: tree.Index, base: str = "") -> Code:
+        if node.braces and not base and getattr(node.base, "role", "") == "variable":
+            return call("_content", self.value(node.base), super().index(node, "_step"))
+        return super().index(node, base)
 
     def _from_end(self, node: Node) -> str | None:
         match node:

@@ -6,7 +6,7 @@ import numpy as np
 
 from nntoolbox.matlab.library.dimensions import Missing, filled, gathered, is_given, omits
 from nntoolbox.matlab.library.integers import saturated
-from nntoolbox.matlab.library.shortcuts import of_all, of_any, of_total
+from nntoolbox.matlab.library.shortcuts import of_all, of_any, of_dot, of_total
 from nntoolbox.matlab.runtime.registry import Gives, builtin
 from nntoolbox.matlab.values.arithmetic import elementwise, narrowed
 from nntoolbox.matlab.values.array import cell_of
@@ -270,7 +270,7 @@ def nnz(x: Any) -> int:
     return int(np.count_nonzero(truth(x)))
 
 
-@builtin()
+@builtin(shortcut=of_dot)
 def dot(a: Any, b: Any, dimension: Numbers = None) -> Data:
     """The scalar product of two vectors, or of the columns of two arrays."""
     left, right = floats(a), floats(b)

@@ -285,6 +285,19 @@ def of_reshape(general: Function) -> Function:
     return call
 
 
+def of_dot(general: Function) -> Function:
+    """For two real vectors of one shape."""
+
+    def call(*given: Any, nargout: int = 1) -> Any:
+        if len(given) == 2 and nargout < 2 and type(given[0]) is Matrix is type(given[1]):
+            a, b = given[0]._data, given[1]._data
+            if a.shape == b.shape and 1 in a.shape:
+                return Scalar(np.add.reduce(a * b, None))
+        return general(*given, nargout=nargout)
+
+    return call
+
+
 def of_norm(general: Function) -> Function:
     """For the length of a vector, unless its square overflows or underflows."""
 

@@ -50,6 +50,16 @@ def callee(ws: Workspace, name: str) -> Any:
     return ws._scope.function(name, ws)
 
 
+def content(value: Any, subscripts: Step) -> Any:
+    """``value.at[subscripts]``."""
+    key = subscripts[1]
+    if type(value) is Array:
+        data = value._data
+        if data.dtype is CELL and (place := element_of(key, data.shape)):
+            return data[place]
+    return value.at[key]
+
+
 def named_field(value: Any, name: str) -> Any:
     """``value.name``."""
     if type(value) is Struct:

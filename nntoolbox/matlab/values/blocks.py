@@ -65,8 +65,13 @@ def element_of(key: Any, shape: Shape) -> tuple[int, ...] | None:
             return None
         is_inside = len(place) == len(shape) and all(map(operator.lt, place, shape))
         return place if is_inside else None
-    if len(shape) == 2 and isinstance(key, NUMBERS) and 0 < key <= shape[0] * shape[1]:
-        return None if key % 1 else divmod(int(key) - 1, shape[0])[::-1]
+    if len(shape) == 2 and isinstance(key, NUMBERS):
+        rows, columns = shape
+        offset = OFFSET.get(key)
+        if offset is None:
+            offset = offset_of(key, 0)
+        if offset is not None and offset < rows * columns:
+            return offset % rows, offset // rows
     return None
 
 
