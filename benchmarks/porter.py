@@ -152,9 +152,9 @@ def start_up(script):
 
 
 def time_to_port(script):
-    start = time.perf_counter()
+    start = time.process_time()
     port(script)
-    return time.perf_counter() - start
+    return time.process_time() - start
 
 
 def main():

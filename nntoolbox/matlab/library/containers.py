@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from nntoolbox.errors import UnsupportedError
+from nntoolbox.matlab.library.shortcuts import of_struct
 from nntoolbox.matlab.runtime.registry import Gives, builtin
 from nntoolbox.matlab.values.array import (
     EMPTY,
@@ -152,7 +153,7 @@ def _struct_data(names: Sequence[str], values: Sequence[Data], shape: tuple[int,
     return data
 
 
-@builtin(Gives.STRUCT)
+@builtin(Gives.STRUCT, shortcut=of_struct)
 def struct(*pairs: Any) -> Data:
     """Make a struct from names and values. Cells among the values make a struct array."""
     if len(pairs) == 1 and kind_of(pairs[0]) == "?":

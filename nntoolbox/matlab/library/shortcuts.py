@@ -9,12 +9,14 @@ from typing import Any
 
 import numpy as np
 
-from nntoolbox.matlab.values.array import REAL, Array, Matrix, Scalar, array, held, wrap
+from nntoolbox.matlab.values.array import REAL, Array, Matrix, Scalar, array, held, struct_of, wrap
 from nntoolbox.matlab.values.dtypes import MAX_ELEMENTS, Data, Value, is_line, shape_of, text
 from nntoolbox.matlab.values.handles import Function
+from nntoolbox.matlab.values.names import is_name
 
 Shortcut = Callable[[Function], Function]
 
+_DOUBLES = REAL | {Matrix}
 _PLAIN = REAL | {bool, str, Array}
 
 
@@ -281,6 +283,21 @@ def of_reshape(general: Function) -> Function:
             if type(x) is Matrix and _is_size(m, n) and m * n == x._data.size:
                 return _matrix(x._data.reshape((int(m), int(n)), order="F"))
         return general(*given, nargout=nargout)
+
+    return call
+
+
+def of_struct(general: Function) -> Function:
+    """For names that are written out, each with a number or a real matrix."""
+
+    def call(*given: Any, nargout: int = 1) -> Any:
+        fields = {
+            name: value
+            for name, value in zip(given[::2], given[1::2])
+            if type(name) is str and is_name(name) and type(value) in _DOUBLES
+        }
+        is_plain = 2 * len(fields) == len(given) and nargout < 2
+        return struct_of(fields) if is_plain else general(*given, nargout=nargout)
 
     return call
 

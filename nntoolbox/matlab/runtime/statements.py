@@ -161,7 +161,8 @@ def is_true(value: Any) -> bool:
     if type(value) is Array and value._data.dtype is LOGICAL:
         return bool(value)
     if isinstance(value := settled(value), Opaque):
-        return is_true(overloaded("logical", value))
+        decides = hasattr(type(value), "__bool__")
+        return bool(value) if decides else is_true(overloaded("logical", value))
     return bool(logical(value).all() and nd(value).size)
 
 

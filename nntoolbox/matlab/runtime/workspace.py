@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, ClassVar
 
 from nntoolbox.matlab.runtime.registry import FUNCTIONS
-from nntoolbox.matlab.values.array import Array, Matrix, Scalar, array, own
+from nntoolbox.matlab.values.array import Array, Matrix, Scalar, Struct, array, own
 from nntoolbox.matlab.values.bases import OMITTED, Assignable, MatlabError, PendingCall, Step
 from nntoolbox.matlab.values.handles import Function
 from nntoolbox.matlab.values.names import from_attribute, is_name, to_attribute
@@ -91,7 +91,7 @@ class Workspace(Assignable):
     def __getitem__(self, name: str) -> Any:
         """Return a variable to assign subscripts of. If that fails, no new variable is left."""
         value = self.__dict__.get(name)
-        is_array = type(value) is Matrix or type(value) is Array
+        is_array = type(value) is Matrix or type(value) is Array or type(value) is Struct
         return value if is_array else into(self, ((".", name),))
 
     def _assign(self, steps: Sequence[Step], value: Any) -> None:
