@@ -176,6 +176,8 @@ class Declaration:
         return len(arguments)
 
     def _converted(self, value: Any, kind: Any, readers: Readers) -> Any:
+        if kind is Any:
+            return value
         if get_origin(kind) is Literal:
             return choose(self.function, readers.convert[str](value), get_args(kind), self.refused)
         if kind in (int, float, bool, Numbers) and readers.is_text(value):

@@ -2,6 +2,8 @@
 
 import pytest
 
+from nntoolbox.errors import ToolboxError
+
 
 @pytest.mark.parametrize(
     ("statement", "shown"),
@@ -81,3 +83,8 @@ def test_an_empty_last_field_is_not_taken_from_the_next_line(run):
 def test_histcounts_counts_categories(run, capsys):
     run("[n, c] = histcounts(categorical({'b', 'a'; 'b', 'b'})); disp([mat2str(n) c{:}])")
     assert capsys.readouterr().out == "[1 3]ab\n"
+
+
+def test_plotmatrix_does_not_wipe_out_subplots(run):
+    with pytest.raises(ToolboxError, match="cannot go in a subplot"):
+        run("plotmatrix(eye(2)); plotmatrix(eye(2)); clf; subplot(1, 2, 1); plotmatrix(eye(2))")

@@ -30,11 +30,10 @@ def plotmatrix(*arguments: Any) -> tuple[Data, Data]:
             f"plotmatrix needs a row for each point, and at most {_MOST_COLUMNS} columns."
         )
     window, shape = current_figure(), (y.shape[1], x.shape[1])
-    if any(axes.has("tiles") for axes in all_axes(window)[-1:]) and not window.has("is_matrix"):
+    if any(axes.has("tiles") and not axes.has("in_matrix") for axes in all_axes(window)):
         raise MatlabError("plotmatrix fills a figure, and cannot go in a subplot. Call figure.")
     for old in all_axes(window):
         old.delete()
-    window.set(is_matrix=True)
     look = [
         word for pair in ({"linestyle": "none", "marker": "."} | style).items() for word in pair
     ]
@@ -46,5 +45,6 @@ def plotmatrix(*arguments: Any) -> tuple[Data, Data]:
             axes.ruler("y").set(tickvalues=np.zeros(0))  # counts are not on the row's scale
         else:
             [plot] = add_lines(axes, "line", [held(x[:, [column]]), held(y[:, [row]]), *look])
+        axes.set(in_matrix=True)
         plots[row, column], grid[row, column] = plot.handle, axes.handle
     return plots, grid
