@@ -174,8 +174,9 @@ def plottrainstate(tr: Any, *, fig: Figure | None = None) -> Figure:
 def _record(tr: Any, function: str) -> Struct:
     tr = Struct(tr) if isinstance(tr, Mapping) else tr
     if not (isinstance(tr, Struct) and "perf" in tr):
+        found = worded(type(tr).__name__, literal(tr))
         raise CallError(
-            f"{function} takes a training record, but got {worded(type(tr).__name__, literal(tr))}. "
+            f"{function} takes a training record, but got {found}. "
             f"It is the second result in `{outputs_of('train(net, X, T)', 'net', 'tr')}`."
         )
     if is_empty(tr.perf):
