@@ -48,6 +48,31 @@ def test_growth_copies_and_functions_are_written_as_a_numpy_user_would(plain):
         assert line in ported.code
 
 
+def test_whole_numbers_never_cut_fractions_or_overflow(plain):
+    ported = plain(
+        """
+        x = [1 2 3]; y = x .^ -1; big = x .^ 50; z = x; z(2) = 0.5;
+        s.w = [1 2]; s.w(1) = 0.25; c = {[4 5]}; c{1}(2) = 0.5; both = (x > 1) + (x > 2);
+        """
+    )
+    assert ported.share == 1
+
+
+def test_layers_in_a_structs_cells_and_solid_plots_are_plain(plain):
+    ported = plain(
+        """
+        sizes = [2 3 1]; a = rand(2, 1);
+        for k = 1:2, nn.W{k} = unifrnd(-1, 1, sizes(k + 1), sizes(k)); end
+        for k = 1:2, a = tanh(nn.W{k} * a); end
+        for i = randperm(3), seen(i) = a * i; end
+        plot(seen); plot(2 * seen); figure; surf(nn.W{1}); colorbar
+        """
+    )
+    assert ported.share == 1
+    for line in ["nn.W.append(", "seen = np.zeros(3)", "plt.cla()", "ax.plot_surface("]:
+        assert line in ported.code
+
+
 # Arguments for each letter of a pattern.
 EXAMPLES = {
     "v": "v", "V": "v", "r": "v", "A": "v", "c": "v'", "B": "v > 2", "b": "v > 2", "P": "1:3",

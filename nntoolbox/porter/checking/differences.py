@@ -21,7 +21,7 @@ _PICTURES = (".png", ".jpg", ".jpeg", ".pdf", ".svg", ".eps", ".tif", ".tiff", "
 class Difference(NamedTuple):
     """One thing that a port gives otherwise than its script."""
 
-    subject: str  # failure, variable, text, file or plot
+    subject: str  # failure, variable, text, file or plot; or nothing, if there is none of them
     name: str
     message: str
     size: float = math.inf

@@ -151,6 +151,9 @@ def run_port(
             except ToolboxError as error:
                 outcome.failure = outcome.failure or str(error)
         outcome.variables = {k: x for k, x in outcome.variables.items() if not _is_imported(x)}
+        for value in outcome.variables.values():
+            if isinstance(value, io.IOBase) and str(getattr(value, "name", "<"))[0] != "<":
+                value.close()  # as Python would when it ends
         if Session in state:  # the exact port may keep its variables in a workspace
             outcome.variables |= state[Session].variables
             state[Session].close()

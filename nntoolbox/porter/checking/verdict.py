@@ -73,7 +73,7 @@ def judged(script: Script, expected: Outcome, port: Outcome, positions: Collecti
     output |= {"written file": len(expected.files), "plotted series": len(expected.series)}
     if not (faults or spelt or any(output.values())):
         message = "Nothing can be compared: there is no output, and no variable has the same name"
-        faults = [Difference("failure", "", message)]
+        faults = [Difference("nothing", "", message)]
     unlike = {d.name for d in found}
     shifted = [
         name

@@ -38,14 +38,9 @@ def assignment(w: Expressions, statement: tree.Assign) -> list[str]:
         return lines
     if isinstance(target, tree.Index) and is_null(value) and not target.braces:
         return _deletion(w, target)
-    if isinstance(target, Name):
-        if isinstance(value, tree.Lambda) and variable.type == "function":
-            parameters, body = w.anonymous(value)
-            return [f"def {w.name(variable)}({', '.join(parameters)}):\n    return {body.value}"]
-        if variable.type == "list" and (parts := growth.appended(w.program, statement)):
-            terms = [w.term(part) for part in parts]
-            if len(terms) == 1 and len(terms[0].items or ()) == 1 and terms[0].type == "list":
-                return [f"{w.name(variable)} = [*{w.name(variable)}, {terms[0].code[1:-1]}]"]
+    if isinstance(target, Name) and isinstance(value, tree.Lambda) and variable.type == "function":
+        parameters, body = w.anonymous(value)
+        return [f"def {w.name(variable)}({', '.join(parameters)}):\n    return {body.value}"]
     lines = put(w, target, w.term(value))
     return [*lines[:-1], _augmented(w, lines[-1], target, value)]
 
@@ -163,7 +158,9 @@ def _owner(w: Expressions, node: Node, is_struct: bool = True) -> tuple[list[str
     if isinstance(node, tree.Index) and is_struct and not node.braces:
         lines, base = _owner(w, node.base, is_struct=False)
         place = subscripts.place_in(w, base, node.arguments)
-        if not _is_allocated(w, node.base):
+        if place.code.isdigit() and not w.program.loops_around(node):
+            lines.append(f"{base.atom}.append(Struct())")
+        elif not _is_allocated(w, node.base):
             lines.append(f"if len({base.code}) <= {place.code}:\n    {base.atom}.append(Struct())")
         return lines, Term(Code(f"{base.atom}[{place.code}]"), "struct")
     raise Refused("assignment to a part of something new")
@@ -307,6 +304,8 @@ def _deletion(w: Expressions, target: tree.Index) -> list[str]:
     chosen = [(axis, s) for axis, s in enumerate(found) if s.code != ":"]
     if base.ndim > 1 and len(found) == 1:
         base = flattened(base)
+        if (mask := found[0].term) and found[0].is_mask:
+            chosen = [(0, found[0]._replace(code=flattened(mask).value))]
     if len(chosen) != 1 or (base.is_numeric and len(found) != base.ndim) or base.type == "cell":
         raise Refused("this deletion")
     [(axis, s)], name = chosen, w.name(variable := w.program.variable[target.base])

@@ -47,7 +47,13 @@ def commands_in_axes(w: Context) -> set[str]:
 
 def solid_axes(w: Context) -> list[str]:
     is_made = "subplot" in commands_in_axes(w) or not drawing_of(w).was_first
-    return [] if is_made else ['plt.axes(projection="3d")']
+    return [] if is_made else [f'{w.fresh("ax")} = plt.axes(projection="3d")']
+
+
+def solid_plot(w: Context, method: str, *arguments: str) -> list[str]:
+    """Write a plot that only the axes have, and that a colour bar may refer to."""
+    code = call(f"{w.fresh('ax')}.{method}", *arguments)
+    return [*solid_axes(w), call("plt.sci", code) if "colorbar" in commands_in_axes(w) else code]
 
 
 @plot("figure")
@@ -72,8 +78,9 @@ def _subplot(w: Context, _: str, terms: list[Term]) -> list[str]:
     if terms[-1].ndim:
         ends = terms[-1].items or (terms[-1].span or ())[::2]
         codes[-1] = f"({ends[0].value}, {ends[-1].value})"
-    is_solid = commands_in_axes(w).intersection(SOLID)
-    return [call("plt.subplot", *codes, *['projection="3d"'] * bool(is_solid))]
+    if commands_in_axes(w).isdisjoint(SOLID):
+        return [call("plt.subplot", *codes)]
+    return [w.fresh("ax") + " = " + call("plt.subplot", *codes, 'projection="3d"')]
 
 
 def label(term: Term) -> str:
@@ -102,7 +109,9 @@ def _title(w: Context, name: str, terms: list[Term]) -> list[str]:
 
 @plot("text")
 def _text(w: Context, _: str, terms: list[Term]) -> list[str]:
-    x, y = (with_ndim(term, 0).value for term in terms[:2])
+    x, y, *z = (with_ndim(term, 0).value for term in terms[: 2 + terms[2].is_numeric])
+    if z:
+        return [call("plt.gca().text", x, y, *z, label(terms[3]), *keywords(terms[4:]))]
     if not (terms[0].is_one and terms[2].type in ("text", "list")):
         raise Refused("this form of text")
     return [call("plt.text", x, y, label(terms[2]), *keywords(terms[3:]))]

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import NamedTuple
 
-from nntoolbox.matlab.emit.code import NOT, Code, call, quoted
+from nntoolbox.matlab.emit.code import COMPARE, Code, call, quoted
 from nntoolbox.matlab.syntax import tree
 from nntoolbox.matlab.syntax.tree import Name, Node, as_call, literal_words
 from nntoolbox.porter.plain import plots, toolbox
@@ -227,14 +227,14 @@ def given_test(w: Context, node: Node) -> Term | None:
             position = k - (sign in ("<", ">="))
             if sign[0] in "<>" and 0 <= position < len(names) and "varargin" not in names:
                 test = "is None" if sign[0] == "<" else "is not None"
-                return Term(Code(f"{w.program.spelt(names[position])} {test}", NOT + 1), "bool")
+                return Term(Code(f"{w.program.spelt(names[position])} {test}", COMPARE), "bool")
     return None
 
 
 def _exist(w: Context, node: Node, nodes: list[Node], seen: Seen) -> Term | None:
     words, function = literal_words(nodes) or [""], w.scope.function
     if function and words[0] in function.parameters:
-        return Term(Code(f"{w.program.spelt(words[0])} is not None", NOT + 1), "bool")
+        return Term(Code(f"{w.program.spelt(words[0])} is not None", COMPARE), "bool")
     if literal_words(nodes[1:]) in (["file"], ["dir"]):
         exists = Code(f"Path({w.term(nodes[0]).code}).exists()")
         is_compared = isinstance(w.program.parent[node], tree.Binary)

@@ -3,7 +3,7 @@
 from nntoolbox.matlab.emit.code import call, quoted
 from nntoolbox.matlab.graphics.styles import line_specification
 from nntoolbox.matlab.syntax import tree
-from nntoolbox.porter.plain.axes import SOLID, label, plot, solid_axes
+from nntoolbox.porter.plain.axes import SOLID, label, plot, solid_axes, solid_plot
 from nntoolbox.porter.plain.context import Context
 from nntoolbox.porter.plain.looks import format_string, keywords
 from nntoolbox.porter.plain.operators import transposed
@@ -107,7 +107,7 @@ def _scatter(w: Context, name: str, terms: list[Term]) -> list[str]:
     ]
     if count == 2:
         return [call("plt.scatter", *codes, *options)]
-    return [*solid_axes(w), call("plt.gca().scatter", *codes, *options)]
+    return solid_plot(w, "scatter", *codes, *options)
 
 
 @plot("stem")
@@ -172,7 +172,7 @@ def _surface(w: Context, name: str, terms: list[Term]) -> list[str]:
         options = [f"levels={_levels(term)}" for term in levels]
         return [call(f"plt.{name}", x.listed, y.listed, z.value, *options)]
     grid = [x.value, y.value] if x.ndim > 1 else [f"*np.meshgrid({x.listed}, {y.listed})"]
-    return [*solid_axes(w), call("plt.gca().plot_surface", *grid, z.value, 'cmap="viridis"')]
+    return solid_plot(w, "plot_surface", *grid, z.value, 'cmap="viridis"')
 
 
 @plot("imagesc image imshow")

@@ -196,8 +196,8 @@ class Context:
             lengths = [n or 0 for n in variable.shape]
             term = term.but(f"np.empty({tuple(lengths if 0 in lengths else [0, 0])})", ndim=2)
         term = with_ndim(term, variable.ndim, variable.shape)
-        if variable.is_position:
-            return settled(moved(as_type(term, "int"), -1))
+        if variable.is_position or variable.is_count:
+            return settled(moved(as_type(term, "int"), -variable.shift))
         self.holds(variable, term)
         is_changed = variable.ndim and variable.changes
         if "bool" in (term.type, variable.type) or (is_changed and variable.type == "float"):

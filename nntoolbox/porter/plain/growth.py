@@ -5,7 +5,7 @@ from typing import Any
 
 from nntoolbox.matlab.emit.code import ATOM, Code, call
 from nntoolbox.matlab.syntax import tree
-from nntoolbox.matlab.syntax.tree import Name, Node, Statement
+from nntoolbox.matlab.syntax.tree import Name, Node, Statement, as_call
 from nntoolbox.porter.plain.context import Context, is_null
 from nntoolbox.porter.plain.program import Program, Variable
 from nntoolbox.porter.plain.subscripts import subscripts
@@ -200,10 +200,24 @@ def _limit(
             loops = (x for x in program.loops_around(node) if isinstance(x, tree.For))
             loop = next((x for x in loops if x.variable.id == name), None)
             values = loop.values if loop and name not in tree.assigned_names(loop.body) else None
-            if isinstance(values, tree.Range) and getattr(values.step, "text", "1") == "1":
-                names = {n.id for n in tree.walk(values.last) if isinstance(n, Name)}
+            if values and (last := _last_of(program, values)):
+                names = {n.id for n in tree.walk(last) if isinstance(n, Name)}
                 is_fixed = not (names & assigned or any(x.startswith("rand") for x in names))
-                return (values.last, 0) if is_fixed else None
+                return (last, 0) if is_fixed else None
+    return None
+
+
+def _last_of(program: Program, values: Node) -> Node | None:
+    """Return the n of a loop over ``a:n``, or over ``randperm(n)``."""
+    if (variable := program.variable.get(values)) and len(variable.sets) == 1:
+        order = program.value_set(variable.sets[0])[0]
+        is_near = set(program.loops_around(values)[1:]) == set(
+            program.loops_around(variable.sets[0])
+        )
+        values = order if order and is_near and as_call(order) and not variable.changes else values
+    match values:
+        case tree.Range(_, None | tree.Number("1"), last) | tree.Index(Name("randperm"), [last]):
+            return last
     return None
 
 

@@ -9,6 +9,7 @@ from nntoolbox.matlab.emit.code import Page, docstring, quoted
 from nntoolbox.matlab.syntax import tree
 from nntoolbox.matlab.syntax.sources import help_comments
 from nntoolbox.matlab.syntax.tree import Statement
+from nntoolbox.plots.canvas import chinese_fonts
 from nntoolbox.porter.plain import calls
 from nntoolbox.porter.plain.context import Decisions, copied
 from nntoolbox.porter.plain.expressions import Expressions
@@ -25,7 +26,7 @@ _ANNOTATIONS = {
     "list": "list", "structs": "list", "cell": "Cell", "struct": "Struct", "network": "Network",
     "function": "Callable",
 }  # fmt: skip
-_FONTS = '["SimHei", "PingFang SC", "Noto Sans CJK SC", "DejaVu Sans"]'
+_USUAL_FONTS = ("SimHei", "PingFang SC")  # with Chinese, on Windows and on macOS
 
 
 class Draft(NamedTuple):
@@ -62,29 +63,32 @@ def _annotation(variable: Variable) -> str:
     return name + " | None" * (variable.is_optional and name != "Any")
 
 
+def _required_count(program: Program, function: tree.Function) -> int:
+    """Count the parameters that every call gives, and that no test of ``nargin`` asks about."""
+    counts = [len(function.parameters)]
+    for node in program.order:
+        name, arguments = tree.as_call(node) or ("", [])
+        is_call = not isinstance(program.parent.get(node), tree.FunctionRef) and (
+            getattr(program.parent.get(node), "base", None) is not node
+        )
+        if name and is_call and program.function(name, node) is function:
+            counts.append(len(arguments))
+    for node in tree.walk(*function.body):
+        match node:
+            case tree.Binary(_, tree.Name("nargin"), tree.Number(text)):
+                counts.append(max(int(float(text)) - 1, 0))
+    return min(counts)
+
+
 def _header(w: Expressions, function: tree.Function, scope: Scope) -> str:
     mentioned, parameters = tree.mentioned_names(scope.body), []
-    counts = [
-        len(getattr(w.program.parent[x], "arguments", ""))
-        for x in w.program.order
-        if getattr(x, "id", "") == function.name
-        and not isinstance(w.program.parent[x], tree.FunctionRef)
-    ]
-    least = min(counts, default=0) if mentioned & {"nargin", "exist"} else len(function.parameters)
-    if "nargin" in mentioned:
-        tests = (n for n in tree.walk(*scope.body) if isinstance(n, tree.Binary))
-        limits = [
-            n.right.text
-            for n in tests
-            if getattr(n.left, "id", "") == "nargin" and isinstance(n.right, tree.Number)
-        ]
-        least = min([least, *(max(int(float(x)) - 1, 0) for x in limits)])
+    required = _required_count(w.program, function)
     for k, variable in enumerate(calls.parameters_of(w, function)):
         name = f"_{k}" if variable.name == "~" else w.name(variable)
         annotation = _annotation(variable)
         if variable.name == "varargin":
             parameters.append("*varargin: Any")
-        elif k >= min([least, *counts]):
+        elif k >= required:
             parameters.append(f"{name}: {annotation.removesuffix(' | None')} | None = None")
         else:
             parameters.append(f"{name}: {annotation}")
@@ -170,7 +174,8 @@ def _assembled(writer: Statements, functions: Page, release: str | None) -> Draf
     if any(
         max(line.partition("  #")[0]) >= "\u2e80" for line in text.split("\n") if "plt." in line
     ):
-        settings.append(f'plt.rcParams["font.sans-serif"] = {_FONTS}')
+        fonts = dict.fromkeys([*chinese_fonts()[:1], *_USUAL_FONTS, "DejaVu Sans"])
+        settings.append(f'plt.rcParams["font.sans-serif"] = [{", ".join(map(quoted, fonts))}]')
     helpers = [source for name, source in LOCAL_FUNCTIONS.items() if name in names]
     names |= _free_names("\n".join([*helpers, *settings, *endings]))
     for line in (line for name, line in IMPORTS.items() if name in names):

@@ -15,6 +15,7 @@ from nntoolbox.porter.plain.terms import (
 )
 from nntoolbox.porter.plain.texts import words_of
 
+_TAKE_HANDLES = ("set", "legend", "figure", "saveas", "print", "close", "exportgraphics")
 # Commands whose arguments are only words: the Python for each, or nothing if none is needed.
 _WORDS = {
     "hold": {"": "", "on": "", "off": "", "all": ""},
@@ -43,21 +44,13 @@ def command(w: Context, name: str, nodes: list[Node]) -> list[str]:
     terms, drawing = [w.term(x) for x in nodes], drawing_of(w)
     words = " ".join(words_of(term) or "?" for term in terms).lower()
     if words in _WORDS.get(name, {}):
-        is_idle = name == "close" and not any(
-            w.program.order[s] < w.program.order[w.statement] or w.program.loops_around(w.statement)
-            for s in w.trace.drawing
-            if s in w.program.order and name_of(s) != "close"
-        )
+        is_idle = name == "close" and not _may_have_drawn(w)
         return [] if is_idle else [code for code in [_WORDS[name][words]] if code]
     is_diagram = name == "view" and terms[0].type == "network"
     if name not in PLOTS and not toolbox.is_toolbox(name):
         raise Refused(name)
     lines: list[str] = []
-    if (
-        terms
-        and terms[0].type == "graphic"
-        and name not in ("set", "legend", "figure", "saveas", "print", "close", "exportgraphics")
-    ):
+    if terms and terms[0].type == "graphic" and name not in _TAKE_HANDLES:
         lines += [call("plt.sca", axes) for axes in [terms.pop(0).code] if axes != "plt.gca()"]
     if drawing.erased and name not in ("figure", "subplot", "close", "plotpc"):
         lines.append("plt.clf()" if "toolbox" in drawing.erased else "plt.cla()")
@@ -73,6 +66,11 @@ def command(w: Context, name: str, nodes: list[Node]) -> list[str]:
 
         return [*lines, *numbered, toolbox.called(name, terms, 0)]
     return lines + PLOTS[name](w, name, terms)
+
+
+def _may_have_drawn(w: Context) -> bool:
+    drawing = (s for s in w.trace.drawing if s in w.program.order and name_of(s) != "close")
+    return any(w.program.may_follow(w.statement, earlier) for earlier in drawing)
 
 
 def handle_of(w: Context, name: str, nodes: list[Node]) -> Term:

@@ -153,7 +153,7 @@ class _Mending:
                     self.decisions.kept.pop(statement, None)
                 return False
             verdict = judged(run.script, run.outcome, outcome, self.positions)
-            if verdict or verdict.faults[0].message.startswith("Nothing"):
+            if verdict or verdict.faults[0].subject == "nothing":
                 continue
             failed = draft.owners[outcome.failed_line - 1] if outcome.failed_line else None
             self.failed |= {failed} if failed else set()

@@ -15,12 +15,14 @@ from nntoolbox.porter.plain.helpers import IMPORTS, LOCAL_FUNCTIONS
 from nntoolbox.porter.plain.seen import Seen
 from nntoolbox.porter.plain.terms import COLUMN, MATRIX, NUMERIC, ROW, layout_of
 from nntoolbox.porter.plain.tracing import Trace, prefixes
+from nntoolbox.porter.plain.unparsing import unparsed
 from nntoolbox.porter.scopes import Scope
 
 _DYNAMIC = {"eval", "evalc", "evalin", "assignin", "who", "whos", "ans", "inputname", "varargout"}
 _RESERVED = {*keyword.kwlist, *dir(builtins), *IMPORTS, *LOCAL_FUNCTIONS, "Cell", "Struct"}
 _RESERVED |= {"l", "I", "O"}  # which read as digits
 READERS = {"load", "xlsread", "readmatrix", "csvread", "dlmread", "importdata", "readtable"}
+_SIZED = {"zeros", "ones", "rand", "randn", "eye", "cell", "randperm"}
 _COUNTING = {"length", "numel", "isempty", "size", "sum", "mean"}
 
 
@@ -48,6 +50,7 @@ class Variable:
     ndim: int = 0
     shape: Shape = ()
     is_position: bool = False  # then Python's value is one less than MATLAB's
+    is_count: bool = False  # a size, which MATLAB too needs to be whole
     is_optional: bool = False  # then None stands for []
 
     @property
@@ -108,6 +111,8 @@ class Program:
             variable.ndim, variable.shape = 1 + (shape == MATRIX), shape
         if variable.type == "struct" and any(map(self._is_subscripted, variable.changes)):
             variable.type = "structs"
+        is_one_int = (variable.type, variable.ndim, len(variable.sets)) == ("int", 0, 1)
+        variable.is_count = is_one_int and any(map(self._must_be_whole, variable.reads))
         is_single = not variable.ndim and variable.type not in ("list", "cell", "structs", "other")
         variable.is_optional = is_single and bool(seen.kind and seen.kind.or_empty)
 
@@ -132,6 +137,15 @@ class Program:
         """Return the user's function that a name means where a node is."""
         source = self._by_file.get(self.statement_of(node).place.file)
         return (source.functions.get(name) if source else None) or self._mains.get(name)
+
+    def like(self, node: Node) -> Node:
+        """For a node that never ran, return one that did and that reads the same part."""
+        if self.trace.seen[node].kind or self.trace.seen[node].is_list:
+            return node
+        variable = self.variable.get(tree.root(node))
+        others = (x for name in getattr(variable, "reads", ()) for x in self.ancestors(name))
+        ran = (x for x in others if type(x) is type(node) and self.trace.seen[x].kind)
+        return next((x for x in ran if unparsed(x) == unparsed(node)), node)
 
     def is_from_file(self, node: Node) -> bool:
         """Whether this is a variable that ``load`` gave as a struct."""
@@ -272,6 +286,12 @@ class Program:
             case tree.Assign(targets, value):
                 return value, targets.index(target)
         return getattr(statement, "values", None), 0
+
+    def _must_be_whole(self, name: Name) -> bool:
+        above = self.parent[name]
+        is_sure = not any(isinstance(x, tree.Branch) for x in self.ancestors(name))
+        is_loop = isinstance(self.parent[self.variable[name].sets[0]], tree.For)
+        return is_sure and not is_loop and (as_call(above) or [""])[0] in _SIZED
 
     def _is_subscripted(self, name: Name) -> bool:
         return isinstance(above := self.parent[name], tree.Index) and above.base is name

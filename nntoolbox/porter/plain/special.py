@@ -124,6 +124,19 @@ def _random(w: Context, name: str, arguments: list[Term], seen: Seen) -> Term:
     return drawn.then(".ravel()", wide=drawn.code) if like.ndim == 1 else drawn
 
 
+@form("unifrnd normrnd")
+def _scaled_random(w: Context, name: str, arguments: list[Term], seen: Seen) -> Term:
+    a, b, *sizes = arguments
+    if not (a.is_one and b.is_one):
+        raise Refused(f"this form of {name}")
+    drawn = _random(w, "rand" if name == "unifrnd" else "randn", sizes, seen)
+    if a.constant == 0:
+        return drawn if b.constant == 1 else binary("*", b, drawn, Seen())
+    a = w.reusable(a, "low")
+    spread = binary("-", b, a, Seen()) if name == "unifrnd" else b
+    return binary("+", a, binary("*", spread, drawn, Seen()), Seen())
+
+
 @form("reshape")
 def _reshape(w: Context, _: str, arguments: list[Term], seen: Seen) -> Term:
     x, (lengths, like) = numeric(arguments[0]), _lengths(w, arguments[1:], seen)

@@ -79,7 +79,8 @@ def _subscript(w: Context, node: Node) -> Subscript:
     if isinstance(node, tree.Colon):
         return Subscript(":", 1, is_slice=True)
     term = w.term(node)
-    if (tree.as_call(node) or [""])[0] == "find" and len(found := tree.as_call(node)[1]) == 1:  # type: ignore[index]
+    name, found = tree.as_call(node) or ("", [])
+    if name == "find" and len(found) == 1:  # the mask itself will do
         mask = w.term(found[0]) if w.is_pure(term.code) else term
         term = mask if (mask.type, mask.ndim) == ("bool", 1) and not term.is_one else term
     if term.span and isinstance(node, tree.Range):
@@ -109,7 +110,7 @@ def along_vector(base: Term, found: list[Subscript]) -> list[Subscript]:
     return [along] if across.is_slice or not across.ndim else found
 
 
-def key_of(found: list[Subscript]) -> str:
+def key_of(found: list[Subscript], as_rows: bool = True) -> str:
     """Write subscripts that pick every combination of their positions, as MATLAB's do."""
     arrays = [s for s in found if s.ndim and not s.is_slice]
     if any(s.ndim > 1 for s in found) or (
@@ -117,7 +118,8 @@ def key_of(found: list[Subscript]) -> str:
     ):
         raise Refused("these subscripts")
     if len(arrays) < 2:
-        return ", ".join(s.code for s in found)
+        is_row = len(found) == 2 and found[1].code == ":" != found[0].code
+        return found[0].code if is_row and as_rows else ", ".join(s.code for s in found)
     if len(arrays) < len(found):
         raise Refused("these subscripts")
     return call("np.ix_", *(s.code for s in found))
@@ -175,7 +177,7 @@ def place_in(w: Context, base: Term, nodes: list[Node]) -> Subscript:
         return found[0]
     if base.type != "cell":
         raise Refused("these subscripts")
-    return Subscript(key_of(found), max(s.ndim for s in found), is_slice=True)
+    return Subscript(key_of(found, as_rows=False), max(s.ndim for s in found), is_slice=True)
 
 
 def part_of_sequence(w: Context, base: Term, node: tree.Index) -> Term:
@@ -199,6 +201,7 @@ def part_of_sequence(w: Context, base: Term, node: tree.Index) -> Term:
 
 def content(w: Context, code: str, node: Node, base: Term, shift: int = 0) -> Term:
     """Return what a struct or a cell holds."""
+    node = w.program.like(node)
     if w.trace.seen[node].is_list:
         raise Refused("a list of values")
     if base.seen.holds_text and w.trace.seen[node].kind is None:

@@ -180,6 +180,10 @@ zscore      | v         | ({0} - np.mean({0})) / np.std({0}, ddof=1) -> float sa
 zscore      | m         | ({0} - {0}.mean(axis=0)) / {0}.std(axis=0, ddof=1) -> float same
             |           | {0}.mean(axis=0) -> float row
             |           | {0}.std(axis=0, ddof=1) -> float row
+normalize   | v         | ({0} - np.mean({0})) / np.std({0}, ddof=1) -> float same
+normalize   | m         | ({0} - {0}.mean(axis=0)) / {0}.std(axis=0, ddof=1) -> float same
+normalize   | a 'range' | ({0} - {0}.min(axis=0)) / np.ptp({0}, axis=0) -> float same
+rescale     | a         | ({0} - np.min({0})) / np.ptp({0}) -> float same
 confusionmat | v v       | confusion_matrix({0}, {1}) -> int matrix
 factorial   | n         | math.factorial({0}) -> int scalar
 xor         | e e       | np.logical_xor({0}, {1}) -> bool each
