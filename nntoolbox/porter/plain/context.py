@@ -148,6 +148,9 @@ class Context:
         term = (
             as_matlab(term) if "containers go to MATLAB" in self.facts or term.items == () else term
         )
+        owners = map(self.program.variable.get, getattr(self.statement, "targets", ()))
+        if term.type == "int" and term.items and term.ndim and any(v and v.changes for v in owners):
+            term = as_type(term, "float")  # a fraction may be put in it later
         changed = (v for v in term.shares if v != BORROWED and self._changes_later(v))
         return copied(term).value if any(changed) else term.value
 

@@ -68,7 +68,7 @@ def appended(program: Program, statement: tree.Assign) -> list[Node]:
     """Return the a and b of ``x = [x, a, b]``."""
     [target, *others] = statement.targets
     is_whole = isinstance(target, Name) and not others
-    parts = tree.appended_parts(target, statement.value) if is_whole else []  # type: ignore[arg-type]
+    parts = tree.appended_parts(target, statement.value) if is_whole else []
     return parts[1:] if parts and program.variable[parts[0]] is program.variable[target] else []
 
 

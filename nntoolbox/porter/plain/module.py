@@ -4,7 +4,6 @@ import ast
 import itertools
 from typing import NamedTuple
 
-from nntoolbox import exports
 from nntoolbox.matlab.emit.code import Page, docstring, quoted
 from nntoolbox.matlab.syntax import tree
 from nntoolbox.matlab.syntax.sources import help_comments
@@ -18,6 +17,7 @@ from nntoolbox.porter.plain.program import Program, Unportable, Variable, source
 from nntoolbox.porter.plain.statements import Statements
 from nntoolbox.porter.plain.terms import NUMERIC
 from nntoolbox.porter.plain.tidying import wrapped_text
+from nntoolbox.porter.plain.toolbox import EXPORTED
 from nntoolbox.porter.scopes import Scope
 
 _MOST_ATTEMPTS = 40
@@ -180,7 +180,7 @@ def _assembled(writer: Statements, functions: Page, release: str | None) -> Draf
     names |= _free_names("\n".join([*helpers, *settings, *endings]))
     for line in (line for name, line in IMPORTS.items() if name in names):
         page.add(line)
-    if exported := sorted(names.intersection(exports.__all__)):
+    if exported := sorted(names & EXPORTED):
         page.add(f"from nntoolbox import {', '.join(exported)}")
     page.space(1)
     for line in settings:

@@ -7,6 +7,7 @@ from nntoolbox.matlab.emit.code import Code, call
 from nntoolbox.porter.plain.terms import Refused, Term, as_index, with_ndim
 from nntoolbox.porter.plain.texts import words_of
 
+EXPORTED = frozenset(vars(exports)["__all__"])
 # These read a 1-D array as one sample or as a list, so a row must be 2-D for them.
 _NEED_ROWS = """vec2ind softmax compet radbasn dist negdist mandist boxdist linkdist dotprod
     normprod normr normc plotvec hintonw tonndata learnp learnwh"""
@@ -22,7 +23,7 @@ _USUAL_COUNTS |= {"fixunknowns": 2, "removerows": 2}
 
 
 def is_toolbox(name: str) -> bool:
-    return name in exports.__all__ and name[0].islower() and name != "release"
+    return name in EXPORTED and name[0].islower() and name != "release"
 
 
 def argument(name: str, term: Term) -> str:
