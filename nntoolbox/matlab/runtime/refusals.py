@@ -56,7 +56,7 @@ _LACKING = """eigs svds spdiags sprand convn fft2 ifft2 fftn logm sqrtm schur qz
     slice open edit publish primes factor rat rats legendre ellipke betainc gammainc erfcinv psi
     residue deconv cplxpair unwrap detrend smoothdata movmedian movstd filloutliers rmoutliers
     movmax movmin movsum cumtrapz iqr mad tinv corrcov missing qqplot de2bi bi2de bounds square
-    sawtooth strjust relu lagmatrix onehotencode plotmatrix boxchart trimmean geomean heaviside
+    sawtooth strjust relu lagmatrix onehotencode boxchart trimmean geomean heaviside
     discretize polyconf"""
 _REASONS = {name: reason for reason, names in REFUSED.items() for name in names.split()}
 
