@@ -1,26 +1,14 @@
 """Keeping trials from changing the user's files."""
 
-import functools
-import os
 import shutil
-import sys
 import tempfile
-from collections.abc import Iterator
-from contextlib import contextmanager
-from contextvars import ContextVar
+from contextlib import AbstractContextManager
 from pathlib import Path
-from typing import Any
 
 from nntoolbox.errors import TooBigError
+from nntoolbox.files.write_guard import guarding
 
 _MOST_BYTES, _MOST_FILES = 200 * 2**20, 5000
-_WRITING = os.O_WRONLY | os.O_RDWR | os.O_CREAT | os.O_TRUNC
-# Python's audit events that change files, with the arguments that name what changes.
-_CHANGES = {
-    **dict.fromkeys(["open", "os.remove", "os.mkdir", "os.rmdir", "os.chmod"], slice(1)),
-    **dict.fromkeys(["os.truncate", "os.utime", "shutil.rmtree"], slice(1)),
-    **dict.fromkeys(["os.rename", "shutil.move"], slice(2)),
-}
 
 
 class WriteRefused(BaseException):
@@ -54,17 +42,12 @@ class Scratch:
         self.folder = Path(self._temporary.name).resolve() / (self.original.name or "root")
         _copy(self.original, self.folder)
 
-    @contextmanager
-    def guarding(self) -> Iterator[None]:
+    def guarding(self) -> AbstractContextManager[None]:
         """Inside a block, let only the copy be changed."""
-        _install_hook()
-        token = _guarded.set(self)
-        try:
-            yield
-        finally:
-            _guarded.reset(token)
+        return guarding(self._note_change)
 
-    def note_change(self, path: Path) -> None:
+    def _note_change(self, event: str, name: str) -> None:
+        path = Path(name).resolve()
         if not (self.is_copy and path.is_relative_to(self.folder)):
             raise WriteRefused(path.parent)
         self._changed.add(path)
@@ -89,21 +72,3 @@ def _copy(source: Path, target: Path) -> None:
         shutil.copytree(source, target, ignore_dangling_symlinks=True)
     else:
         shutil.copy2(source, target)
-
-
-_guarded: ContextVar[Scratch | None] = ContextVar("guarded", default=None)
-
-
-def _audit(event: str, arguments: tuple[Any, ...]) -> None:
-    if event not in _CHANGES or not (scratch := _guarded.get()):
-        return
-    if event == "open" and not arguments[2] & _WRITING:
-        return
-    for name in arguments[_CHANGES[event]]:
-        if not isinstance(name, int) and "__pycache__" not in os.fsdecode(name):
-            scratch.note_change(Path(os.fsdecode(name)).resolve())
-
-
-@functools.cache
-def _install_hook() -> None:
-    sys.addaudithook(_audit)

@@ -22,7 +22,8 @@ def cause(error: BaseException) -> str:
     if isinstance(error, ToolboxError):
         return str(error)
     if isinstance(error, NameError):  # a ported script's variable is Python's own
-        return f"Unrecognized function or variable {str(error).split(chr(39))[1].rstrip('_')!r}."
+        name = str(error).split("'")[1]  # an unbound local has no error.name
+        return f"Unrecognized function or variable {name.rstrip('_')!r}."
     if isinstance(error, AttributeError) and isinstance(error.obj, Value):
         return f"A {class_of(error.obj)} array has no fields, so it has no {error.name!r}."
     if isinstance(error, TypeError) and "'Struct'" in str(error) and "operand" in str(error):

@@ -1,29 +1,19 @@
-"""A copy of a folder to run code in, so that the user's own files stay as they are.
-
-This guards against what a script does in good faith. It is no sandbox for hostile code.
-"""
+"""A copy of a folder to run code in, so that the user's own files stay as they are."""
 
 import contextlib
-import functools
 import os
 import shutil
 import sys
 import tempfile
 from collections.abc import Iterator
-from contextvars import ContextVar
 from pathlib import Path
-from typing import Any
 from unittest import mock
 
 from nntoolbox.errors import FileError
+from nntoolbox.files.write_guard import guarding
 
 _MOST_BYTES, _MOST_ENTRIES = 200_000_000, 2000  # the rest is linked, so it can only be read
 _NEVER_COPIED = {".git", "__pycache__", ".venv", "node_modules"}
-_WRITING = os.O_WRONLY | os.O_RDWR
-# Python's audit events that change a file, with how many of their arguments are such files.
-_CHANGES = {"open": 1, "os.remove": 1, "os.rmdir": 1, "os.mkdir": 1, "os.truncate": 1}
-_CHANGES |= {"os.chmod": 1, "os.utime": 1, "shutil.rmtree": 1, "os.rename": 2}
-_guarded: ContextVar["Scratch | None"] = ContextVar("guarded", default=None)
 
 
 class Scratch:
@@ -88,44 +78,28 @@ class Scratch:
         path = Path(name).absolute()
         acts_on_link = event in ("os.remove", "os.rename")
         path = path.parent.resolve() / path.name if acts_on_link else path.resolve()
-        is_harmless = name == os.devnull or (event == "os.mkdir" and path.is_dir())
+        is_harmless = event == "os.mkdir" and path.is_dir()
         if not (is_harmless or path.is_relative_to(self.root)):
             self.refused.append(str(path))
             raise PermissionError(f"'{path}' is outside the scratch copy")
 
 
-def _audit(event: str, arguments: tuple[Any, ...]) -> None:
-    if event in _CHANGES and (scratch := _guarded.get()):
-        if event == "open" and not arguments[2] & _WRITING:
-            return
-        for name in arguments[: _CHANGES[event]]:
-            if not isinstance(name, int):
-                scratch.vet(event, os.fsdecode(name))
-
-
-@functools.cache
-def _install_guard() -> None:
-    import matplotlib.font_manager  # noqa: F401 - it writes its cache on first use
-
-    sys.addaudithook(_audit)
-
-
 @contextlib.contextmanager
 def scratch_copy(*folders: Path) -> Iterator[Scratch]:
     """Work in a copy of the first folder. An attempt to change any other file is an error."""
-    _install_guard()
+    import matplotlib.font_manager  # noqa: F401 - it writes its cache on first use
+
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as name:
         scratch = Scratch(Path(name).resolve(), sorted(set(folders)))
-        token = _guarded.set(scratch)
         try:
             with (
+                guarding(scratch.vet),
                 contextlib.chdir(scratch.place_of(folders[0])),
                 mock.patch.object(tempfile, "tempdir", str(scratch.root)),
                 mock.patch.object(sys, "dont_write_bytecode", True),
             ):
                 yield scratch
         finally:
-            _guarded.reset(token)
             if scratch.refused:  # even if the code caught the error, or failed by it
                 raise FileError(
                     f"The code would change '{scratch.refused[0]}', which is outside the scratch "
