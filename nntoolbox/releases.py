@@ -231,13 +231,13 @@ def spans() -> dict[str, tuple[str, str]]:
     return dict(zip(["R14", *_CHANGES], zip(["R12", *_CHANGES], [*before, TODAY])))
 
 
-class _InUse:
+class _ReleaseInUse:
     row = named(TODAY)
 
 
 def current() -> Release:
     """Return the release in use."""
-    return owned(_InUse).row
+    return owned(_ReleaseInUse).row
 
 
 class release:
@@ -268,7 +268,7 @@ class release:
             fresh = streams.Stream(row.generator)
             if streams.current().just_seeded and streams.current().seeds != fresh.seeds:
                 warn("release() restarts the random stream. Set the seed after it, not before.")
-            owned(_InUse).row = row
+            owned(_ReleaseInUse).row = row
             streams.use(fresh)
         self.name = current().name
 
@@ -276,7 +276,7 @@ class release:
         return self
 
     def __exit__(self, *_: object) -> None:
-        owned(_InUse).row, stream = self._before
+        owned(_ReleaseInUse).row, stream = self._before
         streams.use(stream)
 
     def __repr__(self) -> str:

@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 
 from nntoolbox.arrays import Array, Indices
-from nntoolbox.engine.graph import Graph, Node, Tap
+from nntoolbox.engine.graph import Graph, LayerNode, Tap
 from nntoolbox.engine.tape import Pure, Tape, assign, copying
 from nntoolbox.functions.transfer import PURELIN, TransferFunction
 
@@ -14,7 +14,7 @@ from nntoolbox.functions.transfer import PURELIN, TransferFunction
 class Stage:
     """The buffers of one layer: ``A = f(N)``, with N made from the weights W and sources Z."""
 
-    def __init__(self, node: Node, weights: Array, width: int) -> None:
+    def __init__(self, node: LayerNode, weights: Array, width: int) -> None:
         self.node = node
         self.W = node.block(weights).T
         self.Z = np.ones((node.columns, width))  # the bias keeps its row of ones

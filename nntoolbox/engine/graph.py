@@ -42,7 +42,7 @@ class Link(NamedTuple):
     function: Weighting
 
 
-class Node(NamedTuple):
+class LayerNode(NamedTuple):
     """One layer."""
 
     size: int
@@ -90,7 +90,7 @@ class Readout(NamedTuple):
 class Graph:
     """Layers, the outputs taken from them, and the positions of the weights that may learn."""
 
-    nodes: tuple[Node, ...]
+    nodes: tuple[LayerNode, ...]
     readouts: tuple[Readout, ...]
     learnable: Indices | slice = field(default_factory=lambda: slice(None))
     truncated: bool = False  # derivatives take delayed layer outputs as constants

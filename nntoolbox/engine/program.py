@@ -188,7 +188,7 @@ class CallTable:
         self.step_limit = min(self.step_limit, other.step_limit)
 
 
-class Program:
+class CompiledTable:
     """A finished table, ready to run."""
 
     def __init__(self, table: CallTable) -> None:

@@ -122,7 +122,7 @@ class Routine:
     @np.errstate(all="ignore")
     def _compile(self) -> None:
         """Replace each stretch of calls that can be traced by one program."""
-        from nntoolbox.engine.program import CallTable, Program
+        from nntoolbox.engine.program import CallTable, CompiledTable
         from nntoolbox.engine.tracing import trace
 
         step, has_steps = np.zeros(1, np.int64), any(type(x) is AtStep for x in self.tape)
@@ -135,7 +135,7 @@ class Routine:
                 parts.append(table or call)
 
         def call_of(table: CallTable) -> Callable[..., object]:
-            program = Program(table)
+            program = CompiledTable(table)
             if len(parts) == 1:
                 self._native_loop = program.repeat
             return AtStep(program.run_step) if has_steps else program.run

@@ -20,7 +20,7 @@ from nntoolbox.engine.program import (
     Address,
     Axis,
     CallTable,
-    Program,
+    CompiledTable,
     StridedLoop,
     argmax_loop,
     ufunc_loop,
@@ -303,7 +303,7 @@ def _agree(theirs: Callable[..., Any], ours: Callable[..., Any], layouts: Any, _
     memory, table = np.empty((len(layouts), span)), CallTable(np.zeros(1, np.int64))
     arrays = [as_strided(memory[first], shape, strides) for shape, strides, first in layouts]
     result = ours(*(Traced(table, x) for x in arrays)).array
-    program, trials = Program(table), math.ceil(_TRIAL_NUMBERS / result.size)
+    program, trials = CompiledTable(table), math.ceil(_TRIAL_NUMBERS / result.size)
     numbers = np.sin(np.arange(memory.size + trials) ** 1.5)  # numpy.random is slow to import
     for trial in range(trials):
         memory.ravel()[:] = numbers[trial : trial + memory.size]

@@ -11,7 +11,7 @@ import numpy as np
 
 from nntoolbox.arrays import Array, Indices
 from nntoolbox.dialect import element, worded
-from nntoolbox.engine.graph import Graph, Link, Node, Readout, Tap
+from nntoolbox.engine.graph import Graph, LayerNode, Link, Readout, Tap
 from nntoolbox.engine.memory import require_memory
 from nntoolbox.errors import SettingError
 from nntoolbox.functions.topology import DISTANCES, TOPOLOGIES
@@ -291,7 +291,7 @@ class Design(Immutable):
     def graph(self) -> Graph:
         """The design as the engine takes it. This raises if the network cannot run yet."""
         self.require_complete()
-        nodes: list[Node] = []
+        nodes: list[LayerNode] = []
         for i in range(len(self.layers)):
             nodes.append(self._node(i, sum(node.size * node.columns for node in nodes)))
         readouts = [Readout(i, port.size, port.readout) for i, port in self.output_ports.items()]
@@ -320,7 +320,7 @@ class Design(Immutable):
                     f"Layer {i + 1} has no neurons. Set net.{element('layers', i + 1)}.size."
                 )
 
-    def _node(self, i: int, start: int) -> Node:
+    def _node(self, i: int, start: int) -> LayerNode:
         layer, has_bias = self.layers[i], Place(i, BIAS) in self.weights
         links, end = [], int(has_bias)
         for place in self.places_into(i)[has_bias:]:
@@ -330,4 +330,4 @@ class Design(Immutable):
                 end += size
             links.append(Link(slice(first, end), taps, WEIGHTINGS[weight.weightFcn]))
         functions = NET_INPUTS[layer.netInputFcn], TRANSFERS[layer.transferFcn]
-        return Node(layer.size, end, start, has_bias, tuple(links), *functions)
+        return LayerNode(layer.size, end, start, has_bias, tuple(links), *functions)

@@ -162,14 +162,14 @@ def _worker_id() -> int | None:
     return os.getpid() if multiprocessing and multiprocessing.parent_process() else None
 
 
-class _InUse:
+class _StreamInUse:
     stream: Stream | None = None  # made late, since importing numpy.random takes time
     worker: int | None = None  # the one that chose the stream
 
 
 def current() -> Stream:
     """Return the stream in use. A worker process that has not chosen one gets its own."""
-    in_use, worker = owned(_InUse), _worker_id()
+    in_use, worker = owned(_StreamInUse), _worker_id()
     if in_use.stream is None or in_use.worker != worker:
         in_use.stream, in_use.worker = Stream("twister", fresh_seed() if worker else 0), worker
     return in_use.stream
@@ -177,7 +177,7 @@ def current() -> Stream:
 
 def use(stream: Stream) -> None:
     """Draw from `stream` from now on."""
-    in_use = owned(_InUse)
+    in_use = owned(_StreamInUse)
     in_use.stream, in_use.worker = stream, _worker_id()
 
 

@@ -9,7 +9,8 @@ import numpy as np
 from nntoolbox.arrays import Array
 from nntoolbox.errors import DataError, suggestion, warn
 from nntoolbox.files.source import FileName
-from nntoolbox.files.tables.readers import SUMMARY_LABEL, read_columns
+from nntoolbox.files.tables.data_warnings import SUMMARY_LABEL
+from nntoolbox.files.tables.readers import read_columns
 from nntoolbox.files.tables.settings import TableReading
 from nntoolbox.study.tables import one_line
 

@@ -8,8 +8,9 @@ import numpy as np
 from nntoolbox.cells import Cell
 from nntoolbox.fields import Struct
 from nntoolbox.files.source import Source
+from nntoolbox.files.tables.data_warnings import warn_of_lost_numbers
 from nntoolbox.files.tables.grid import MISSING, NUMBER, TEXT, Grid, count
-from nntoolbox.files.tables.readers import as_text, open_grid, trim_to_numbers, warn_of_lost_numbers
+from nntoolbox.files.tables.readers import as_text, open_grid, trim_to_numbers
 from nntoolbox.files.tables.settings import Reading
 from nntoolbox.files.tables.workbook import Workbook
 from nntoolbox.files.text import decode

@@ -10,6 +10,7 @@ from nntoolbox.arrays import Array
 from nntoolbox.cells import Cell
 from nntoolbox.errors import CallError, SettingError, warn
 from nntoolbox.files.source import FileName, Source
+from nntoolbox.files.tables.data_warnings import warn_of_lost_numbers, warn_of_text
 from nntoolbox.files.tables.delimited import text_grid
 from nntoolbox.files.tables.grid import (
     EMPTY,
@@ -29,10 +30,6 @@ from nntoolbox.files.tables.workbook import EXTENSIONS, Workbook
 from nntoolbox.files.text import decode
 
 TEXT_EXTENSIONS = (".txt", ".csv", ".dat")
-_ALMOST_A_NUMBER = re.compile(r"(?!\d+\.\d\d?\.\d+$)\W{0,3}\d[\d.,' ]*[^\d\s]{0,3}")  # but no date
-SUMMARY_LABEL = re.compile(
-    r"(grand )?totals?|sum|average|mean|toplam|ortalama|jumlah|合计|总计|平均值?", re.IGNORECASE
-)
 
 
 def xlsread(filename: FileName, sheet: Any = None, range: Any = None, *, nargout: int = 1) -> Any:
@@ -143,7 +140,7 @@ class HeadedColumns(NamedTuple):
         return bool((kinds == TEXT).sum() > (kinds == NUMBER).sum())
 
     def numbers(self, j: int) -> Array:
-        _warn_of_text(self.data[:, j : j + 1])
+        warn_of_text(self.data[:, j : j + 1])
         return self.data.numbers[:, j].copy()
 
     def texts(self, j: int) -> list[str]:
@@ -346,42 +343,6 @@ def _check_numbers(data: Grid, context: Grid) -> None:
         if (text := grid.kinds == TEXT).any():
             raise grid.error(f"found no numbers, only text: {grid.first(text)}.{grid.advice}")
     raise data.error(f"found no numbers in the sheet or range.{data.advice}")
-
-
-def warn_of_lost_numbers(data: Grid) -> None:
-    """Point out NaNs and rows that the user is unlikely to expect."""
-    _warn_of_text(data)
-    warn_of_summary(data)
-    empty = ~data.kinds[:, 0].astype(bool) if data.kinds.size else np.zeros(0, bool)
-    empty[empty] = ~data.kinds[empty].any(axis=1)
-    if empty.any():
-        warn(
-            f"'{data.name}' has {empty.sum()} empty row(s) among its data, the first at row "
-            f"{data.rows[empty.argmax()] + 1}. They are read as NaN, as in MATLAB."
-        )
-
-
-def _warn_of_text(data: Grid) -> None:
-    if not (text := data.kinds == TEXT).any():
-        return
-    doubtful = {word for word in set(data.words[text]) if _ALMOST_A_NUMBER.fullmatch(word.strip())}
-    if doubtful:
-        text[text] = [word in doubtful for word in data.words[text]]
-        warn(
-            f"'{data.name}' has {text.sum()} cell(s) of text that look like numbers, such as "
-            f"{data.first(text)}. They are not read as numbers."
-        )
-
-
-def warn_of_summary(data: Grid) -> None:
-    """Point out a last row such as "Total", for a reader that keeps it."""
-    last_row = data[-1:, :]
-    for label in last_row.words[last_row.kinds == TEXT][:1]:
-        if SUMMARY_LABEL.fullmatch(label.strip(" :：")):
-            warn(
-                f"'{last_row.name}' ends with a row labelled {label!r}, which is read as data, as "
-                f"in MATLAB. To leave it out, give a range that ends at row {last_row.rows[0]}."
-            )
 
 
 def _is_one_cell(reference: Any) -> bool:

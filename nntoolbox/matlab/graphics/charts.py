@@ -42,10 +42,15 @@ def groups_of(labels: Any) -> tuple[Data, list[str]]:
     return vector(codes), lines_of(names)
 
 
+def _optional(data: Sequence[Any], position: int) -> Data | None:
+    """Return the numbers at a position, unless they are left out or ``[]``."""
+    return floats(data[position]) if position < len(data) and nd(data[position]).size else None
+
+
 def _scatter(axes: Graphic, arguments: Sequence[Any], count: int) -> list[Graphic]:
     data, words, style, pairs = read_call(arguments, count, count + 2, "filled")
     points = numbers_of(axes, data[:count])
-    areas, shades = [*(floats(x) if nd(x).size else None for x in data[count:]), None, None][:2]
+    areas, shades = _optional(data, count), _optional(data, count + 1)
     if "color" in style:
         shades = floats(rgb(style.pop("color")))
     if all(map(is_vector, points)) or len({table.shape for table in points}) == 1:
@@ -57,7 +62,7 @@ def _scatter(axes: Graphic, arguments: Sequence[Any], count: int) -> list[Graphi
         raise MatlabError("A scatter plot needs one positive size, or one for each point.")
     if shades is not None and shades.size != length and shades.shape not in ((1, 3), (length, 3)):
         raise MatlabError("A scatter plot needs one colour, or a number or colour for each point.")
-    filled = ["MarkerFaceColor", "flat", "MarkerEdgeColor", "none"] * len(words)
+    filled = ["MarkerFaceColor", "flat", "MarkerEdgeColor", "none"] if "filled" in words else []
     pairs, values = [*as_pairs(style), *filled, *pairs], {"sizedata": areas, "cdata": shades}
     return [
         add_plot(axes, "scatter", pairs, **dict(zip(["xdata", "ydata", "zdata"], each)), **values)
@@ -128,7 +133,7 @@ def spy(axes: Graphic, matrix: Any, *look: Any) -> None:
     height, width = nd(matrix).shape
     side = prepared(axes, "YDir", "reverse", "XLim", [0, width + 1], "YLim", [0, height + 1])
     configured(side, ["DataAspectRatio", [1, 1, 1], "XLabel", f"nz = {len(rows)}"])
-    pairs = [*as_pairs(style), *["MarkerSize"] * len(sizes), *sizes, *pairs]
+    pairs = [*as_pairs(style), *(["MarkerSize", *sizes] if sizes else []), *pairs]
     add_plot(side, "line", pairs, xdata=columns, ydata=rows, linestyle="none", marker=".")
 
 
@@ -177,8 +182,6 @@ def _polygons(axes: Graphic, arguments: Sequence[Any]) -> list[Graphic]:
         raise MatlabError("A polygon takes x and y, perhaps z, and a colour.")
     if not data:
         return [add_plot(axes, "patch", pairs, xdata=[], ydata=[], facecolor=[0, 0, 0])]
-    if len(data) < 2:
-        raise MatlabError("A polygon needs the x and the y of its corners.")
     shades = None if style or len(data) == 2 else floats(data.pop())
     series = list(series_of(*numbers_of(axes, data)))
     looks: list[list[Any]] = [["FaceColor", style.get("color", "k")]] * len(series)

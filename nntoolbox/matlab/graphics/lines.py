@@ -98,7 +98,7 @@ def stairs(axes: Graphic, *arguments: Any) -> list[Graphic]:
 
 def _stems(axes: Graphic, arguments: tuple[Any, ...], count: int) -> list[Graphic]:
     data, words, style, pairs = read_call(arguments, 1, count, "filled")
-    filled = ["MarkerFaceColor", "auto"] * len(words)
+    filled = ["MarkerFaceColor", "auto"] if "filled" in words else []
     if count == 3 and len(data) == 1:
         data = [*np.indices(floats(data[0]).shape)[::-1] + 1.0, *data]
     data = [*map(vector, data)] if count == 3 else data
@@ -160,7 +160,7 @@ def _sampled(functions: list[Any], limits: Any) -> list[Data]:
         raise MatlabError("The interval of a function's plot must be [low high].")
     along = np.linspace(ends[0], ends[1], _POINTS_PER_CURVE)
     values = [np.array([number(callable_of(f)(x)) for x in along.tolist()]) for f in functions]
-    return [along, *values][-2:]
+    return values if len(values) == 2 else [along, *values]
 
 
 @axes_command()
@@ -215,7 +215,7 @@ def errorbar(axes: Graphic, *arguments: Any) -> list[Graphic]:
 
 def _rules(axes: Graphic, letter: str, values: Any, rest: tuple[Any, ...]) -> list[Graphic]:
     style = line_specification(text(rest[0])) if rest and is_text(rest[0]) else None
-    pairs, labels = rest[style is not None :], []
+    pairs, labels = rest if style is None else rest[1:], []
     if style is not None and len(pairs) % 2:
         labels, pairs = lines_of(pairs[0]), pairs[1:]
     places = vector(coordinates(axes.ruler(letter), not_text(values)))

@@ -6,6 +6,7 @@ from typing import Any, Literal
 import numpy as np
 
 from nntoolbox.errors import UnsupportedError
+from nntoolbox.matlab.library.conversions import vector
 from nntoolbox.matlab.library.dimensions import along, gathered
 from nntoolbox.matlab.library.shortcuts import of_norm
 from nntoolbox.matlab.runtime.registry import builtin
@@ -74,7 +75,7 @@ def norm(x: Any, kind: Text = 2) -> Any:
     """The p-norm of a vector, or the 1, 2, Inf or 'fro' norm of a matrix."""
     order = _norm_order("norm", kind)
     if order == "fro":
-        return _lengths(flat(floats(x)), 2, 0)
+        return _lengths(vector(x), 2, 0)
     data = _matrix(x, "norm")
     if is_vector(data) or not data.size:
         return _lengths(flat(data), order, 0)

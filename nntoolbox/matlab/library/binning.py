@@ -6,6 +6,7 @@ from typing import Any, Literal
 import numpy as np
 
 from nntoolbox.errors import TooBigError
+from nntoolbox.matlab.library.conversions import vector
 from nntoolbox.matlab.library.dimensions import along, is_given, on_lines
 from nntoolbox.matlab.runtime.registry import builtin
 from nntoolbox.matlab.runtime.session import callable_of
@@ -35,7 +36,7 @@ def _bin_of(data: Data, edges: Data) -> Data:
 
 
 def _edges(given: Any) -> Data:
-    edges = flat(floats(given))
+    edges = vector(given)
     if not edges.size or not (edges[1:] >= edges[:-1]).all():
         raise MatlabError("The edges of bins must be in rising order.")
     return edges
@@ -218,7 +219,7 @@ def accumarray(
     used, groups, counts = np.unique(positions, return_inverse=True, return_counts=True)
     if combine is None or kind_of(combine) == "f" or not used.size:
         results = np.zeros(len(used), floats(values).dtype)
-        np.add.at(results, groups, flat(floats(amounts)))
+        np.add.at(results, groups, vector(amounts))
     else:
         call = callable_of(combine)
         parts = np.split(amounts[groups.argsort(kind="stable"), np.newaxis], counts.cumsum()[:-1])

@@ -6,12 +6,17 @@ import numpy as np
 
 from nntoolbox.matlab.values.arithmetic import narrowed
 from nntoolbox.matlab.values.array import fields_of
-from nntoolbox.matlab.values.dtypes import Data, common_dtype, flat, floats, nd
+from nntoolbox.matlab.values.dtypes import Data, common_dtype, flat, floats, nd, num
 
 
 def vector(x: Any) -> Data:
     """Return numbers of any shape in floating point, in one dimension."""
     return flat(floats(x))
+
+
+def comparable(x: Any) -> Data:
+    """As `num`, but logicals stay logical, as they do in a largest or a least element."""
+    return nd(x) if nd(x).dtype == bool else num(x)
 
 
 def field_values(struct: Any) -> dict[str, Any]:

@@ -4,12 +4,13 @@ from typing import Any, Literal
 
 import numpy as np
 
+from nntoolbox.matlab.library.conversions import comparable, vector
 from nntoolbox.matlab.library.dimensions import Missing, along, filled, gathered, omits, on_lines
 from nntoolbox.matlab.library.integers import saturated
 from nntoolbox.matlab.library.shortcuts import of_cumsum
 from nntoolbox.matlab.runtime.registry import builtin
 from nntoolbox.matlab.values.arithmetic import elementwise, narrowed
-from nntoolbox.matlab.values.dtypes import Data, MatlabError, flat, floats, is_vector, nd, num
+from nntoolbox.matlab.values.dtypes import Data, MatlabError, floats, is_vector, nd, num
 from nntoolbox.options import Numbers, Word
 
 Direction = Word[Literal["forward", "reverse"]]
@@ -53,7 +54,7 @@ def cumprod(
 def _ordered(x: Any) -> Data:
     if nd(x).dtype.kind == "c":
         raise MatlabError("cummax and cummin are supported only for real numbers.")
-    return nd(x) if nd(x).dtype == bool else num(x)
+    return comparable(x)
 
 
 @builtin()
@@ -96,7 +97,7 @@ def diff(x: Any, order: int = 1, dimension: Numbers = None) -> Data:
 
 def _coordinates(function: str, spacing: Any, count: int) -> Data:
     """Return a column of places, given as such or as the step between them."""
-    given = flat(floats(spacing))[:, np.newaxis]
+    given = vector(spacing)[:, np.newaxis]
     if given.size not in (1, count):
         raise MatlabError(f"{function} needs one spacing or {count} places, but got {given.size}.")
     return given

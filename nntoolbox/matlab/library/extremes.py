@@ -4,17 +4,14 @@ from typing import Any
 
 import numpy as np
 
+from nntoolbox.matlab.library.conversions import comparable
 from nntoolbox.matlab.library.dimensions import Missing, gathered, is_given, omits
 from nntoolbox.matlab.library.shortcuts import of_extreme
 from nntoolbox.matlab.library.sorting import Comparison, sort_keys
 from nntoolbox.matlab.runtime.registry import builtin
 from nntoolbox.matlab.values.arithmetic import elementwise, expanded, narrowed
-from nntoolbox.matlab.values.dtypes import Data, MatlabError, cast, common_dtype, nd, num
+from nntoolbox.matlab.values.dtypes import Data, MatlabError, cast, common_dtype, nd
 from nntoolbox.options import Numbers, Word
-
-
-def _values(x: Any) -> Data:
-    return nd(x) if nd(x).dtype == bool else num(x)
 
 
 def _best(pick: Any, data: Data, axis: int, missing: str | None, method: str) -> Data:
@@ -27,17 +24,19 @@ def _best(pick: Any, data: Data, axis: int, missing: str | None, method: str) ->
     return is_best.argmax(axis, keepdims=True)
 
 
+def _as_integers(x: Data, integers: Data) -> Data:
+    """Give `x` the class of `integers`. A NaN takes their value, since as 0 it might win."""
+    if x.dtype == integers.dtype:
+        return x
+    return expanded(lambda x, y: np.where(np.isnan(x), y, cast(x, y.dtype)), x, integers)
+
+
 def _of_two(pick: Any, a: Data, b: Data, missing: str | None, method: str) -> Data:
     if a.dtype != b.dtype and a.dtype.kind in "iu" and b.dtype.kind in "iu":
         raise MatlabError("Integers of two classes cannot be compared.")
     dtype = common_dtype([a.dtype, b.dtype])
-    if dtype.kind in "iu":  # a NaN must lose before it becomes 0
-        a, b = (
-            x
-            if x.dtype == dtype
-            else expanded(lambda x, y: np.where(x != x, y, cast(x, dtype)), x, y)
-            for x, y in ((a, b), (b, a))
-        )
+    if dtype.kind in "iu":
+        a, b = (a, _as_integers(b, a)) if a.dtype == dtype else (_as_integers(a, b), b)
     pairs = np.array(expanded(np.broadcast_arrays, cast(a, dtype), cast(b, dtype)))
     if method == "auto" and dtype.kind != "c" and not missing:
         return pick(*pairs).astype(dtype)
@@ -56,11 +55,11 @@ def _extreme(
     method: str | None,
     nargout: int,
 ) -> Any:
-    values, reduces = _values(x), dimensions is not None or all_ or linear
+    values, reduces = comparable(x), dimensions is not None or all_ or linear
     if is_given(other) or not (other is None or reduces or missing or method):
         if reduces or nargout > 1:
             raise MatlabError("Comparing two arrays takes no dimension, and gives one output.")
-        return _of_two(pick, values, _values(other), missing, method or "auto")
+        return _of_two(pick, values, comparable(other), missing, method or "auto")
     if values.shape == (0, 0):
         return values, np.zeros((0, 0))
     data, axis = gathered(values, dimensions, all_)

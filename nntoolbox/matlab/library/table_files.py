@@ -10,8 +10,9 @@ import numpy as np
 from nntoolbox import files
 from nntoolbox.errors import FileError, UnsupportedError
 from nntoolbox.files.source import Source
+from nntoolbox.files.tables.data_warnings import warn_of_summary
 from nntoolbox.files.tables.grid import EMPTY, MISSING, NUMBER
-from nntoolbox.files.tables.readers import HeadedColumns, read_cells, read_columns, warn_of_summary
+from nntoolbox.files.tables.readers import HeadedColumns, read_cells, read_columns
 from nntoolbox.files.tables.settings import Reading, TableReading
 from nntoolbox.files.tables.workbook import EXTENSIONS, Workbook
 from nntoolbox.files.workspace import holds_variables

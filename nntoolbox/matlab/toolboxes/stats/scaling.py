@@ -115,7 +115,7 @@ def normalize(x: Any, *arguments: Text, DataVariables: Any = None) -> tuple[Any,
     'medianiqr'. The other outputs are the centres and the scales.
     """
     dimension = arguments[0] if arguments and not is_text(arguments[0]) else None
-    methods = _methods(arguments[dimension is not None :])
+    methods = _methods(arguments if dimension is None else arguments[1:])
     if not isinstance(x, Table) and DataVariables is None:
         return _normalized(real("normalize", x), dimension, methods)
     if dimension is not None:
