@@ -197,7 +197,10 @@ def test_a_shortcut_gives_what_the_general_call_gives(name):
             results = (outcome(call, arguments, nargout) for call in (quick, quick.__wrapped__))
             for got, wanted in zip(*results, strict=True):
                 assert (got.dtype, got.shape) == (wanted.dtype, wanted.shape), arguments
-                np.testing.assert_allclose(got * 1, wanted * 1, 1e-14, err_msg=str(arguments))
+                if got.dtype.kind == "V":
+                    assert FUNCTIONS["isequaln"].call(held(got), held(wanted)), arguments
+                else:
+                    np.testing.assert_allclose(got * 1, wanted * 1, 1e-14, err_msg=str(arguments))
 
 
 def test_inv_warns_of_a_nearly_singular_matrix(run, capsys):
