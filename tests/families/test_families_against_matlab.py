@@ -12,7 +12,9 @@ from nntoolbox import *
 def saved(reference):
     """Read a file with SciPy alone, so that nothing of ours stands between."""
     folder = reference / "matlab-files"
-    return lambda name: loadmat(folder / name, squeeze_me=True, struct_as_record=False)
+    return lambda name: loadmat(
+        folder / name, squeeze_me=True, struct_as_record=False, spmatrix=False
+    )
 
 
 def test_the_339_epochs_of_narx_from_the_seed(reference):
