@@ -5,7 +5,7 @@ import re
 from typing import Any, NamedTuple
 
 from nntoolbox.errors import ToolboxError
-from nntoolbox.matlab.runtime.registry import FUNCTIONS
+from nntoolbox.matlab.registry import FUNCTIONS
 from nntoolbox.matlab.runtime.session import Session
 from nntoolbox.matlab.values.array import field, own
 from nntoolbox.matlab.values.bases import Opaque, Value

@@ -16,7 +16,8 @@ from nntoolbox.errors import ToolboxError, import_extra
 from nntoolbox.interactive.completion import completions
 from nntoolbox.matlab.graphics.figures import Figures
 from nntoolbox.matlab.library.helping import help_text
-from nntoolbox.matlab.runtime.session import ScriptStopped, Session, is_function
+from nntoolbox.matlab.runtime.lookup import is_function
+from nntoolbox.matlab.runtime.session import ScriptStopped, Session
 from nntoolbox.matlab.syntax.spacing import open_blocks
 
 import_extra("ipykernel", "notebook")

@@ -11,6 +11,7 @@ from typing import Any
 from nntoolbox.matlab.emit.spelling import HELPERS, matlab_name, python_name
 from nntoolbox.matlab.library.operators import divisor, either
 from nntoolbox.matlab.library.workspace import load_into, load_variables
+from nntoolbox.matlab.registry import FUNCTIONS
 from nntoolbox.matlab.runtime.arguments import check_arguments, declared
 from nntoolbox.matlab.runtime.classes import class_method, classdef, inherited
 from nntoolbox.matlab.runtime.failures import ScriptError
@@ -31,7 +32,6 @@ from nntoolbox.matlab.runtime.python_variables import (
     function,
     variables,
 )
-from nntoolbox.matlab.runtime.registry import FUNCTIONS
 from nntoolbox.matlab.runtime.session import Session
 from nntoolbox.matlab.runtime.statements import (
     answer,

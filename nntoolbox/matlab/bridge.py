@@ -11,16 +11,8 @@ from nntoolbox.cells import Cell
 from nntoolbox.files.mat.structs import as_stored, revived
 from nntoolbox.files.mat.values import StructArray
 from nntoolbox.matlab.values.array import EMPTY, cell_of, fields_of, held, struct_of, wrap
-from nntoolbox.matlab.values.dtypes import (
-    INT64,
-    Opaque,
-    Value,
-    char_rows,
-    flat,
-    nd,
-    objects,
-    rows_of,
-)
+from nntoolbox.matlab.values.bases import Opaque, Value
+from nntoolbox.matlab.values.dtypes import INT64, char_rows, flat, nd, objects, rows_of
 from nntoolbox.matlab.values.handles import handle
 from nntoolbox.matlab.values.joining import joined
 

@@ -9,7 +9,8 @@ from collections.abc import Callable, Sequence
 from itertools import zip_longest
 from typing import Any, NamedTuple
 
-from nntoolbox.matlab.values.dtypes import Opaque, class_of, nd, shape_of
+from nntoolbox.matlab.values.bases import Opaque
+from nntoolbox.matlab.values.dtypes import class_of, nd, shape_of
 
 Shape = tuple[Any, ...]
 Agree = Callable[[Any, Any], Any]  # given two lengths that must be equal, returns that length

@@ -13,7 +13,7 @@ from nntoolbox.matlab.emit.expressions import (
     exact_integer,
 )
 from nntoolbox.matlab.emit.forms import SCALARS, Form
-from nntoolbox.matlab.runtime.registry import Gives
+from nntoolbox.matlab.registry import Gives
 from nntoolbox.matlab.syntax import tree
 from nntoolbox.matlab.syntax.tree import Name, Node, as_call, literal_words, root, walk
 from nntoolbox.matlab.values.names import to_attribute

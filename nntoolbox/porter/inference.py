@@ -6,7 +6,7 @@ Knowing more gives plainer code: ``range`` for a loop, ``*`` for ``.*`` with a n
 from collections.abc import Callable, Iterator
 
 from nntoolbox.matlab.emit.forms import COUNT_BITS, INDEXABLE, SCALARS, Form, Forms, elementwise
-from nntoolbox.matlab.runtime.registry import Gives
+from nntoolbox.matlab.registry import Gives
 from nntoolbox.matlab.syntax import tree
 from nntoolbox.matlab.syntax.tree import Name, Node, as_call, root, walk
 from nntoolbox.porter.lifetimes import separate

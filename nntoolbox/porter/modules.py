@@ -7,8 +7,8 @@ from nntoolbox.matlab.emit.code import Page, docstring
 from nntoolbox.matlab.emit.modules import Module, Translation
 from nntoolbox.matlab.emit.spelling import defined_name, python_name
 from nntoolbox.matlab.emit.statements import Statements
+from nntoolbox.matlab.registry import FUNCTIONS, Gives
 from nntoolbox.matlab.runtime.refusals import nearest_name, refusal
-from nntoolbox.matlab.runtime.registry import FUNCTIONS, Gives
 from nntoolbox.matlab.syntax import tree
 from nntoolbox.matlab.syntax.sources import Source, help_comments
 from nntoolbox.matlab.syntax.tree import Function, Name, Place, Statement

@@ -7,8 +7,8 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from nntoolbox.errors import ToolboxError
+from nntoolbox.matlab.registry import FUNCTIONS, is_method
 from nntoolbox.matlab.runtime.path import SearchPath, with_subfolders
-from nntoolbox.matlab.runtime.registry import FUNCTIONS, is_method
 from nntoolbox.matlab.syntax import tree
 from nntoolbox.matlab.syntax.sources import Source, source_text
 from nntoolbox.matlab.syntax.tree import Name, Node, Text, as_call, walk

@@ -11,7 +11,7 @@ from functools import partial
 from typing import NamedTuple
 
 from nntoolbox import streams
-from nntoolbox.matlab.runtime.registry import FUNCTIONS
+from nntoolbox.matlab.registry import FUNCTIONS
 from nntoolbox.matlab.runtime.session import ScriptStopped
 from nntoolbox.matlab.runtime.workspace import set_variable
 from nntoolbox.matlab.syntax import tree

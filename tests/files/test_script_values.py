@@ -21,7 +21,8 @@ from nntoolbox.matlab.library.storage import read_variables, save_workspace
 from nntoolbox.matlab.library.table_class import Table
 from nntoolbox.matlab.runtime.session import Session
 from nntoolbox.matlab.values.array import held
-from nntoolbox.matlab.values.dtypes import STRING, Opaque, class_of, nd, record, shape_of, texts
+from nntoolbox.matlab.values.bases import Opaque
+from nntoolbox.matlab.values.dtypes import STRING, class_of, nd, record, shape_of, texts
 from nntoolbox.streams.stream import GENERATORS, Stream
 
 with warnings.catch_warnings(action="ignore"):  # it sets a deprecated option of pandas

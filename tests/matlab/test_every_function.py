@@ -17,7 +17,7 @@ import pytest
 import nntoolbox
 from nntoolbox.errors import ToolboxError
 from nntoolbox.matlab import Session
-from nntoolbox.matlab.runtime.registry import FUNCTIONS, builtin
+from nntoolbox.matlab.registry import FUNCTIONS, builtin
 from nntoolbox.matlab.toolboxes.nnet.positions import to_toolbox
 from nntoolbox.matlab.values.array import contents, own
 from nntoolbox.matlab.values.dtypes import nd, num, number

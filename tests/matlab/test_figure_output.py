@@ -10,7 +10,7 @@ from PIL import Image
 
 from nntoolbox.errors import ToolboxError
 from nntoolbox.matlab.graphics.figures import Figures
-from nntoolbox.matlab.runtime.registry import FUNCTIONS
+from nntoolbox.matlab.registry import FUNCTIONS
 from nntoolbox.state import State, owned
 
 
@@ -140,7 +140,7 @@ def test_windows_follow_the_figures(figures, monkeypatch):
 
 def test_recording_does_not_import_matplotlib():
     program = (
-        "import sys; from nntoolbox.matlab.runtime.registry import FUNCTIONS as F; len(F); "
+        "import sys; from nntoolbox.matlab.registry import FUNCTIONS as F; len(F); "
         "F['plot'].call([1, 2]); F['legend'].call('a'); assert 'matplotlib' not in sys.modules"
     )
     assert subprocess.run([sys.executable, "-c", program]).returncode == 0

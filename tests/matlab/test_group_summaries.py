@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from nntoolbox.errors import ToolboxError
+from nntoolbox.matlab.registry import FUNCTIONS
 from nntoolbox.matlab.runtime import refusals
-from nntoolbox.matlab.runtime.registry import FUNCTIONS
 
 SETUP = """
     near = @(a, b) isequal(size(a), size(b)) && all(abs(a(:) - b(:)) < 1e-3);

@@ -8,7 +8,8 @@ import pytest
 from nntoolbox.matlab import kinds
 from nntoolbox.matlab.kinds import Kind
 from nntoolbox.matlab.values import arithmetic, subscripts
-from nntoolbox.matlab.values.dtypes import MatlabError, nd
+from nntoolbox.matlab.values.bases import MatlabError
+from nntoolbox.matlab.values.dtypes import nd
 
 SHAPES = [(1, 1), (1, 3), (3, 1), (3, 3), (2, 3), (1, 1, 3), (2, 3, 2)]
 

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from nntoolbox.errors import ToolboxError
-from nntoolbox.matlab.runtime.registry import FUNCTIONS
+from nntoolbox.matlab.registry import FUNCTIONS
 from nntoolbox.matlab.values.array import Scalar, held
 from nntoolbox.matlab.values.dtypes import class_of, nd
 

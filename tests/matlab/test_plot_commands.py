@@ -7,7 +7,7 @@ from matplotlib.figure import Figure
 from nntoolbox.matlab.graphics.access import coordinates
 from nntoolbox.matlab.graphics.figures import Figures
 from nntoolbox.matlab.graphics.objects import Root
-from nntoolbox.matlab.values.dtypes import Opaque
+from nntoolbox.matlab.values.bases import Opaque
 from nntoolbox.porter import ScriptError
 
 

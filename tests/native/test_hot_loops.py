@@ -17,7 +17,8 @@ from nntoolbox.cli import main
 from nntoolbox.matlab import Session
 from nntoolbox.matlab.native.hot import WorkCount
 from nntoolbox.matlab.runtime.failures import ScriptError
-from nntoolbox.matlab.values.dtypes import Opaque, nd
+from nntoolbox.matlab.values.bases import Opaque
+from nntoolbox.matlab.values.dtypes import nd
 
 pytest.importorskip("llvmlite")
 

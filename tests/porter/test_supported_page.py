@@ -1,6 +1,6 @@
 """The index of the functions for scripts is current. Run this file to write it again."""
 
-from nntoolbox.matlab.runtime.registry import FUNCTIONS, INDEX
+from nntoolbox.matlab.registry import FUNCTIONS, INDEX
 
 
 def test_the_index_of_functions_is_current():

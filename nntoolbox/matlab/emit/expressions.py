@@ -30,7 +30,7 @@ from nntoolbox.matlab.emit.forms import (
     Forms,
     is_logical,
 )
-from nntoolbox.matlab.runtime.registry import FUNCTIONS
+from nntoolbox.matlab.registry import FUNCTIONS
 from nntoolbox.matlab.syntax import tree
 from nntoolbox.matlab.syntax.tree import Name, Node, Place, as_call, root
 from nntoolbox.matlab.values.names import to_attribute

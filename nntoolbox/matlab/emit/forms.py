@@ -6,7 +6,7 @@ raise, and no ``array(...)`` around a value that is one already.
 
 from enum import Enum, auto
 
-from nntoolbox.matlab.runtime.registry import FUNCTIONS, Gives
+from nntoolbox.matlab.registry import FUNCTIONS, Gives
 from nntoolbox.matlab.syntax import tree
 from nntoolbox.matlab.syntax.tree import Name, Node, as_call
 

@@ -13,7 +13,7 @@ from nntoolbox.matlab.emit.forms import Forms
 from nntoolbox.matlab.emit.scopes import Resolver
 from nntoolbox.matlab.emit.spelling import HELPERS, defined_name, python_name
 from nntoolbox.matlab.emit.statements import Statements
-from nntoolbox.matlab.runtime.registry import FUNCTIONS
+from nntoolbox.matlab.registry import FUNCTIONS
 from nntoolbox.matlab.syntax import tree
 from nntoolbox.matlab.syntax.sources import Source, help_comments
 from nntoolbox.matlab.syntax.tree import Function, Place, Statement

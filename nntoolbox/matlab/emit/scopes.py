@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 
-from nntoolbox.matlab.runtime.registry import FUNCTIONS
+from nntoolbox.matlab.registry import FUNCTIONS
 from nntoolbox.matlab.syntax import tree
 from nntoolbox.matlab.syntax.parsing import parse_expression
 from nntoolbox.matlab.syntax.tree import Name, Node, Statement, as_call, literal_words, walk

@@ -2,7 +2,7 @@
 
 import keyword
 
-from nntoolbox.matlab.runtime.registry import FUNCTIONS
+from nntoolbox.matlab.registry import FUNCTIONS
 
 # What `nntoolbox.matlab` exports besides MATLAB's functions.
 HELPERS = frozenset(

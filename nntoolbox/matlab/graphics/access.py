@@ -14,17 +14,8 @@ from nntoolbox.matlab.library.categories import Categorical
 from nntoolbox.matlab.library.conversions import field_values
 from nntoolbox.matlab.values import nested_assignment
 from nntoolbox.matlab.values.array import EMPTY, Matrix, Scalar, array, cell_of, own
-from nntoolbox.matlab.values.dtypes import (
-    Data,
-    MatlabError,
-    class_of,
-    flat,
-    floats,
-    is_text,
-    kind_of,
-    nd,
-    text,
-)
+from nntoolbox.matlab.values.bases import MatlabError
+from nntoolbox.matlab.values.dtypes import Data, class_of, flat, floats, is_text, kind_of, nd, text
 
 # Setting the first of each row by hand undoes the rest.
 _OVERRIDES = {

@@ -22,16 +22,8 @@ from nntoolbox.matlab.graphics.rulers import formatted
 from nntoolbox.matlab.library.categories import categorical
 from nntoolbox.matlab.library.conversions import vector
 from nntoolbox.matlab.values.array import cell_of
-from nntoolbox.matlab.values.dtypes import (
-    Data,
-    MatlabError,
-    floats,
-    is_vector,
-    kind_of,
-    nd,
-    number,
-    shape_of,
-)
+from nntoolbox.matlab.values.bases import MatlabError
+from nntoolbox.matlab.values.dtypes import Data, floats, is_vector, kind_of, nd, number, shape_of
 
 _MOST_PARETO_BARS = 10
 # The six faces of a cube, by the corners (x, y, z) of each.

@@ -24,16 +24,8 @@ from nntoolbox.matlab.graphics.recording import (
 from nntoolbox.matlab.graphics.styles import line_specification
 from nntoolbox.matlab.library.categories import grp2idx
 from nntoolbox.matlab.library.conversions import vector
-from nntoolbox.matlab.values.dtypes import (
-    Data,
-    MatlabError,
-    floats,
-    is_text,
-    is_vector,
-    kind_of,
-    nd,
-    text,
-)
+from nntoolbox.matlab.values.bases import MatlabError
+from nntoolbox.matlab.values.dtypes import Data, floats, is_text, is_vector, kind_of, nd, text
 
 
 def groups_of(labels: Any) -> tuple[Data, list[str]]:

@@ -10,9 +10,10 @@ from nntoolbox.matlab.graphics.objects import Graphic
 from nntoolbox.matlab.graphics.schema import COLOUR_ORDER, has_property
 from nntoolbox.matlab.graphics.settings import setting
 from nntoolbox.matlab.graphics.styles import named_colours
-from nntoolbox.matlab.runtime.registry import FUNCTIONS, Gives, builtin
+from nntoolbox.matlab.registry import FUNCTIONS, Gives, builtin
 from nntoolbox.matlab.values.array import cell_of
-from nntoolbox.matlab.values.dtypes import Data, MatlabError, is_text, kind_of, number, text
+from nntoolbox.matlab.values.bases import MatlabError
+from nntoolbox.matlab.values.dtypes import Data, is_text, kind_of, number, text
 from nntoolbox.options import choose
 
 _MAPS = "parula jet turbo hsv hot cool spring summer autumn winter gray bone copper pink sky lines"

@@ -10,9 +10,10 @@ import numpy as np
 
 from nntoolbox.matlab.graphics.figures import Figures
 from nntoolbox.matlab.graphics.objects import AXES_KINDS, Graphic, Root
-from nntoolbox.matlab.runtime.registry import Gives, builtin
+from nntoolbox.matlab.registry import Gives, builtin
 from nntoolbox.matlab.values.array import spread
-from nntoolbox.matlab.values.dtypes import Data, MatlabError, flat, is_text, kind_of, nd, text
+from nntoolbox.matlab.values.bases import MatlabError
+from nntoolbox.matlab.values.dtypes import Data, flat, is_text, kind_of, nd, text
 from nntoolbox.matlab.values.handles import Function
 from nntoolbox.state import owned
 

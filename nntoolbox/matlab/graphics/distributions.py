@@ -21,18 +21,10 @@ from nntoolbox.matlab.graphics.styles import line_specification
 from nntoolbox.matlab.library.categories import Categorical
 from nntoolbox.matlab.library.conversions import vector
 from nntoolbox.matlab.library.dimensions import is_given
-from nntoolbox.matlab.runtime.registry import Gives, builtin
+from nntoolbox.matlab.registry import Gives, builtin
 from nntoolbox.matlab.values.array import cell_of
-from nntoolbox.matlab.values.dtypes import (
-    Data,
-    MatlabError,
-    floats,
-    is_text,
-    is_vector,
-    nd,
-    shape_of,
-    whole,
-)
+from nntoolbox.matlab.values.bases import MatlabError
+from nntoolbox.matlab.values.dtypes import Data, floats, is_text, is_vector, nd, shape_of, whole
 from nntoolbox.options import Numbers
 
 _NOTCH = 1.57  # times the box's height over the root of the count: a 5% test of two medians

@@ -10,9 +10,10 @@ from nntoolbox.matlab.graphics.schema import KINDS
 from nntoolbox.matlab.library.conversions import field_values
 from nntoolbox.matlab.library.folders import path_of
 from nntoolbox.matlab.library.storage import read_variables, save_workspace
-from nntoolbox.matlab.runtime.registry import FUNCTIONS, Gives, builtin
+from nntoolbox.matlab.registry import FUNCTIONS, Gives, builtin
 from nntoolbox.matlab.values.array import cell_of, struct_of
-from nntoolbox.matlab.values.dtypes import MatlabError, flat, is_text, nd, number, text
+from nntoolbox.matlab.values.bases import MatlabError
+from nntoolbox.matlab.values.dtypes import flat, is_text, nd, number, text
 from nntoolbox.options import Word
 
 _VARIABLE = "nntoolbox_figure"

@@ -11,7 +11,7 @@ from nntoolbox.errors import ToolboxError
 from nntoolbox.matlab.graphics import geometry, rendering
 from nntoolbox.matlab.graphics.objects import Graphic, Root
 from nntoolbox.matlab.graphics.pictures import picture, save_picture
-from nntoolbox.matlab.values.dtypes import MatlabError
+from nntoolbox.matlab.values.bases import MatlabError
 
 _SECONDS_BETWEEN_FRAMES = 0.25
 _SECONDS_BETWEEN_EVENTS = 0.01

@@ -10,9 +10,10 @@ from nntoolbox.matlab.graphics.access import configured
 from nntoolbox.matlab.graphics.current import current_axes, graphic_of, lookup, reset
 from nntoolbox.matlab.graphics.measures import confusion_shares
 from nntoolbox.matlab.graphics.objects import Graphic, lines_of
-from nntoolbox.matlab.runtime.registry import FUNCTIONS, Gives, builtin
+from nntoolbox.matlab.registry import FUNCTIONS, Gives, builtin
 from nntoolbox.matlab.values.array import array, cell_of
-from nntoolbox.matlab.values.dtypes import MatlabError, class_of, floats, is_text, shape_of, text
+from nntoolbox.matlab.values.bases import MatlabError
+from nntoolbox.matlab.values.dtypes import class_of, floats, is_text, shape_of, text
 from nntoolbox.options import choose
 
 

@@ -4,8 +4,9 @@ from typing import Any
 
 from nntoolbox.matlab.graphics.access import configured
 from nntoolbox.matlab.graphics.current import graphic_of, lookup, root
-from nntoolbox.matlab.runtime.registry import Gives, builtin
-from nntoolbox.matlab.values.dtypes import MatlabError, is_text, kind_of, text
+from nntoolbox.matlab.registry import Gives, builtin
+from nntoolbox.matlab.values.bases import MatlabError
+from nntoolbox.matlab.values.dtypes import is_text, kind_of, text
 from nntoolbox.options import choose
 
 NO_EFFECT = (

@@ -17,8 +17,9 @@ from nntoolbox.matlab.graphics.objects import AXES_KINDS, Graphic, lines_of
 from nntoolbox.matlab.graphics.property_types import is_numeric
 from nntoolbox.matlab.graphics.recording import add_plot, numbers_of, starts_pairs
 from nntoolbox.matlab.graphics.schema import PARTS
-from nntoolbox.matlab.runtime.registry import Gives, builtin
-from nntoolbox.matlab.values.dtypes import MatlabError, flat, is_text, kind_of, nd, text, whole
+from nntoolbox.matlab.registry import Gives, builtin
+from nntoolbox.matlab.values.bases import MatlabError
+from nntoolbox.matlab.values.dtypes import flat, is_text, kind_of, nd, text, whole
 from nntoolbox.options import choose
 
 _LABELLED = (*AXES_KINDS, "tiledlayout", "legend", "colorbar")

@@ -24,8 +24,9 @@ from nntoolbox.matlab.graphics.current import (
 from nntoolbox.matlab.graphics.geometry import corners_of, tiles_of
 from nntoolbox.matlab.graphics.objects import AXES_KINDS, Graphic
 from nntoolbox.matlab.library.conversions import vector
-from nntoolbox.matlab.runtime.registry import Gives, builtin
-from nntoolbox.matlab.values.dtypes import MatlabError, is_text, nd, text, whole
+from nntoolbox.matlab.registry import Gives, builtin
+from nntoolbox.matlab.values.bases import MatlabError
+from nntoolbox.matlab.values.dtypes import is_text, nd, text, whole
 from nntoolbox.options import Word, choose
 
 

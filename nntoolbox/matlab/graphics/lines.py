@@ -24,17 +24,10 @@ from nntoolbox.matlab.graphics.recording import (
 from nntoolbox.matlab.graphics.schema import COLOUR_ORDER
 from nntoolbox.matlab.graphics.styles import line_specification
 from nntoolbox.matlab.library.conversions import vector
-from nntoolbox.matlab.runtime.registry import Gives, builtin
-from nntoolbox.matlab.runtime.session import callable_of
-from nntoolbox.matlab.values.dtypes import (
-    Data,
-    MatlabError,
-    floats,
-    is_text,
-    kind_of,
-    number,
-    text,
-)
+from nntoolbox.matlab.registry import Gives, builtin
+from nntoolbox.matlab.runtime.lookup import callable_of
+from nntoolbox.matlab.values.bases import MatlabError
+from nntoolbox.matlab.values.dtypes import Data, floats, is_text, kind_of, number, text
 from nntoolbox.options import Numbers
 
 _POINTS_PER_CURVE = 400

@@ -7,7 +7,8 @@ import numpy as np
 
 from nntoolbox.matlab.graphics.objects import Graphic
 from nntoolbox.matlab.library.binning import edges_for, normalized, power_of_ten
-from nntoolbox.matlab.values.dtypes import Data, MatlabError
+from nntoolbox.matlab.values.bases import MatlabError
+from nntoolbox.matlab.values.dtypes import Data
 
 
 def companions(graphic: Graphic) -> list[Graphic]:

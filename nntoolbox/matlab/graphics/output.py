@@ -17,9 +17,10 @@ from nntoolbox.matlab.graphics.objects import AXES_KINDS, Graphic
 from nntoolbox.matlab.graphics.pictures import USUAL_DPI, picture, save_picture
 from nntoolbox.matlab.graphics.property_types import colour
 from nntoolbox.matlab.library.folders import changed, path_of
-from nntoolbox.matlab.runtime.registry import Gives, builtin
+from nntoolbox.matlab.registry import Gives, builtin
 from nntoolbox.matlab.values.array import EMPTY, struct_of
-from nntoolbox.matlab.values.dtypes import MatlabError, is_text, kind_of, number, text
+from nntoolbox.matlab.values.bases import MatlabError
+from nntoolbox.matlab.values.dtypes import is_text, kind_of, number, text
 from nntoolbox.options import Word, choose
 from nntoolbox.state import owned
 

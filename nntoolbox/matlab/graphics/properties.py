@@ -11,11 +11,11 @@ from nntoolbox.matlab.graphics.current import graphic_of, graphics_of, handles_o
 from nntoolbox.matlab.graphics.objects import Graphic
 from nntoolbox.matlab.library.folders import delete_files
 from nntoolbox.matlab.library.types import equal
-from nntoolbox.matlab.runtime.registry import Gives, builtin
+from nntoolbox.matlab.registry import Gives, builtin
 from nntoolbox.matlab.values.array import array, cell_of
+from nntoolbox.matlab.values.bases import MatlabError
 from nntoolbox.matlab.values.dtypes import (
     Data,
-    MatlabError,
     flat,
     floats,
     is_text,

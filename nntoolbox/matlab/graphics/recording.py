@@ -11,7 +11,8 @@ from nntoolbox.matlab.graphics.objects import Graphic
 from nntoolbox.matlab.graphics.schema import has_property
 from nntoolbox.matlab.graphics.styles import line_specification
 from nntoolbox.matlab.values.arithmetic import mismatch
-from nntoolbox.matlab.values.dtypes import Data, MatlabError, floats, is_text, is_vector, nd, text
+from nntoolbox.matlab.values.bases import MatlabError
+from nntoolbox.matlab.values.dtypes import Data, floats, is_text, is_vector, nd, text
 
 OBLIQUE = (-37.5, 30.0)  # the azimuth and elevation from which a solid plot is seen
 _CURVES = ("line", "stair", "stem", "errorbar", "quiver")

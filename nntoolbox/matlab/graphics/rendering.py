@@ -18,7 +18,8 @@ from nntoolbox.matlab.graphics import (
 from nntoolbox.matlab.graphics.objects import AXES_KINDS, Graphic
 from nntoolbox.matlab.graphics.painters import PAINTERS, SOLID_KINDS
 from nntoolbox.matlab.graphics.styles import colour, line_width
-from nntoolbox.matlab.values.dtypes import Data, MatlabError
+from nntoolbox.matlab.values.bases import MatlabError
+from nntoolbox.matlab.values.dtypes import Data
 from nntoolbox.plots.canvas import chinese_fonts
 
 _LABEL_SCALE = 1.1

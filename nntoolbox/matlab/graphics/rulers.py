@@ -10,7 +10,7 @@ import numpy as np
 from nntoolbox.matlab.graphics import lettering, measures
 from nntoolbox.matlab.graphics.objects import Graphic
 from nntoolbox.matlab.graphics.styles import colour
-from nntoolbox.matlab.runtime.registry import FUNCTIONS
+from nntoolbox.matlab.registry import FUNCTIONS
 from nntoolbox.matlab.values.array import own
 from nntoolbox.matlab.values.dtypes import Data, text
 from nntoolbox.plots import canvas

@@ -7,9 +7,10 @@ import numpy as np
 from nntoolbox.matlab.graphics.current import all_axes, current_figure
 from nntoolbox.matlab.graphics.distributions import histogram
 from nntoolbox.matlab.graphics.recording import add_lines, read_call
-from nntoolbox.matlab.runtime.registry import Gives, builtin
+from nntoolbox.matlab.registry import Gives, builtin
 from nntoolbox.matlab.values.array import held
-from nntoolbox.matlab.values.dtypes import Data, MatlabError, floats
+from nntoolbox.matlab.values.bases import MatlabError
+from nntoolbox.matlab.values.dtypes import Data, floats
 
 _MOST_COLUMNS = 20
 

@@ -28,7 +28,7 @@ from nntoolbox.matlab.graphics.property_types import (
     share,
     words,
 )
-from nntoolbox.matlab.values.dtypes import MatlabError
+from nntoolbox.matlab.values.bases import MatlabError
 
 BLACK, DARK, WHITE = [0, 0, 0], [0.15, 0.15, 0.15], [1, 1, 1]
 COLOUR_ORDER = [

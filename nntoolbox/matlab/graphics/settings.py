@@ -11,8 +11,9 @@ from nntoolbox.matlab.graphics.objects import Graphic
 from nntoolbox.matlab.graphics.recording import OBLIQUE
 from nntoolbox.matlab.graphics.rendering import is_solid, require_depth
 from nntoolbox.matlab.library.conversions import vector
-from nntoolbox.matlab.runtime.registry import FUNCTIONS, Gives, builtin
-from nntoolbox.matlab.values.dtypes import Data, MatlabError, is_text, kind_of, text
+from nntoolbox.matlab.registry import FUNCTIONS, Gives, builtin
+from nntoolbox.matlab.values.bases import MatlabError
+from nntoolbox.matlab.values.dtypes import Data, is_text, kind_of, text
 from nntoolbox.options import Text, Word, choose
 
 _LIMIT_METHODS = ["tickaligned", "tight", "padded"]

@@ -18,17 +18,10 @@ from nntoolbox.matlab.graphics.recording import (
     read_call,
 )
 from nntoolbox.matlab.library.conversions import vector
-from nntoolbox.matlab.runtime.registry import FUNCTIONS
+from nntoolbox.matlab.registry import FUNCTIONS
 from nntoolbox.matlab.values.arithmetic import mismatch
-from nntoolbox.matlab.values.dtypes import (
-    Data,
-    MatlabError,
-    floats,
-    is_text,
-    is_vector,
-    nd,
-    whole,
-)
+from nntoolbox.matlab.values.bases import MatlabError
+from nntoolbox.matlab.values.dtypes import Data, floats, is_text, is_vector, nd, whole
 
 _MESH = ("FaceColor", "w", "EdgeColor", "flat")
 _TIGHT = ("XLimitMethod", "tight", "YLimitMethod", "tight")

@@ -9,16 +9,16 @@ from nntoolbox.errors import UnsupportedError
 from nntoolbox.matlab.library.conversions import vector
 from nntoolbox.matlab.library.dimensions import along, gathered
 from nntoolbox.matlab.library.shortcuts import of_norm
-from nntoolbox.matlab.runtime.registry import builtin
+from nntoolbox.matlab.registry import builtin
 from nntoolbox.matlab.values.arithmetic import (
     elementwise,
     narrowed,
     warn_if_nearly_singular,
     warn_singular,
 )
+from nntoolbox.matlab.values.bases import MatlabError
 from nntoolbox.matlab.values.dtypes import (
     Data,
-    MatlabError,
     checked,
     flat,
     floats,

@@ -8,12 +8,12 @@ import numpy as np
 from nntoolbox.errors import TooBigError
 from nntoolbox.matlab.library.conversions import vector
 from nntoolbox.matlab.library.dimensions import along, is_given, on_lines
-from nntoolbox.matlab.runtime.registry import builtin
-from nntoolbox.matlab.runtime.session import callable_of
+from nntoolbox.matlab.registry import builtin
+from nntoolbox.matlab.runtime.lookup import callable_of
 from nntoolbox.matlab.values.array import blank, contents, held
+from nntoolbox.matlab.values.bases import MatlabError
 from nntoolbox.matlab.values.dtypes import (
     Data,
-    MatlabError,
     cast,
     checked,
     flat,

@@ -3,7 +3,7 @@
 from typing import Any, Literal
 
 from nntoolbox.errors import UnsupportedError
-from nntoolbox.matlab.runtime.registry import FUNCTIONS, Gives, builtin
+from nntoolbox.matlab.registry import FUNCTIONS, Gives, builtin
 from nntoolbox.matlab.runtime.session import current
 from nntoolbox.matlab.runtime.workspace import Frame
 from nntoolbox.matlab.values.array import struct_of

@@ -7,13 +7,13 @@ import numpy as np
 
 from nntoolbox.arrays import shape_text
 from nntoolbox.matlab.library.coded_arrays import CodedArray
-from nntoolbox.matlab.library.storable import storable
-from nntoolbox.matlab.runtime.registry import FUNCTIONS, Gives, builtin, method
+from nntoolbox.matlab.registry import FUNCTIONS, Gives, builtin, method
+from nntoolbox.matlab.storable import storable
 from nntoolbox.matlab.values.array import array, cell_of, held
+from nntoolbox.matlab.values.bases import MatlabError
 from nntoolbox.matlab.values.dtypes import (
     STRING,
     Data,
-    MatlabError,
     cast,
     char_rows,
     checked,

@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from typing import Any, Self
 
-from nntoolbox.matlab.runtime.registry import FUNCTIONS, method
+from nntoolbox.matlab.registry import FUNCTIONS, method
 from nntoolbox.matlab.values.bases import DELETE, MatlabError, Opaque, Step
 from nntoolbox.matlab.values.dtypes import class_of, shape_of
 

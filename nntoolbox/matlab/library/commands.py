@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 from nntoolbox import releases
 from nntoolbox.errors import CallError
-from nntoolbox.matlab.runtime.registry import Gives, builtin
+from nntoolbox.matlab.registry import Gives, builtin
 from nntoolbox.matlab.runtime.session import ScriptStopped
 from nntoolbox.matlab.values import display
 from nntoolbox.matlab.values.bases import MatlabError

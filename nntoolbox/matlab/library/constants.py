@@ -3,7 +3,7 @@
 import math
 from typing import Any
 
-from nntoolbox.matlab.runtime.registry import builtin
+from nntoolbox.matlab.registry import builtin
 from nntoolbox.matlab.runtime.statements import imaginary
 
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from nntoolbox.errors import UnsupportedError
 from nntoolbox.matlab.library.shortcuts import of_struct
-from nntoolbox.matlab.runtime.registry import Gives, builtin
+from nntoolbox.matlab.registry import Gives, builtin
 from nntoolbox.matlab.values.array import (
     EMPTY,
     array,
@@ -22,12 +22,11 @@ from nntoolbox.matlab.values.array import (
     held,
     own,
 )
+from nntoolbox.matlab.values.bases import MatlabError, Opaque
 from nntoolbox.matlab.values.display import show
 from nntoolbox.matlab.values.dtypes import (
     CELL,
     Data,
-    MatlabError,
-    Opaque,
     class_of,
     flat,
     is_text,

@@ -7,12 +7,12 @@ import numpy as np
 
 from nntoolbox.matlab.library.integers import IntegerClass
 from nntoolbox.matlab.library.shortcuts import of_filled, of_logical
-from nntoolbox.matlab.runtime.registry import Gives, builtin
+from nntoolbox.matlab.registry import Gives, builtin
 from nntoolbox.matlab.values.arithmetic import logical
+from nntoolbox.matlab.values.bases import MatlabError
 from nntoolbox.matlab.values.dtypes import (
     CHAR,
     Data,
-    MatlabError,
     cast,
     checked,
     common_dtype,

@@ -8,9 +8,10 @@ from nntoolbox.matlab.library.conversions import comparable, vector
 from nntoolbox.matlab.library.dimensions import Missing, along, filled, gathered, omits, on_lines
 from nntoolbox.matlab.library.integers import saturated
 from nntoolbox.matlab.library.shortcuts import of_cumsum
-from nntoolbox.matlab.runtime.registry import builtin
+from nntoolbox.matlab.registry import builtin
 from nntoolbox.matlab.values.arithmetic import elementwise, narrowed
-from nntoolbox.matlab.values.dtypes import Data, MatlabError, floats, is_vector, nd, num
+from nntoolbox.matlab.values.bases import MatlabError
+from nntoolbox.matlab.values.dtypes import Data, floats, is_vector, nd, num
 from nntoolbox.options import Numbers, Word
 
 Direction = Word[Literal["forward", "reverse"]]

@@ -9,7 +9,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from nntoolbox.errors import UnsupportedError, warn
-from nntoolbox.matlab.values.dtypes import Data, MatlabError
+from nntoolbox.matlab.values.bases import MatlabError
+from nntoolbox.matlab.values.dtypes import Data
 
 SECOND, MINUTE, HOUR, DAY = 1e3, 6e4, 3.6e6, 8.64e7
 DATENUM_OF_1970 = 719529

@@ -13,10 +13,10 @@ from nntoolbox.matlab.library.date_text import (
     parts_of,
     to_datenum,
 )
-from nntoolbox.matlab.runtime.registry import Gives, builtin
+from nntoolbox.matlab.registry import Gives, builtin
+from nntoolbox.matlab.values.bases import MatlabError
 from nntoolbox.matlab.values.dtypes import (
     Data,
-    MatlabError,
     char_rows,
     class_of,
     flat,

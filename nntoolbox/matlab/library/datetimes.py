@@ -16,10 +16,10 @@ from nntoolbox.matlab.library.time_arrays import (
     parsed_durations,
     shaped_like,
 )
-from nntoolbox.matlab.runtime.registry import FUNCTIONS, Gives, builtin
+from nntoolbox.matlab.registry import FUNCTIONS, Gives, builtin
+from nntoolbox.matlab.values.bases import MatlabError
 from nntoolbox.matlab.values.dtypes import (
     Data,
-    MatlabError,
     class_of,
     floats,
     is_text,

@@ -10,7 +10,7 @@ from typing import Any, Literal
 from nntoolbox.errors import ToolboxError
 from nntoolbox.matlab.library.commands import disp
 from nntoolbox.matlab.library.formatting import unescaped
-from nntoolbox.matlab.runtime.registry import Gives, builtin
+from nntoolbox.matlab.registry import Gives, builtin
 from nntoolbox.matlab.runtime.session import current
 from nntoolbox.matlab.values.array import EMPTY, cell_of, wrap
 from nntoolbox.matlab.values.bases import MatlabError

@@ -7,7 +7,7 @@ from nntoolbox.errors import FileError
 from nntoolbox.files.source import as_path
 from nntoolbox.matlab.library.folders import path_of
 from nntoolbox.matlab.library.open_files import OpenFile
-from nntoolbox.matlab.runtime.registry import Gives, builtin
+from nntoolbox.matlab.registry import Gives, builtin
 from nntoolbox.state import active_state, owned
 
 

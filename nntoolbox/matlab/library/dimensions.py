@@ -6,7 +6,8 @@ from typing import Any, Literal
 
 import numpy as np
 
-from nntoolbox.matlab.values.dtypes import Data, MatlabError, flat, num, padded, shape_of
+from nntoolbox.matlab.values.bases import MatlabError
+from nntoolbox.matlab.values.dtypes import Data, flat, num, padded, shape_of
 from nntoolbox.options import Word
 
 Missing = Word[Literal["includenan", "omitnan", "includemissing", "omitmissing"]]

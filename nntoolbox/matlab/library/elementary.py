@@ -8,12 +8,12 @@ import numpy as np
 
 from nntoolbox.matlab.library.operators import rdivide
 from nntoolbox.matlab.library.shortcuts import of_each, of_remainder
-from nntoolbox.matlab.runtime.registry import FUNCTIONS, Gives, builtin
+from nntoolbox.matlab.registry import FUNCTIONS, Gives, builtin
 from nntoolbox.matlab.values.arithmetic import elementwise, expanded, narrowed
 from nntoolbox.matlab.values.array import Matrix
+from nntoolbox.matlab.values.bases import MatlabError
 from nntoolbox.matlab.values.dtypes import (
     Data,
-    MatlabError,
     cast,
     common_dtype,
     floats,

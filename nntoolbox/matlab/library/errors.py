@@ -4,7 +4,7 @@ import re
 from typing import Any, Literal
 
 from nntoolbox.matlab.library.formatting import formatted
-from nntoolbox.matlab.runtime.registry import Gives, builtin
+from nntoolbox.matlab.registry import Gives, builtin
 from nntoolbox.matlab.runtime.statements import LastError
 from nntoolbox.matlab.values.array import fields_of, struct_of
 from nntoolbox.matlab.values.bases import MatlabError

@@ -8,10 +8,11 @@ from typing import Any, Literal
 from nntoolbox.errors import UnsupportedError
 from nntoolbox.files.source import find
 from nntoolbox.matlab.library.workspace import open_workspace
+from nntoolbox.matlab.registry import FUNCTIONS, Gives, builtin, without_methods
+from nntoolbox.matlab.runtime.lookup import callable_of, formula, handle_from
 from nntoolbox.matlab.runtime.objects import UserObject
 from nntoolbox.matlab.runtime.refusals import refusal
-from nntoolbox.matlab.runtime.registry import FUNCTIONS, Gives, builtin, without_methods
-from nntoolbox.matlab.runtime.session import callable_of, current, formula, handle_from
+from nntoolbox.matlab.runtime.session import current
 from nntoolbox.matlab.runtime.statements import caught
 from nntoolbox.matlab.runtime.workspace import Frame, Workspace, set_variable
 from nntoolbox.matlab.syntax.parsing import MatlabSyntaxError

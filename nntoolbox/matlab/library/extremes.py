@@ -8,9 +8,10 @@ from nntoolbox.matlab.library.conversions import comparable
 from nntoolbox.matlab.library.dimensions import Missing, gathered, is_given, omits
 from nntoolbox.matlab.library.shortcuts import of_extreme
 from nntoolbox.matlab.library.sorting import Comparison, sort_keys
-from nntoolbox.matlab.runtime.registry import builtin
+from nntoolbox.matlab.registry import builtin
 from nntoolbox.matlab.values.arithmetic import elementwise, expanded, narrowed
-from nntoolbox.matlab.values.dtypes import Data, MatlabError, cast, common_dtype, nd
+from nntoolbox.matlab.values.bases import MatlabError
+from nntoolbox.matlab.values.dtypes import Data, cast, common_dtype, nd
 from nntoolbox.options import Numbers, Word
 
 

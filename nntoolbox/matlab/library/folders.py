@@ -16,13 +16,13 @@ import numpy as np
 from nntoolbox.errors import FileError, ToolboxError, warn
 from nntoolbox.files.atomic import replacing
 from nntoolbox.files.source import as_path, locate
-from nntoolbox.matlab.runtime.registry import Gives, builtin
+from nntoolbox.matlab.registry import Gives, builtin
 from nntoolbox.matlab.runtime.session import current
 from nntoolbox.matlab.values.array import cell_of, held, struct_of
+from nntoolbox.matlab.values.bases import MatlabError
 from nntoolbox.matlab.values.dtypes import (
     STRING,
     Data,
-    MatlabError,
     char_rows,
     is_text,
     kind_of,

@@ -10,12 +10,12 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from nntoolbox.errors import UnsupportedError
-from nntoolbox.matlab.runtime.registry import Gives, builtin
+from nntoolbox.matlab.registry import Gives, builtin
 from nntoolbox.matlab.values.array import REAL, Matrix, cell_of, held
+from nntoolbox.matlab.values.bases import MatlabError
 from nntoolbox.matlab.values.dtypes import (
     STRING,
     Data,
-    MatlabError,
     char_rows,
     chars,
     checked,

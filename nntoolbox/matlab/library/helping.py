@@ -4,9 +4,10 @@ import inspect
 import re
 import textwrap
 
+from nntoolbox.matlab.registry import FUNCTIONS, Gives, builtin
+from nntoolbox.matlab.runtime.code_files import CodeFile
 from nntoolbox.matlab.runtime.refusals import refusal, unrecognized
-from nntoolbox.matlab.runtime.registry import FUNCTIONS, Gives, builtin
-from nntoolbox.matlab.runtime.session import CodeFile, current
+from nntoolbox.matlab.runtime.session import current
 from nntoolbox.matlab.syntax.sources import Source, source_text
 from nntoolbox.matlab.values.names import to_attribute
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from nntoolbox.matlab.library.conversions import field_values
-from nntoolbox.matlab.runtime.registry import builtin, method
+from nntoolbox.matlab.registry import builtin, method
 from nntoolbox.matlab.values.array import cell_of, fields_of, own, struct_of
 from nntoolbox.matlab.values.bases import MatlabError, Opaque, Step
 from nntoolbox.matlab.values.display import described

@@ -8,19 +8,10 @@ from typing import Any, Literal
 
 import numpy as np
 
-from nntoolbox.matlab.runtime.registry import builtin
+from nntoolbox.matlab.registry import builtin
 from nntoolbox.matlab.values.arithmetic import expanded
-from nntoolbox.matlab.values.dtypes import (
-    Data,
-    MatlabError,
-    cast,
-    checked,
-    common_dtype,
-    flat,
-    nd,
-    num,
-    whole,
-)
+from nntoolbox.matlab.values.bases import MatlabError
+from nntoolbox.matlab.values.dtypes import Data, cast, checked, common_dtype, flat, nd, num, whole
 
 IntegerClass = Literal["int8", "int16", "int32", "int64", "uint8", "uint16", "uint32", "uint64"]
 

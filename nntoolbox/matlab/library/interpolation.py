@@ -6,11 +6,11 @@ import numpy as np
 
 from nntoolbox.errors import UnsupportedError
 from nntoolbox.matlab.library.conversions import vector
-from nntoolbox.matlab.runtime.registry import builtin
+from nntoolbox.matlab.registry import builtin
 from nntoolbox.matlab.values.arithmetic import expanded
+from nntoolbox.matlab.values.bases import MatlabError
 from nntoolbox.matlab.values.dtypes import (
     Data,
-    MatlabError,
     checked,
     flat,
     floats,

@@ -6,20 +6,12 @@ from typing import Any
 import numpy as np
 
 from nntoolbox.matlab.library.containers import cell_data, elements_of
-from nntoolbox.matlab.runtime.registry import builtin
-from nntoolbox.matlab.runtime.session import callable_of
+from nntoolbox.matlab.registry import builtin
+from nntoolbox.matlab.runtime.lookup import callable_of
 from nntoolbox.matlab.runtime.statements import caught
 from nntoolbox.matlab.values.array import REAL, cell_of, contents, fields_of, struct_of, wrap
-from nntoolbox.matlab.values.dtypes import (
-    Data,
-    MatlabError,
-    flat,
-    is_text,
-    kind_of,
-    nd,
-    shape_of,
-    text,
-)
+from nntoolbox.matlab.values.bases import MatlabError
+from nntoolbox.matlab.values.dtypes import Data, flat, is_text, kind_of, nd, shape_of, text
 from nntoolbox.matlab.values.handles import Function, outputs_of
 from nntoolbox.matlab.values.joining import joined
 

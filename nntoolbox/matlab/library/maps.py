@@ -8,8 +8,8 @@ import numpy as np
 
 from nntoolbox.matlab.library.containers import elements_of
 from nntoolbox.matlab.library.conversions import field_values
-from nntoolbox.matlab.library.storable import identity_of, storable
-from nntoolbox.matlab.runtime.registry import FUNCTIONS, builtin, method
+from nntoolbox.matlab.registry import FUNCTIONS, builtin, method
+from nntoolbox.matlab.storable import identity_of, storable
 from nntoolbox.matlab.values.array import EMPTY, cell_of, contents, held, own, struct_of
 from nntoolbox.matlab.values.bases import DELETE, MatlabError, Opaque, PendingCall, Step
 from nntoolbox.matlab.values.display import described

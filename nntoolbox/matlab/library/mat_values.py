@@ -14,10 +14,11 @@ from nntoolbox.files.mat.stored import HANDLE, OURS, StoredObject
 from nntoolbox.files.mat.values import Unreadable
 from nntoolbox.files.mat.writing import storable as python_to_stored
 from nntoolbox.matlab.bridge import ADAPTERS, Foreign, from_python
-from nntoolbox.matlab.library.storable import class_tagged, storable, tag_of
-from nntoolbox.matlab.runtime.session import handle_from
+from nntoolbox.matlab.runtime.lookup import handle_from
+from nntoolbox.matlab.storable import class_tagged, storable, tag_of
 from nntoolbox.matlab.values.array import held, struct_of, wrap
-from nntoolbox.matlab.values.dtypes import Opaque, Value, nd, text, trimmed
+from nntoolbox.matlab.values.bases import Opaque, Value
+from nntoolbox.matlab.values.dtypes import nd, text, trimmed
 from nntoolbox.matlab.values.exceptions import MatlabException
 from nntoolbox.matlab.values.handles import handle
 

@@ -5,8 +5,9 @@ from typing import Any
 import numpy as np
 
 from nntoolbox.matlab.library.strings import lines_of
-from nntoolbox.matlab.runtime.registry import builtin
-from nntoolbox.matlab.values.dtypes import Data, MatlabError, char_rows, checked, flat, kind_of, num
+from nntoolbox.matlab.registry import builtin
+from nntoolbox.matlab.values.bases import MatlabError
+from nntoolbox.matlab.values.dtypes import Data, char_rows, checked, flat, kind_of, num
 
 
 def _digits(function: str, x: Any, letter: str, least: int) -> Data:

@@ -8,18 +8,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from nntoolbox.matlab.library.formatting import unescaped
-from nntoolbox.matlab.runtime.registry import builtin
-from nntoolbox.matlab.values.dtypes import (
-    MatlabError,
-    flat,
-    floats,
-    is_text,
-    kind_of,
-    nd,
-    objects,
-    text,
-    texts,
-)
+from nntoolbox.matlab.registry import builtin
+from nntoolbox.matlab.values.bases import MatlabError
+from nntoolbox.matlab.values.dtypes import flat, floats, is_text, kind_of, nd, objects, text, texts
 
 NUMBER = r"[-+]?(?:(?:\d+\.?\d*|\.\d+)(?:[eEdD][-+]?\d+)?|(?i:inf|nan))"
 

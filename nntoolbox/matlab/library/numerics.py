@@ -6,12 +6,12 @@ import numpy as np
 
 from nntoolbox.matlab.library.conversions import in_precision, vector
 from nntoolbox.matlab.library.dimensions import is_given
-from nntoolbox.matlab.runtime.registry import builtin
+from nntoolbox.matlab.registry import builtin
 from nntoolbox.matlab.values.arithmetic import narrowed, solved
 from nntoolbox.matlab.values.array import struct_of
+from nntoolbox.matlab.values.bases import MatlabError
 from nntoolbox.matlab.values.dtypes import (
     Data,
-    MatlabError,
     checked,
     flat,
     floats,

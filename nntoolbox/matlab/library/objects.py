@@ -7,11 +7,11 @@ import numpy as np
 from nntoolbox.errors import UnsupportedError
 from nntoolbox.matlab.library import containers
 from nntoolbox.matlab.library.coded_arrays import MOVING, works_on_codes
-from nntoolbox.matlab.library.storable import storable
+from nntoolbox.matlab.registry import Gives, builtin, method
 from nntoolbox.matlab.runtime.classes import COPYABLE, UserClass, class_named
 from nntoolbox.matlab.runtime.objects import UserObject
-from nntoolbox.matlab.runtime.registry import Gives, builtin, method
 from nntoolbox.matlab.runtime.session import current
+from nntoolbox.matlab.storable import storable
 from nntoolbox.matlab.values.array import cell_of, held, struct_of
 from nntoolbox.matlab.values.bases import MatlabError, Opaque
 from nntoolbox.matlab.values.dtypes import Data, class_of, is_text, shape_of, text

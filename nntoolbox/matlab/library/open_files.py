@@ -12,7 +12,8 @@ from nntoolbox.errors import FileError
 from nntoolbox.files.source import check_size
 from nntoolbox.files.text import encoding_of
 from nntoolbox.matlab.library.folders import changed
-from nntoolbox.matlab.values.dtypes import Data, MatlabError, chars, whole
+from nntoolbox.matlab.values.bases import MatlabError
+from nntoolbox.matlab.values.dtypes import Data, chars, whole
 from nntoolbox.state import owned
 
 LINE = re.compile(r"(?!\Z)([^\r\n]*+)\r?\n?")

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy import multiply
 
-from nntoolbox.matlab.runtime.registry import Gives, builtin
+from nntoolbox.matlab.registry import Gives, builtin
 from nntoolbox.matlab.values import arithmetic
 from nntoolbox.matlab.values.array import REAL, Matrix, Scalar, array, held
 from nntoolbox.matlab.values.bases import MatlabError, Opaque, Value, overloaded

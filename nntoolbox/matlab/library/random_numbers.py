@@ -8,7 +8,7 @@ import numpy as np
 from nntoolbox import streams
 from nntoolbox.errors import CallError, UnsupportedError
 from nntoolbox.matlab.bridge import ADAPTERS, Foreign, to_python
-from nntoolbox.matlab.runtime.registry import FUNCTIONS, Gives, builtin
+from nntoolbox.matlab.registry import FUNCTIONS, Gives, builtin
 from nntoolbox.matlab.values.array import (
     REAL,
     Scalar,
@@ -18,10 +18,10 @@ from nntoolbox.matlab.values.array import (
     held,
     struct_of,
 )
+from nntoolbox.matlab.values.bases import MatlabError
 from nntoolbox.matlab.values.display import show
 from nntoolbox.matlab.values.dtypes import (
     Data,
-    MatlabError,
     cast,
     checked,
     class_of,

@@ -7,12 +7,12 @@ import numpy as np
 from nntoolbox.matlab.library.dimensions import Missing, filled, gathered, is_given, omits
 from nntoolbox.matlab.library.integers import saturated
 from nntoolbox.matlab.library.shortcuts import of_all, of_any, of_dot, of_total
-from nntoolbox.matlab.runtime.registry import Gives, builtin
+from nntoolbox.matlab.registry import Gives, builtin
 from nntoolbox.matlab.values.arithmetic import elementwise, narrowed
 from nntoolbox.matlab.values.array import cell_of
+from nntoolbox.matlab.values.bases import MatlabError
 from nntoolbox.matlab.values.dtypes import (
     Data,
-    MatlabError,
     cast,
     flat,
     floats,

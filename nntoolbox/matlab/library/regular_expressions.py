@@ -10,12 +10,12 @@ import numpy as np
 from nntoolbox.errors import UnsupportedError
 from nntoolbox.matlab.library.formatting import unescaped
 from nntoolbox.matlab.library.strings import edited, lines_of
-from nntoolbox.matlab.runtime.registry import builtin
+from nntoolbox.matlab.registry import builtin
 from nntoolbox.matlab.values.array import cell_of, struct_of
+from nntoolbox.matlab.values.bases import MatlabError
 from nntoolbox.matlab.values.dtypes import (
     STRING,
     Data,
-    MatlabError,
     flat,
     is_text,
     kind_of,

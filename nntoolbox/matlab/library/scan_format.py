@@ -7,7 +7,7 @@ from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from nntoolbox.errors import UnsupportedError
-from nntoolbox.matlab.values.dtypes import MatlabError
+from nntoolbox.matlab.values.bases import MatlabError
 
 _TOKEN = re.compile(
     r"""%(?P<skip>\*?)(?P<width>\d*)(?:\.(?P<precision>\d+))?

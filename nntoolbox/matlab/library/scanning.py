@@ -14,18 +14,10 @@ from nntoolbox.matlab.library.formatting import unescaped
 from nntoolbox.matlab.library.open_files import open_file
 from nntoolbox.matlab.library.scan_format import Conversion, Separators, compiled
 from nntoolbox.matlab.library.text_files import contents_of
-from nntoolbox.matlab.runtime.registry import FUNCTIONS, builtin
+from nntoolbox.matlab.registry import FUNCTIONS, builtin
 from nntoolbox.matlab.values.array import cell_of, held
-from nntoolbox.matlab.values.dtypes import (
-    STRING,
-    MatlabError,
-    cast,
-    char_rows,
-    class_of,
-    is_text,
-    text,
-    texts,
-)
+from nntoolbox.matlab.values.bases import MatlabError
+from nntoolbox.matlab.values.dtypes import STRING, cast, char_rows, class_of, is_text, text, texts
 from nntoolbox.matlab.values.joining import joined
 from nntoolbox.options import Text
 

@@ -6,8 +6,8 @@ from typing import Any, Literal
 
 from nntoolbox.errors import warn
 from nntoolbox.matlab.library.folders import located
+from nntoolbox.matlab.registry import Gives, builtin
 from nntoolbox.matlab.runtime.path import with_subfolders
-from nntoolbox.matlab.runtime.registry import Gives, builtin
 from nntoolbox.matlab.runtime.session import current
 from nntoolbox.matlab.values.bases import MatlabError
 from nntoolbox.matlab.values.dtypes import is_text, number, text

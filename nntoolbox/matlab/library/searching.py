@@ -7,19 +7,10 @@ import numpy as np
 
 from nntoolbox.matlab.library.shortcuts import of_find, of_unique
 from nntoolbox.matlab.library.sorting import sort_keys
-from nntoolbox.matlab.runtime.registry import builtin
+from nntoolbox.matlab.registry import builtin
 from nntoolbox.matlab.values.array import cell_of
-from nntoolbox.matlab.values.dtypes import (
-    STRING,
-    Data,
-    MatlabError,
-    cast,
-    flat,
-    kind_of,
-    nd,
-    texts,
-    truth,
-)
+from nntoolbox.matlab.values.bases import MatlabError
+from nntoolbox.matlab.values.dtypes import STRING, Data, cast, flat, kind_of, nd, texts, truth
 from nntoolbox.matlab.values.joining import joined
 from nntoolbox.options import Word
 

@@ -9,10 +9,10 @@ import numpy as np
 from nntoolbox.arrays import shape_text
 from nntoolbox.matlab.library.dimensions import along, axes_of
 from nntoolbox.matlab.library.shortcuts import of_reshape, of_shape, of_size
-from nntoolbox.matlab.runtime.registry import Gives, builtin
+from nntoolbox.matlab.registry import Gives, builtin
+from nntoolbox.matlab.values.bases import MatlabError
 from nntoolbox.matlab.values.dtypes import (
     Data,
-    MatlabError,
     checked,
     flat,
     floats,

@@ -10,7 +10,8 @@ from typing import Any
 import numpy as np
 
 from nntoolbox.matlab.values.array import REAL, Array, Matrix, Scalar, array, held, struct_of, wrap
-from nntoolbox.matlab.values.dtypes import MAX_ELEMENTS, Data, Value, is_line, shape_of, text
+from nntoolbox.matlab.values.bases import Value
+from nntoolbox.matlab.values.dtypes import MAX_ELEMENTS, Data, is_line, shape_of, text
 from nntoolbox.matlab.values.handles import Function
 from nntoolbox.matlab.values.names import is_name
 

@@ -7,11 +7,11 @@ import numpy as np
 from nntoolbox.errors import UnsupportedError
 from nntoolbox.matlab.library.conversions import in_precision, vector
 from nntoolbox.matlab.library.dimensions import Missing, along, filled, is_given, omits, on_lines
-from nntoolbox.matlab.runtime.registry import builtin
+from nntoolbox.matlab.registry import builtin
 from nntoolbox.matlab.values.arithmetic import narrowed
+from nntoolbox.matlab.values.bases import MatlabError
 from nntoolbox.matlab.values.dtypes import (
     Data,
-    MatlabError,
     checked,
     floats,
     is_text,

@@ -6,18 +6,9 @@ import numpy as np
 
 from nntoolbox.matlab.library.dimensions import along, is_given
 from nntoolbox.matlab.library.shortcuts import of_sort
-from nntoolbox.matlab.runtime.registry import Gives, builtin
-from nntoolbox.matlab.values.dtypes import (
-    STRING,
-    Data,
-    MatlabError,
-    flat,
-    is_text,
-    kind_of,
-    nd,
-    num,
-    texts,
-)
+from nntoolbox.matlab.registry import Gives, builtin
+from nntoolbox.matlab.values.bases import MatlabError
+from nntoolbox.matlab.values.dtypes import STRING, Data, flat, is_text, kind_of, nd, num, texts
 from nntoolbox.matlab.values.joining import joined
 from nntoolbox.options import Numbers, Text, Word, choose
 

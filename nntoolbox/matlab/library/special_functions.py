@@ -5,9 +5,10 @@ from typing import Any
 import numpy as np
 
 from nntoolbox.matlab.library.elementary import each_element
-from nntoolbox.matlab.runtime.registry import builtin
+from nntoolbox.matlab.registry import builtin
 from nntoolbox.matlab.values.arithmetic import elementwise
-from nntoolbox.matlab.values.dtypes import Data, MatlabError, floats
+from nntoolbox.matlab.values.bases import MatlabError
+from nntoolbox.matlab.values.dtypes import Data, floats
 
 
 def _of_reals(name: str, x: Any) -> Data:

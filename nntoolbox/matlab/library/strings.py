@@ -7,14 +7,14 @@ import numpy as np
 
 from nntoolbox.matlab.library.formatting import unescaped
 from nntoolbox.matlab.library.shortcuts import of_strcmp
-from nntoolbox.matlab.runtime.registry import Gives, builtin
+from nntoolbox.matlab.registry import Gives, builtin
 from nntoolbox.matlab.values.arithmetic import expanded
 from nntoolbox.matlab.values.array import cell_of, contents
+from nntoolbox.matlab.values.bases import MatlabError
 from nntoolbox.matlab.values.dtypes import (
     CHAR,
     STRING,
     Data,
-    MatlabError,
     cast,
     char_rows,
     class_of,

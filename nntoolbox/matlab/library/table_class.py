@@ -11,8 +11,8 @@ from nntoolbox.arrays import shape_text
 from nntoolbox.errors import suggestion
 from nntoolbox.matlab.library.coded_arrays import CodedArray
 from nntoolbox.matlab.library.conversions import field_values
-from nntoolbox.matlab.library.storable import storable
 from nntoolbox.matlab.library.table_display import table_text
+from nntoolbox.matlab.storable import storable
 from nntoolbox.matlab.values import subscripts
 from nntoolbox.matlab.values.array import (
     EMPTY,
@@ -24,10 +24,8 @@ from nntoolbox.matlab.values.array import (
     struct_of,
     wrap,
 )
+from nntoolbox.matlab.values.bases import DELETE, MatlabError, Opaque, Step, Value
 from nntoolbox.matlab.values.dtypes import (
-    MatlabError,
-    Opaque,
-    Value,
     class_of,
     flat,
     is_text,
@@ -39,7 +37,7 @@ from nntoolbox.matlab.values.dtypes import (
     whole,
 )
 from nntoolbox.matlab.values.joining import joined
-from nntoolbox.matlab.values.nested_assignment import DELETE, Step, assign, receiver
+from nntoolbox.matlab.values.nested_assignment import assign, receiver
 from nntoolbox.matlab.values.subscripts import ALL
 
 _OF_EACH_VARIABLE = ("VariableDescriptions", "VariableUnits")

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from nntoolbox.arrays import shape_text
-from nntoolbox.matlab.runtime.registry import FUNCTIONS
+from nntoolbox.matlab.registry import FUNCTIONS
 from nntoolbox.matlab.values.display import aligned
 from nntoolbox.matlab.values.dtypes import class_of, is_text, kind_of, nd, shape_of, text, texts
 

@@ -23,18 +23,10 @@ from nntoolbox.matlab.library.datetimes import column_of_times
 from nntoolbox.matlab.library.folders import on_path
 from nntoolbox.matlab.library.storage import read_variables
 from nntoolbox.matlab.library.table_class import Table, listed, unused, variable_names
-from nntoolbox.matlab.runtime.registry import FUNCTIONS, Gives, builtin
+from nntoolbox.matlab.registry import FUNCTIONS, Gives, builtin
 from nntoolbox.matlab.values.array import cell_of, contents, held, struct_of
-from nntoolbox.matlab.values.dtypes import (
-    STRING,
-    Data,
-    MatlabError,
-    flat,
-    floats,
-    kind_of,
-    nd,
-    texts,
-)
+from nntoolbox.matlab.values.bases import MatlabError
+from nntoolbox.matlab.values.dtypes import STRING, Data, flat, floats, kind_of, nd, texts
 from nntoolbox.options import Text, choose
 
 _ANY_TABLE = (".txt", ".csv", ".dat", *EXTENSIONS)

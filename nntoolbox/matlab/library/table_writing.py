@@ -15,12 +15,11 @@ from nntoolbox.matlab.library.folders import changed, path_of
 from nntoolbox.matlab.library.formatting import formatted, unescaped
 from nntoolbox.matlab.library.table_files import plain
 from nntoolbox.matlab.library.tables import checked_table
-from nntoolbox.matlab.runtime.registry import FUNCTIONS, Gives, builtin
+from nntoolbox.matlab.registry import FUNCTIONS, Gives, builtin
 from nntoolbox.matlab.values.array import struct_of
+from nntoolbox.matlab.values.bases import MatlabError, Opaque
 from nntoolbox.matlab.values.dtypes import (
     Data,
-    MatlabError,
-    Opaque,
     class_of,
     is_text,
     kind_of,

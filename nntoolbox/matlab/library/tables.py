@@ -15,7 +15,7 @@ from nntoolbox.matlab.library.table_class import (
     unused,
     variable_names,
 )
-from nntoolbox.matlab.runtime.registry import FUNCTIONS, Gives, builtin, method
+from nntoolbox.matlab.registry import FUNCTIONS, Gives, builtin, method
 from nntoolbox.matlab.values.array import (
     EMPTY,
     array,
@@ -26,12 +26,11 @@ from nntoolbox.matlab.values.array import (
     held,
     struct_of,
 )
+from nntoolbox.matlab.values.bases import MatlabError, Opaque
 from nntoolbox.matlab.values.dtypes import (
     CELL,
     STRING,
     Data,
-    MatlabError,
-    Opaque,
     class_of,
     flat,
     floats,

@@ -17,13 +17,13 @@ from nntoolbox.matlab.library.folders import on_path, path_of
 from nntoolbox.matlab.library.formatting import formatted
 from nntoolbox.matlab.library.number_parsing import numeric_pass, scanned
 from nntoolbox.matlab.library.open_files import LINE, OpenFile, OpenFiles, open_file
-from nntoolbox.matlab.runtime.registry import Gives, builtin
+from nntoolbox.matlab.registry import Gives, builtin
 from nntoolbox.matlab.values.array import REAL, Scalar, held
+from nntoolbox.matlab.values.bases import MatlabError
 from nntoolbox.matlab.values.dtypes import (
     CHAR,
     STRING,
     Data,
-    MatlabError,
     cast,
     flat,
     floats,

@@ -9,12 +9,12 @@ import numpy as np
 from nntoolbox.matlab.library.formatting import unescaped
 from nntoolbox.matlab.library.regular_expressions import compiled
 from nntoolbox.matlab.library.strings import WHITESPACE, edited, lines_of, text_like
-from nntoolbox.matlab.runtime.registry import builtin
+from nntoolbox.matlab.registry import builtin
 from nntoolbox.matlab.values.array import cell_of
+from nntoolbox.matlab.values.bases import MatlabError
 from nntoolbox.matlab.values.dtypes import (
     STRING,
     Data,
-    MatlabError,
     flat,
     is_text,
     kind_of,

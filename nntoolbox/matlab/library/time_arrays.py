@@ -13,7 +13,7 @@ from nntoolbox.errors import UnsupportedError
 from nntoolbox.matlab.library import date_text
 from nntoolbox.matlab.library.coded_arrays import CodedArray
 from nntoolbox.matlab.library.date_text import DAY, HOUR, MINUTE, SECOND, moments_of, parts_of
-from nntoolbox.matlab.library.storable import storable
+from nntoolbox.matlab.storable import storable
 from nntoolbox.matlab.values.array import array, cell_of, held, own, wrap
 from nntoolbox.matlab.values.bases import MatlabError, Step
 from nntoolbox.matlab.values.dtypes import (

@@ -6,7 +6,7 @@ import numpy as np
 
 from nntoolbox.matlab.library.date_text import DAY, HOUR, MINUTE, SECOND, to_datenum
 from nntoolbox.matlab.library.time_arrays import CalendarDuration, Datetime, Duration, TimeArray
-from nntoolbox.matlab.runtime.registry import FUNCTIONS, method
+from nntoolbox.matlab.registry import FUNCTIONS, method
 from nntoolbox.matlab.values.array import cell_of, held
 from nntoolbox.matlab.values.bases import MatlabError
 from nntoolbox.matlab.values.dtypes import (

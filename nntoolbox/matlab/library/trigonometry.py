@@ -7,7 +7,7 @@ import numpy as np
 
 from nntoolbox.matlab.library.elementary import Plain, complex_outside, each_element
 from nntoolbox.matlab.library.shortcuts import of_each
-from nntoolbox.matlab.runtime.registry import Gives, builtin
+from nntoolbox.matlab.registry import Gives, builtin
 from nntoolbox.matlab.values.arithmetic import elementwise, expanded
 from nntoolbox.matlab.values.dtypes import Data, floats
 from nntoolbox.options import Numbers

@@ -6,14 +6,13 @@ import numpy as np
 
 from nntoolbox.errors import UnsupportedError
 from nntoolbox.matlab.library.number_parsing import str2double
-from nntoolbox.matlab.runtime.registry import Gives, builtin
+from nntoolbox.matlab.registry import Gives, builtin
 from nntoolbox.matlab.values import arithmetic
 from nntoolbox.matlab.values.array import REAL, contents, fields_of, held
-from nntoolbox.matlab.values.bases import method_for
+from nntoolbox.matlab.values.bases import Opaque, method_for
 from nntoolbox.matlab.values.dtypes import (
     INT64,
     Data,
-    Opaque,
     cast,
     class_of,
     flat,

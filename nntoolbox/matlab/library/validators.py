@@ -7,7 +7,7 @@ from typing import Any, Literal
 import numpy as np
 
 from nntoolbox.arrays import shape_text
-from nntoolbox.matlab.runtime.registry import FUNCTIONS, Gives, builtin
+from nntoolbox.matlab.registry import FUNCTIONS, Gives, builtin
 from nntoolbox.matlab.values.array import contents
 from nntoolbox.matlab.values.bases import MatlabError
 from nntoolbox.matlab.values.dtypes import (

@@ -9,8 +9,8 @@ from typing import Any, Literal
 from nntoolbox.errors import CallError, UnsupportedError
 from nntoolbox.matlab.emit.spelling import python_name
 from nntoolbox.matlab.library.conversions import field_values
+from nntoolbox.matlab.registry import FUNCTIONS, Gives, builtin
 from nntoolbox.matlab.runtime.python_variables import ClosedFrame, variables
-from nntoolbox.matlab.runtime.registry import FUNCTIONS, Gives, builtin
 from nntoolbox.matlab.runtime.session import current
 from nntoolbox.matlab.runtime.statements import declare
 from nntoolbox.matlab.runtime.workspace import (

@@ -6,14 +6,15 @@ from enum import Enum, auto
 from typing import Any, NamedTuple
 
 from nntoolbox.errors import ToolboxError
+from nntoolbox.matlab.registry import FUNCTIONS
+from nntoolbox.matlab.runtime.code_files import CodeFile
 from nntoolbox.matlab.runtime.functions import WorkspaceFunction, anonymous, scope_of
-from nntoolbox.matlab.runtime.registry import FUNCTIONS
-from nntoolbox.matlab.runtime.session import CodeFile
 from nntoolbox.matlab.runtime.workspace import Frame, Scope, Workspace
 from nntoolbox.matlab.syntax import tree
 from nntoolbox.matlab.syntax.parsing import parse_expression
 from nntoolbox.matlab.syntax.sources import TYPED
-from nntoolbox.matlab.values.dtypes import CELL, Opaque, nd
+from nntoolbox.matlab.values.bases import Opaque
+from nntoolbox.matlab.values.dtypes import CELL, nd
 from nntoolbox.matlab.values.handles import handle
 from nntoolbox.matlab.values.names import from_attribute, to_attribute
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from nntoolbox.arrays import shape_text
-from nntoolbox.matlab.runtime.registry import FUNCTIONS
+from nntoolbox.matlab.registry import FUNCTIONS
 from nntoolbox.matlab.runtime.workspace import Workspace, set_variable
 from nntoolbox.matlab.values.array import contents, own, struct_of
 from nntoolbox.matlab.values.bases import MatlabError

@@ -11,10 +11,10 @@ import numpy as np
 
 from nntoolbox.errors import UnsupportedError, suggestion
 from nntoolbox.matlab.emit.spelling import matlab_name
+from nntoolbox.matlab.registry import FUNCTIONS
 from nntoolbox.matlab.runtime.arguments import CONVERSIONS, declared
 from nntoolbox.matlab.runtime.functions import WorkspaceFunction, scope_of
 from nntoolbox.matlab.runtime.objects import Instance, UserObject
-from nntoolbox.matlab.runtime.registry import FUNCTIONS
 from nntoolbox.matlab.runtime.workspace import Frame, Scope, Workspace, innermost, set_variable
 from nntoolbox.matlab.values.array import blank, held, own
 from nntoolbox.matlab.values.bases import MatlabError, PendingCall

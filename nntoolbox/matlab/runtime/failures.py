@@ -4,7 +4,7 @@ import re
 import traceback
 
 from nntoolbox.errors import ToolboxError
-from nntoolbox.matlab.runtime.registry import FUNCTIONS
+from nntoolbox.matlab.registry import FUNCTIONS
 from nntoolbox.matlab.syntax.sources import TYPED
 from nntoolbox.matlab.syntax.tree import Place
 from nntoolbox.matlab.values.bases import Value

@@ -6,7 +6,8 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from nntoolbox.matlab.emit.spelling import matlab_name
-from nntoolbox.matlab.runtime.session import current, handle_from
+from nntoolbox.matlab.runtime.lookup import handle_from
+from nntoolbox.matlab.runtime.session import current
 from nntoolbox.matlab.runtime.workspace import (
     Frame,
     Scope,

@@ -9,8 +9,8 @@ import numpy as np
 
 from nntoolbox.arrays import shape_text
 from nntoolbox.errors import suggestion
-from nntoolbox.matlab.library.storable import identity_of
 from nntoolbox.matlab.runtime.session import current
+from nntoolbox.matlab.storable import identity_of
 from nntoolbox.matlab.values.array import (
     EMPTY,
     array,

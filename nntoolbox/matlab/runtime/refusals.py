@@ -3,7 +3,7 @@
 import difflib
 from collections.abc import Iterable
 
-from nntoolbox.matlab.runtime.registry import FUNCTIONS
+from nntoolbox.matlab.registry import FUNCTIONS
 
 REFUSED = {
     "scripts cannot start programs": """system dos unix winopen perl mex mcc loadlibrary calllib

@@ -18,10 +18,11 @@ from nntoolbox.errors import FileError, UnsupportedError
 from nntoolbox.files.source import FileName, OtherFolders, find
 from nntoolbox.matlab.emit.direct import DirectModule
 from nntoolbox.matlab.emit.modules import ENTRY, Module, Translation, compiled
+from nntoolbox.matlab.registry import FUNCTIONS
+from nntoolbox.matlab.runtime.code_files import CodeFile, PortedFile
 from nntoolbox.matlab.runtime.failures import ScriptError, explained
 from nntoolbox.matlab.runtime.path import SearchPath
 from nntoolbox.matlab.runtime.refusals import refusal, unrecognized
-from nntoolbox.matlab.runtime.registry import FUNCTIONS
 from nntoolbox.matlab.runtime.workspace import (
     Frame,
     Scope,
@@ -33,69 +34,20 @@ from nntoolbox.matlab.runtime.workspace import (
 )
 from nntoolbox.matlab.syntax import tree
 from nntoolbox.matlab.syntax.parsing import parse_expression
-from nntoolbox.matlab.syntax.sources import TYPED, Source, source_text
-from nntoolbox.matlab.values.array import REAL, Array, Matrix, Struct, own, spread
-from nntoolbox.matlab.values.bases import MatlabError, Opaque, method_for
+from nntoolbox.matlab.syntax.sources import TYPED, Source
+from nntoolbox.matlab.values.array import own, spread
+from nntoolbox.matlab.values.bases import MatlabError, method_for
 from nntoolbox.matlab.values.display import show
-from nntoolbox.matlab.values.dtypes import text
-from nntoolbox.matlab.values.handles import Function, UserFunction, handle
-from nntoolbox.matlab.values.names import is_name
+from nntoolbox.matlab.values.handles import Function, UserFunction
 from nntoolbox.state import State, active_state
 
 UNDEFINED = "MATLAB:UndefinedFunction"
 _PYTHON_DEPTH = 4000  # enough for MATLAB's limit of 500 nested calls
-_ARRAYS = REAL | {Matrix, Array, Struct, str}
 _TEXTS_KEPT = 512
 
 
 class ScriptStopped(SystemExit):
     """A script met ``quit`` or ``exit``."""
-
-
-class _PathFunction:
-    """What a file is known by. An argument's method of the same name comes before it."""
-
-    __name__: str
-    entry: Any
-
-    def __call__(self, *arguments: Any, nargout: int = 1) -> Any:
-        if _ARRAYS.issuperset(map(type, arguments)):
-            return self.entry(*arguments, nargout=nargout)
-        given = spread(arguments)
-        return (method_for(self.__name__, given) or self.entry)(*given, nargout=nargout)
-
-
-class _PortedFile(_PathFunction):
-    def __init__(self, entry: UserFunction) -> None:
-        self.entry, self.__name__ = entry, entry.name
-
-
-class CodeFile(_PathFunction):
-    """A .m file on the path. A call reads it again if it may have changed."""
-
-    def __init__(self, path: Path, session: "Session") -> None:
-        self.path, self._session, self.__name__ = path, session, path.stem
-        self._version, self._bytes = -1, b""
-        self._entry: Any = None
-
-    @property
-    def entry(self) -> Any:
-        """The file's script or its main function."""
-        session = self._session
-        if self._version != session.path.version:
-            if not self.path.is_file():
-                raise FileError(f"The file '{self.path}' no longer exists.")
-            source = source_text(self.path, session.encoding) if self._is_changed() else None
-            if source is not None:
-                self._entry = session.load(Source.of(source, self.path))
-                self._bytes = self.path.read_bytes()
-            self._version = session.path.version
-        return self._entry
-
-    def _is_changed(self) -> bool:
-        # Times are too coarse to tell: a script can write a file twice within a millisecond.
-        is_same_size = self._entry and self.path.stat().st_size == len(self._bytes)
-        return not is_same_size or self.path.read_bytes() != self._bytes
 
 
 class Session:
@@ -324,7 +276,7 @@ class Session:
             return scope
         scope = self._new_scope(id(namespace), Path(namespace.get("__file__", "script")).absolute())
         functions = _functions_in(namespace)
-        files = {f.name: _PortedFile(f) for f in functions if f.is_main}
+        files = {f.name: PortedFile(f) for f in functions if f.is_main}
         scope.functions |= {**{f.name: f for f in functions}, **files}
         self._ported |= files
         return scope
@@ -408,48 +360,3 @@ def _show_warning(
 ) -> None:
     """Print a warning as MATLAB prints its own. ``warning off`` spares these."""
     print(f"Warning: {message}", file=sys.stderr)
-
-
-def handle_from(source: str, captured: Mapping[str, Any] | None = None) -> handle:
-    """Return the handle for a function's name or an anonymous function's text. Nothing is run."""
-    session, code = current(), "@" + source.strip().removeprefix("@")
-    if not isinstance(parse_expression(code, tree.Place(TYPED, 1)), tree.Lambda | tree.FunctionRef):
-        raise MatlabError(f"{source!r} is neither the name of a function nor an anonymous one.")
-    ws = session.workspace._scope.workspace(Frame())
-    ws._frame.nested = session.workspace._frame.nested
-    for name, value in (captured or {}).items():
-        set_variable(ws, name, value)
-    return session.evaluate(code, ws)
-
-
-def formula(expression: str, *parameters: str) -> handle:
-    """Return a formula as a function. By default it takes its variables in alphabetical order."""
-    body = parse_expression(expression, tree.Place(TYPED, 1))
-    nodes = list(tree.walk(body))
-    called = {
-        n.base
-        for n in nodes
-        if isinstance(n, tree.Index) and is_function(getattr(n.base, "id", ""))
-    }
-    names = {node.id for node in nodes if isinstance(node, tree.Name) and node not in called}
-    constants = ("pi", "i", "j", "eps", "inf", "Inf", "nan", "NaN")
-    if not all(map(is_name, parameters)):
-        raise MatlabError("The arguments of a formula must be names.")
-    listed = parameters or sorted(names.difference(constants)) or ["x"]
-    return handle_from(f"@({','.join(listed)}){expression}")
-
-
-def is_function(name: str) -> bool:
-    ws = current().workspace
-    return bool(ws._scope.own_function(name, ws)) or name in FUNCTIONS
-
-
-def callable_of(value: Any) -> Function:
-    """Return the function that a handle, a name or a formula in text stands for."""
-    if isinstance(value, Opaque):
-        return value
-    word, ws = text(value).strip(), current().workspace
-    if word.startswith("@"):
-        return handle_from(word)
-    is_named = is_name(word) or all(map(is_name, word.split(".")))
-    return ws._scope.function(word, ws) if is_named else formula(word)

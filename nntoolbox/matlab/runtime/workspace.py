@@ -6,7 +6,7 @@ from contextvars import ContextVar
 from pathlib import Path
 from typing import Any, ClassVar
 
-from nntoolbox.matlab.runtime.registry import FUNCTIONS
+from nntoolbox.matlab.registry import FUNCTIONS
 from nntoolbox.matlab.values.array import Array, Matrix, Scalar, Struct, array, own
 from nntoolbox.matlab.values.bases import OMITTED, Assignable, MatlabError, PendingCall, Step
 from nntoolbox.matlab.values.handles import Function

@@ -6,11 +6,11 @@ import numpy as np
 
 from nntoolbox import streams
 from nntoolbox.errors import UnsupportedError
-from nntoolbox.matlab.runtime.registry import builtin
+from nntoolbox.matlab.registry import builtin
 from nntoolbox.matlab.toolboxes.stats.columns import real_vector
+from nntoolbox.matlab.values.bases import MatlabError
 from nntoolbox.matlab.values.dtypes import (
     Data,
-    MatlabError,
     cast,
     checked,
     flat,

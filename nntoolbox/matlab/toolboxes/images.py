@@ -10,22 +10,13 @@ from nntoolbox.errors import CallError, FileError, UnsupportedError
 from nntoolbox.files.atomic import replacing
 from nntoolbox.files.source import find
 from nntoolbox.matlab.library.folders import path_of
-from nntoolbox.matlab.runtime.registry import Gives, builtin
+from nntoolbox.matlab.registry import Gives, builtin
 from nntoolbox.matlab.toolboxes.stats.columns import real, real_vector
 from nntoolbox.matlab.toolboxes.stats.correlation import corrcoef, cov
 from nntoolbox.matlab.values.arithmetic import expanded, mismatch
 from nntoolbox.matlab.values.array import EMPTY
-from nntoolbox.matlab.values.dtypes import (
-    Data,
-    MatlabError,
-    cast,
-    checked,
-    flat,
-    floats,
-    is_text,
-    nd,
-    text,
-)
+from nntoolbox.matlab.values.bases import MatlabError
+from nntoolbox.matlab.values.dtypes import Data, cast, checked, flat, floats, is_text, nd, text
 from nntoolbox.options import Text, choose
 
 _LUMINANCE = np.array([0.298936021293775, 0.587043074451121, 0.114020904255103])

@@ -10,9 +10,9 @@ from nntoolbox import study as studies
 from nntoolbox.cells import Cell
 from nntoolbox.fields import Struct
 from nntoolbox.matlab.bridge import Foreign, from_python, to_python
-from nntoolbox.matlab.runtime.registry import FUNCTIONS, Gives, builtin, method
+from nntoolbox.matlab.registry import FUNCTIONS, Gives, builtin, method
 from nntoolbox.matlab.toolboxes.nnet.positions import to_toolbox
-from nntoolbox.matlab.values.dtypes import MatlabError
+from nntoolbox.matlab.values.bases import MatlabError
 from nntoolbox.matlab.values.handles import arguments_of, handle
 from nntoolbox.model.net import Network
 from nntoolbox.options import choose

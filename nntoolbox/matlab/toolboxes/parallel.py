@@ -4,10 +4,11 @@ from collections.abc import Mapping, Sequence
 from typing import Any, Literal
 
 from nntoolbox.errors import CallError
-from nntoolbox.matlab.library.storable import storable
-from nntoolbox.matlab.runtime.registry import Gives, builtin, method
+from nntoolbox.matlab.registry import Gives, builtin, method
+from nntoolbox.matlab.storable import storable
 from nntoolbox.matlab.values.array import EMPTY, wrap
-from nntoolbox.matlab.values.dtypes import MatlabError, Opaque, is_text, text
+from nntoolbox.matlab.values.bases import MatlabError, Opaque
+from nntoolbox.matlab.values.dtypes import is_text, text
 from nntoolbox.options import Text, choose
 from nntoolbox.state import owned
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from nntoolbox.matlab.runtime.registry import Gives, builtin
+from nntoolbox.matlab.registry import Gives, builtin
 from nntoolbox.state import owned
 
 

@@ -9,11 +9,11 @@ from typing import Any
 import numpy as np
 
 from nntoolbox.arrays import shape_text
+from nntoolbox.matlab.values.bases import MatlabError
 from nntoolbox.matlab.values.dtypes import (
     DOUBLE,
     STRING,
     Data,
-    MatlabError,
     cast,
     checked,
     class_of,

@@ -34,22 +34,15 @@ from nntoolbox.matlab.values.array_classes import (
 from nntoolbox.matlab.values.bases import (
     CommaList,
     Conversions,
+    MatlabError,
+    Opaque,
     PendingCall,
     Placeholder,
     Unassigned,
+    Value,
     settled,
 )
-from nntoolbox.matlab.values.dtypes import (
-    MatlabError,
-    Opaque,
-    Value,
-    class_of,
-    flat,
-    nd,
-    objects,
-    record,
-    text,
-)
+from nntoolbox.matlab.values.dtypes import class_of, flat, nd, objects, record, text
 from nntoolbox.matlab.values.names import is_name, to_attribute
 from nntoolbox.matlab.values.padding import blank, converted, fields_of
 

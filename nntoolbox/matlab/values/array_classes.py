@@ -18,7 +18,10 @@ from nntoolbox.matlab.values.bases import (
     OMITTED,
     CommaList,
     Conversions,
+    MatlabError,
+    Opaque,
     Placeholder,
+    Value,
     settled,
 )
 from nntoolbox.matlab.values.dtypes import (
@@ -28,9 +31,6 @@ from nntoolbox.matlab.values.dtypes import (
     INT64,
     LOGICAL,
     Data,
-    MatlabError,
-    Opaque,
-    Value,
     class_of,
     flat,
     nd,

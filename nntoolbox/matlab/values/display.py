@@ -10,16 +10,8 @@ import numpy as np
 from nntoolbox.arrays import shape_text
 from nntoolbox.fields import listing
 from nntoolbox.matlab.values.array import Indexed, fields_of, spread
-from nntoolbox.matlab.values.bases import Unassigned, method_for
-from nntoolbox.matlab.values.dtypes import (
-    Data,
-    Opaque,
-    class_of,
-    nd,
-    number_text,
-    rows_of,
-    shape_of,
-)
+from nntoolbox.matlab.values.bases import Opaque, Unassigned, method_for
+from nntoolbox.matlab.values.dtypes import Data, class_of, nd, number_text, rows_of, shape_of
 from nntoolbox.state import owned
 
 WIDTH = 80

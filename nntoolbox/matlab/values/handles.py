@@ -10,8 +10,7 @@ from types import NoneType
 from typing import Any
 
 from nntoolbox.matlab.values.array import own, spread, wrap
-from nntoolbox.matlab.values.bases import CommaList, Unassigned
-from nntoolbox.matlab.values.dtypes import MatlabError, Opaque
+from nntoolbox.matlab.values.bases import CommaList, MatlabError, Opaque, Unassigned
 
 Function = Callable[..., Any]
 NO_SOURCE = "@(...)"

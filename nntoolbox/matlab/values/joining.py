@@ -19,14 +19,12 @@ from nntoolbox.matlab.values.array import (
     spread,
     writable,
 )
-from nntoolbox.matlab.values.bases import Value, method_for
+from nntoolbox.matlab.values.bases import MatlabError, Opaque, Value, method_for
 from nntoolbox.matlab.values.blocks import extended
 from nntoolbox.matlab.values.dtypes import (
     CELL,
     MAX_ELEMENTS,
     Data,
-    MatlabError,
-    Opaque,
     checked,
     common_dtype,
     is_line,

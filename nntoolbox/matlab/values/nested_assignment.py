@@ -21,13 +21,12 @@ from nntoolbox.matlab.values.array import (
     wrap,
     writable,
 )
-from nntoolbox.matlab.values.bases import DELETE, Assignable, Opaque, Step, Value
+from nntoolbox.matlab.values.bases import DELETE, Assignable, MatlabError, Opaque, Step, Value
 from nntoolbox.matlab.values.blocks import element_of, reaching
 from nntoolbox.matlab.values.dtypes import (
     CELL,
     DOUBLE,
     Data,
-    MatlabError,
     class_of,
     flat,
     kind_of,

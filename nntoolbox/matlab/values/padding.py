@@ -4,15 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from nntoolbox.matlab.values.dtypes import (
-    CELL,
-    Data,
-    MatlabError,
-    Value,
-    cast,
-    class_of,
-    record,
-)
+from nntoolbox.matlab.values.bases import MatlabError, Value
+from nntoolbox.matlab.values.dtypes import CELL, Data, cast, class_of, record
 
 
 def blank(shape: tuple[int, ...], dtype: np.dtype[Any]) -> Data:

@@ -8,9 +8,9 @@ import numpy as np
 
 from nntoolbox.arrays import shape_text
 from nntoolbox.errors import warn
+from nntoolbox.matlab.values.bases import MatlabError
 from nntoolbox.matlab.values.dtypes import (
     Data,
-    MatlabError,
     checked,
     flat,
     is_vector,

@@ -14,7 +14,7 @@ from nntoolbox.matlab.emit.statements import Statements
 from nntoolbox.matlab.graphics.current import all_axes, open_figures
 from nntoolbox.matlab.graphics.objects import Graphic
 from nntoolbox.matlab.kinds import Shape
-from nntoolbox.matlab.runtime.registry import FUNCTIONS
+from nntoolbox.matlab.registry import FUNCTIONS
 from nntoolbox.matlab.runtime.workspace import Workspace, variables_of
 from nntoolbox.matlab.syntax import tree
 from nntoolbox.matlab.syntax.sources import Source

@@ -11,7 +11,7 @@ import nntoolbox
 from nntoolbox import exports
 from nntoolbox.dialect import as_in_script, in_script
 from nntoolbox.matlab.bridge import from_python
-from nntoolbox.matlab.runtime.registry import Gives, adapter
+from nntoolbox.matlab.registry import Gives, adapter
 from nntoolbox.matlab.runtime.session import current
 from nntoolbox.matlab.toolboxes.nnet import networks, plotting  # noqa: F401 - they enter their adapters
 from nntoolbox.matlab.toolboxes.nnet.positions import moved, to_argument

@@ -7,7 +7,7 @@ import numpy as np
 
 from nntoolbox.fields import spelling
 from nntoolbox.matlab.bridge import ADAPTERS, Foreign
-from nntoolbox.matlab.runtime.registry import FUNCTIONS
+from nntoolbox.matlab.registry import FUNCTIONS
 from nntoolbox.matlab.toolboxes.nnet.positions import from_field, to_toolbox
 from nntoolbox.matlab.values import blocks, subscripts
 from nntoolbox.matlab.values.array import (
@@ -21,9 +21,10 @@ from nntoolbox.matlab.values.array import (
     own,
     struct_of,
 )
-from nntoolbox.matlab.values.dtypes import Value, flat, kind_of, nd
+from nntoolbox.matlab.values.bases import Step, Value
+from nntoolbox.matlab.values.dtypes import flat, kind_of, nd
 from nntoolbox.matlab.values.handles import arguments_of
-from nntoolbox.matlab.values.nested_assignment import Step, assign
+from nntoolbox.matlab.values.nested_assignment import assign
 from nntoolbox.model.choices import Params
 from nntoolbox.model.net import Network
 from nntoolbox.model.parts import Absent

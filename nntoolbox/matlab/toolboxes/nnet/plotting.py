@@ -22,11 +22,12 @@ from nntoolbox.matlab.graphics.current import (
 from nntoolbox.matlab.graphics.objects import Graphic
 from nntoolbox.matlab.graphics.painters import painter
 from nntoolbox.matlab.library.categories import Categorical
-from nntoolbox.matlab.runtime.registry import Gives, builtin, method
+from nntoolbox.matlab.registry import Gives, builtin, method
 from nntoolbox.matlab.toolboxes.nnet.networks import ScriptNetwork
 from nntoolbox.matlab.toolboxes.nnet.positions import to_argument
 from nntoolbox.matlab.values.array import cell_of
-from nntoolbox.matlab.values.dtypes import MatlabError, flat, nd, texts
+from nntoolbox.matlab.values.bases import MatlabError
+from nntoolbox.matlab.values.dtypes import flat, nd, texts
 from nntoolbox.plots.window import window_plots
 
 Plot = Callable[..., Any]

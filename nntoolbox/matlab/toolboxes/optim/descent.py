@@ -7,12 +7,13 @@ import numpy as np
 
 from nntoolbox.arrays import Array, shape_text
 from nntoolbox.errors import UnsupportedError
-from nntoolbox.matlab.runtime.registry import builtin
-from nntoolbox.matlab.runtime.session import callable_of
+from nntoolbox.matlab.registry import builtin
+from nntoolbox.matlab.runtime.lookup import callable_of
 from nntoolbox.matlab.toolboxes.optim.options import is_empty
 from nntoolbox.matlab.toolboxes.optim.problems import CurveProblem, Problem, real
 from nntoolbox.matlab.values.array import struct_of, wrap
-from nntoolbox.matlab.values.dtypes import MatlabError, flat
+from nntoolbox.matlab.values.bases import MatlabError
+from nntoolbox.matlab.values.dtypes import flat
 from nntoolbox.optimisers import derivatives, local
 from nntoolbox.optimisers.search import Search
 

@@ -6,10 +6,11 @@ import numpy as np
 
 from nntoolbox.errors import UnsupportedError, warn
 from nntoolbox.matlab.library.numerics import vector
-from nntoolbox.matlab.runtime.registry import builtin
-from nntoolbox.matlab.runtime.session import callable_of
+from nntoolbox.matlab.registry import builtin
+from nntoolbox.matlab.runtime.lookup import callable_of
 from nntoolbox.matlab.toolboxes.optim.problems import real
-from nntoolbox.matlab.values.dtypes import Data, MatlabError, number
+from nntoolbox.matlab.values.bases import MatlabError
+from nntoolbox.matlab.values.dtypes import Data, number
 from nntoolbox.options import Numbers
 
 _MOST_INTERVALS = 650

@@ -4,12 +4,13 @@ import math
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from nntoolbox.matlab.runtime.registry import builtin
-from nntoolbox.matlab.runtime.session import callable_of
+from nntoolbox.matlab.registry import builtin
+from nntoolbox.matlab.runtime.lookup import callable_of
 from nntoolbox.matlab.toolboxes.optim.options import OPTIONS, SolverOptions
 from nntoolbox.matlab.toolboxes.optim.problems import real
 from nntoolbox.matlab.values.array import struct_of
-from nntoolbox.matlab.values.dtypes import MatlabError, flat, number
+from nntoolbox.matlab.values.bases import MatlabError
+from nntoolbox.matlab.values.dtypes import flat, number
 from nntoolbox.optimisers.search import Stop
 from nntoolbox.optimisers.solving import announce
 from nntoolbox.options import Numbers

@@ -6,13 +6,14 @@ from typing import Any
 from nntoolbox.errors import CallError, SettingError, ToolboxError, warn
 from nntoolbox.fields import listing, spelling
 from nntoolbox.matlab.bridge import from_python, to_python
-from nntoolbox.matlab.library.storable import storable
-from nntoolbox.matlab.runtime.registry import Gives, builtin
-from nntoolbox.matlab.runtime.session import handle_from
+from nntoolbox.matlab.registry import Gives, builtin
+from nntoolbox.matlab.runtime.lookup import handle_from
+from nntoolbox.matlab.storable import storable
 from nntoolbox.matlab.values.array import EMPTY, array, contents, fields_of, own, struct_of, wrap
-from nntoolbox.matlab.values.dtypes import MatlabError, Opaque, class_of, is_text, kind_of, nd, text
+from nntoolbox.matlab.values.bases import MatlabError, Opaque, Step
+from nntoolbox.matlab.values.dtypes import class_of, is_text, kind_of, nd, text
 from nntoolbox.matlab.values.handles import UserFunction, handle
-from nntoolbox.matlab.values.nested_assignment import Step, assign
+from nntoolbox.matlab.values.nested_assignment import assign
 from nntoolbox.optimisers.settings import (
     AMOUNT,
     COUNT,

@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 
 from nntoolbox.matlab.graphics.current import new_figure, open_figures
-from nntoolbox.matlab.runtime.registry import FUNCTIONS
+from nntoolbox.matlab.registry import FUNCTIONS
 from nntoolbox.optimisers.charts import Chart
 
 

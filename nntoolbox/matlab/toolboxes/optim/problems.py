@@ -9,20 +9,12 @@ from nntoolbox import fields
 from nntoolbox.arrays import Array, Indices, shape_text
 from nntoolbox.errors import UnsupportedError, warn
 from nntoolbox.matlab.bridge import from_python
-from nntoolbox.matlab.runtime.session import callable_of
+from nntoolbox.matlab.runtime.lookup import callable_of
 from nntoolbox.matlab.toolboxes.optim.options import SolverOptions, is_empty, is_options
 from nntoolbox.matlab.toolboxes.optim.plotting import record_charts
 from nntoolbox.matlab.values.array import contents, struct_of, wrap
-from nntoolbox.matlab.values.dtypes import (
-    MatlabError,
-    class_of,
-    flat,
-    floats,
-    is_text,
-    kind_of,
-    nd,
-    truth,
-)
+from nntoolbox.matlab.values.bases import MatlabError
+from nntoolbox.matlab.values.dtypes import class_of, flat, floats, is_text, kind_of, nd, truth
 from nntoolbox.matlab.values.handles import Function, handle
 from nntoolbox.optimisers.genetic_operators import Population
 from nntoolbox.optimisers.search import Search

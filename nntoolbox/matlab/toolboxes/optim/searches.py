@@ -6,7 +6,7 @@ from typing import Any, NoReturn
 import numpy as np
 
 from nntoolbox.errors import CallError, UnsupportedError
-from nntoolbox.matlab.runtime.registry import builtin
+from nntoolbox.matlab.registry import builtin
 from nntoolbox.matlab.toolboxes.optim.options import is_empty, is_options, plain
 from nntoolbox.matlab.toolboxes.optim.problems import Problem, real
 from nntoolbox.matlab.values.dtypes import is_text, kind_of

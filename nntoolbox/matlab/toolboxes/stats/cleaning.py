@@ -8,7 +8,7 @@ import numpy as np
 from nntoolbox.errors import CallError, UnsupportedError
 from nntoolbox.matlab.library.date_text import DAY
 from nntoolbox.matlab.library.table_class import Table
-from nntoolbox.matlab.runtime.registry import FUNCTIONS, builtin
+from nntoolbox.matlab.registry import FUNCTIONS, builtin
 from nntoolbox.matlab.toolboxes.stats.columns import (
     Columns,
     deviations,
@@ -21,9 +21,9 @@ from nntoolbox.matlab.toolboxes.stats.columns import (
     variables_of,
 )
 from nntoolbox.matlab.values.array import array, cell_of, contents, held, wrap
+from nntoolbox.matlab.values.bases import MatlabError
 from nntoolbox.matlab.values.dtypes import (
     Data,
-    MatlabError,
     checked,
     class_of,
     flat,

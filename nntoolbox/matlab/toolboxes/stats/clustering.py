@@ -6,10 +6,11 @@ import numpy as np
 
 from nntoolbox import streams
 from nntoolbox.errors import warn
-from nntoolbox.matlab.runtime.registry import builtin
+from nntoolbox.matlab.registry import builtin
 from nntoolbox.matlab.toolboxes.stats.columns import is_given, real, real_matrix
 from nntoolbox.matlab.toolboxes.stats.sampling import weighted_places
-from nntoolbox.matlab.values.dtypes import Data, MatlabError, is_text, padded, text, whole
+from nntoolbox.matlab.values.bases import MatlabError
+from nntoolbox.matlab.values.dtypes import Data, is_text, padded, text, whole
 from nntoolbox.options import choose
 
 

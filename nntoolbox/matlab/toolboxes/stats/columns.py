@@ -9,9 +9,9 @@ from nntoolbox.arrays import shape_text
 from nntoolbox.errors import UnsupportedError
 from nntoolbox.matlab.library.dimensions import is_given, reduced_axes
 from nntoolbox.matlab.library.table_class import Table
+from nntoolbox.matlab.values.bases import MatlabError
 from nntoolbox.matlab.values.dtypes import (
     Data,
-    MatlabError,
     class_of,
     flat,
     floats,

@@ -7,7 +7,7 @@ from typing import Any, Literal
 import numpy as np
 
 from nntoolbox.errors import CallError
-from nntoolbox.matlab.runtime.registry import FUNCTIONS, Gives, builtin
+from nntoolbox.matlab.registry import FUNCTIONS, Gives, builtin
 from nntoolbox.matlab.toolboxes.stats.columns import (
     flag_of,
     is_given,
@@ -16,17 +16,8 @@ from nntoolbox.matlab.toolboxes.stats.columns import (
 )
 from nntoolbox.matlab.values.arithmetic import mismatch
 from nntoolbox.matlab.values.array import wrap
-from nntoolbox.matlab.values.dtypes import (
-    Data,
-    MatlabError,
-    checked,
-    flat,
-    floats,
-    is_vector,
-    nd,
-    number,
-    whole,
-)
+from nntoolbox.matlab.values.bases import MatlabError
+from nntoolbox.matlab.values.dtypes import Data, checked, flat, floats, is_vector, nd, number, whole
 from nntoolbox.options import Word
 
 Rows = Literal["all", "complete", "pairwise"]

@@ -4,7 +4,7 @@ from typing import Any, Literal
 
 import numpy as np
 
-from nntoolbox.matlab.runtime.registry import builtin
+from nntoolbox.matlab.registry import builtin
 from nntoolbox.matlab.toolboxes.stats.columns import (
     Columns,
     counts,
@@ -13,7 +13,8 @@ from nntoolbox.matlab.toolboxes.stats.columns import (
     quantiles,
     real,
 )
-from nntoolbox.matlab.values.dtypes import Data, MatlabError, flat, is_vector
+from nntoolbox.matlab.values.bases import MatlabError
+from nntoolbox.matlab.values.dtypes import Data, flat, is_vector
 from nntoolbox.options import Word
 
 Interpolation = Literal["midpoint", "exact", "inclusive", "exclusive"]

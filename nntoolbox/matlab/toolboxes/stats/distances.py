@@ -5,14 +5,14 @@ from typing import Any, Literal
 import numpy as np
 
 from nntoolbox.errors import CallError
-from nntoolbox.matlab.runtime.registry import builtin
+from nntoolbox.matlab.registry import builtin
 from nntoolbox.matlab.toolboxes.stats.columns import deviations, is_given, real, real_matrix
 from nntoolbox.matlab.toolboxes.stats.correlation import complete, covariance
 from nntoolbox.matlab.values.arithmetic import mismatch
 from nntoolbox.matlab.values.array import wrap
+from nntoolbox.matlab.values.bases import MatlabError
 from nntoolbox.matlab.values.dtypes import (
     Data,
-    MatlabError,
     checked,
     class_of,
     flat,

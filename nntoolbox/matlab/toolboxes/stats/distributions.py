@@ -7,9 +7,10 @@ import numpy as np
 
 from nntoolbox import streams
 from nntoolbox.arrays import shape_text
-from nntoolbox.matlab.runtime.registry import builtin
+from nntoolbox.matlab.registry import builtin
 from nntoolbox.matlab.toolboxes.stats.columns import is_given, real, real_matrix
-from nntoolbox.matlab.values.dtypes import Data, MatlabError, checked, flat, padded, sizes, whole
+from nntoolbox.matlab.values.bases import MatlabError
+from nntoolbox.matlab.values.dtypes import Data, checked, flat, padded, sizes, whole
 from nntoolbox.options import Numbers, Word
 
 _MOST_TRIALS = 1000  # that binornd draws one by one

@@ -9,13 +9,13 @@ from nntoolbox.errors import CallError
 from nntoolbox.matlab.library.strings import cellstr, string
 from nntoolbox.matlab.library.table_class import Table, unused
 from nntoolbox.matlab.library.tables import checked_table
-from nntoolbox.matlab.runtime.registry import FUNCTIONS, builtin
-from nntoolbox.matlab.runtime.session import callable_of
+from nntoolbox.matlab.registry import FUNCTIONS, builtin
+from nntoolbox.matlab.runtime.lookup import callable_of
 from nntoolbox.matlab.toolboxes.stats.groups import MISSING, groups_of
 from nntoolbox.matlab.values.array import EMPTY, array, cell_of, contents, held
+from nntoolbox.matlab.values.bases import MatlabError
 from nntoolbox.matlab.values.dtypes import (
     Data,
-    MatlabError,
     checked,
     flat,
     floats,

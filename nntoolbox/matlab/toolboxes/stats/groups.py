@@ -9,18 +9,10 @@ from nntoolbox.errors import UnsupportedError
 from nntoolbox.matlab.library.categories import Categorical
 from nntoolbox.matlab.library.strings import cellstr, string
 from nntoolbox.matlab.library.table_class import Table
-from nntoolbox.matlab.runtime.registry import FUNCTIONS, builtin
+from nntoolbox.matlab.registry import FUNCTIONS, builtin
 from nntoolbox.matlab.values.array import array, held
-from nntoolbox.matlab.values.dtypes import (
-    Data,
-    MatlabError,
-    class_of,
-    flat,
-    kind_of,
-    nd,
-    shape_of,
-    texts,
-)
+from nntoolbox.matlab.values.bases import MatlabError
+from nntoolbox.matlab.values.dtypes import Data, class_of, flat, kind_of, nd, shape_of, texts
 from nntoolbox.matlab.values.joining import joined
 
 MISSING = -1

@@ -5,11 +5,12 @@ from typing import Any, Literal
 import numpy as np
 
 from nntoolbox.errors import warn
-from nntoolbox.matlab.runtime.registry import FUNCTIONS, Gives, builtin
+from nntoolbox.matlab.registry import FUNCTIONS, Gives, builtin
 from nntoolbox.matlab.toolboxes.stats.columns import real_matrix, real_vector, weights_of
 from nntoolbox.matlab.values.arithmetic import mismatch
 from nntoolbox.matlab.values.array import wrap
-from nntoolbox.matlab.values.dtypes import Data, MatlabError, flat, floats, is_text, text
+from nntoolbox.matlab.values.bases import MatlabError
+from nntoolbox.matlab.values.dtypes import Data, flat, floats, is_text, text
 from nntoolbox.options import Word, choose
 
 _EPSILON = np.finfo(float).eps

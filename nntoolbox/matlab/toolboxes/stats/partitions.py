@@ -7,15 +7,14 @@ import numpy as np
 
 from nntoolbox import streams
 from nntoolbox.errors import CallError, warn
-from nntoolbox.matlab.library.storable import storable
-from nntoolbox.matlab.runtime.registry import builtin, method
+from nntoolbox.matlab.registry import builtin, method
+from nntoolbox.matlab.storable import storable
 from nntoolbox.matlab.toolboxes.stats.columns import is_given, real
 from nntoolbox.matlab.toolboxes.stats.groups import MISSING, groups_of, shared_groups
 from nntoolbox.matlab.values.array import wrap
+from nntoolbox.matlab.values.bases import MatlabError, Opaque
 from nntoolbox.matlab.values.dtypes import (
     Data,
-    MatlabError,
-    Opaque,
     checked,
     class_of,
     flat,

@@ -5,18 +5,11 @@ from typing import Any
 import numpy as np
 
 from nntoolbox import streams
-from nntoolbox.matlab.runtime.registry import builtin
+from nntoolbox.matlab.registry import builtin
 from nntoolbox.matlab.toolboxes.stats.columns import is_given, real, weights_of
 from nntoolbox.matlab.values.array import array, held
-from nntoolbox.matlab.values.dtypes import (
-    Data,
-    MatlabError,
-    checked,
-    class_of,
-    kind_of,
-    shape_of,
-    whole,
-)
+from nntoolbox.matlab.values.bases import MatlabError
+from nntoolbox.matlab.values.dtypes import Data, checked, class_of, kind_of, shape_of, whole
 
 
 def weighted_places(weights: Data, count: int) -> Data:

@@ -7,7 +7,7 @@ import numpy as np
 
 from nntoolbox.errors import CallError
 from nntoolbox.matlab.library.table_class import Table
-from nntoolbox.matlab.runtime.registry import builtin
+from nntoolbox.matlab.registry import builtin
 from nntoolbox.matlab.toolboxes.stats.columns import (
     Columns,
     deviations,
@@ -21,7 +21,8 @@ from nntoolbox.matlab.toolboxes.stats.columns import (
     variables_of,
 )
 from nntoolbox.matlab.values.arithmetic import expanded
-from nntoolbox.matlab.values.dtypes import Data, MatlabError, is_text, number, text
+from nntoolbox.matlab.values.bases import MatlabError
+from nntoolbox.matlab.values.dtypes import Data, is_text, number, text
 from nntoolbox.options import Text, Word, choose
 
 Statistic = Callable[[Data], Data]

@@ -5,13 +5,13 @@ from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
-from nntoolbox.matlab.runtime.registry import builtin
+from nntoolbox.matlab.registry import builtin
 from nntoolbox.matlab.toolboxes.stats.columns import Columns, real, real_vector, weights_of
 from nntoolbox.matlab.toolboxes.stats.groups import MISSING, as_labels, shared_groups
 from nntoolbox.matlab.values.arithmetic import expanded, mismatch
+from nntoolbox.matlab.values.bases import MatlabError
 from nntoolbox.matlab.values.dtypes import (
     Data,
-    MatlabError,
     checked,
     class_of,
     flat,

@@ -5,12 +5,13 @@ from typing import Any
 import numpy as np
 
 from nntoolbox.matlab.library.strings import cellstr, string
-from nntoolbox.matlab.runtime.registry import FUNCTIONS, builtin
+from nntoolbox.matlab.registry import FUNCTIONS, builtin
 from nntoolbox.matlab.toolboxes.stats.columns import real_matrix
 from nntoolbox.matlab.toolboxes.stats.distances import distances
 from nntoolbox.matlab.toolboxes.stats.groups import MISSING, groups_of
 from nntoolbox.matlab.values.array import held
-from nntoolbox.matlab.values.dtypes import Data, MatlabError, is_text, text
+from nntoolbox.matlab.values.bases import MatlabError
+from nntoolbox.matlab.values.dtypes import Data, is_text, text
 from nntoolbox.options import Text, choose
 
 _METRICS = ["sqeuclidean", "euclidean", "cityblock", "cosine", "correlation", "hamming", "jaccard"]

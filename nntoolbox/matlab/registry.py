@@ -17,8 +17,8 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from nntoolbox.matlab.values.array import Array, Matrix, Scalar, Struct, array, spread, wrap
-from nntoolbox.matlab.values.bases import method_for
-from nntoolbox.matlab.values.dtypes import Opaque, is_text, number, text, truth, whole
+from nntoolbox.matlab.values.bases import Opaque, method_for
+from nntoolbox.matlab.values.dtypes import is_text, number, text, truth, whole
 from nntoolbox.matlab.values.handles import Function, counts_outputs, outputs_of
 from nntoolbox.options import Declaration, Readers
 
