@@ -115,8 +115,8 @@ def test_the_tutorial_on_a_project(folder, monkeypatch, capsys):
 
 
 def test_the_readmes_script_prints_what_it_shows(folder):
-    Path("fit.m").write_text(fenced("matlab")[0], encoding="utf-8")
-    assert printed("nntoolbox run fit.m").startswith(fenced("text")[0])
+    Path("lab.m").write_text(fenced("matlab")[0], encoding="utf-8")
+    assert printed("nntoolbox run lab.m").startswith(fenced("text")[0])
 
 
 def test_the_readme_shows_what_the_porter_writes(folder):

@@ -58,6 +58,7 @@ def test_r14_prints_the_guides_log(trainer, capsys):
 
 
 def test_starting_weights_are_the_guides():
+    # The guide prints no weights. These are the start from which its log follows.
     release("R14")
     net = guide_network("traincgf")
     weights = [[-0.277875923643, -0.955511689924], [-0.951236384881, 0.784253633991]]
