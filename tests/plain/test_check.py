@@ -7,7 +7,7 @@ from nntoolbox.errors import FileError
 from nntoolbox.porter import port
 from nntoolbox.porter.checking import check
 
-NUMPY = "import numpy as np\nimport matplotlib.pyplot as plt\nfrom nntoolbox import rand, save\n"
+NUMPY = "import numpy as np\nimport matplotlib.pyplot as plt\nfrom nntoolbox import *\n"
 CHAOS = "x = 0.3; for k = 1:200, x = 0.99 * sin(pi * x); E(k) = x; end"
 
 
@@ -16,6 +16,10 @@ CHAOS = "x = 0.3; for k = 1:200, x = 0.99 * sin(pi * x); E(k) = x; end"
     [
         ("a = 1; b = [1 2; 3 4]';", "b = [[1, 3], [2, 4]]", "b = [[1, 2], [3, 4]]", "b: at [0, 1]"),
         ("x = rand(3, 1);", "x = rand(3, 1).ravel()", "x = rand(4, 1).ravel()", "shape (4,)"),
+        ("s.a = 1; s.b = {1, [2 3]};", "s = Struct(a=1, b=[1, [2, 3]])",
+         "s = Struct(a=1, b=[1, [2, 4]])", "s: in the field b, in item 1, at [1]"),
+        ("net = newp([0 1], 1);", "net = newp([[0, 1]], 1)",
+         "net = newp([[0, 1]], 1); net.b[1] = 2", "net: in the weights, at [0]"),
         ("n = numel(1:5);", "n = 5", "n = 4", "n: the script has 5"),  # a count is no position
         ("fprintf('e = %.3f\\n', 1/3)", "print('e =', 1 / 3)", "print('e = 0.34')", "main.m:1"),
         ("disp(1e4 * [1:20; 2:21] / 3)", "print(1e4 * np.array([np.r_[1:21], np.r_[2:22]]) / 3)",

@@ -2,7 +2,7 @@
 
 import io
 import math
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from types import SimpleNamespace
 from typing import Any
 
@@ -108,8 +108,24 @@ def described(value: Any) -> str:
     return f"{data.item():.10g}" if data.size == 1 else f"an array of shape {data.shape}"
 
 
+def _parts(expected: Any, actual: Any) -> Iterator[tuple[str, Any, Any]]:
+    """Yield the parts that two networks, structs or cells both have, each after its place."""
+    if isinstance(expected, Network) and isinstance(actual, Network):
+        yield "in the weights", getwb(expected).ravel(), getwb(actual).ravel()
+    elif isinstance(expected, Struct) and isinstance(actual, Struct):
+        for name in expected:
+            if name in actual and name not in _CLOCKED:
+                yield f"in the field {name}", expected[name], actual[name]
+    elif isinstance(expected, Cell) and isinstance(actual, Cell | list):
+        for position, pair in enumerate(zip(expected, actual, strict=False)):
+            yield f"in item {position}", *pair
+
+
 def contrasted(expected: Any, actual: Any) -> str:
     """Say where two values differ."""
+    for place, wanted, found in _parts(expected, native(actual)):
+        if not agree(wanted, found):
+            return f"{place}, {contrasted(wanted, found)}"
     a, b = as_numbers(expected), as_numbers(native(actual))
     where = ""
     if a is not None and b is not None and a.size > 1 and a.squeeze().shape == b.squeeze().shape:
