@@ -42,6 +42,8 @@ def whole_figure(fig: Figure | None, size: tuple[float, float]) -> Figure:
         fig = pyplot.gcf() if pyplot.get_fignums() and not pyplot.gcf().axes else pyplot.figure()
     else:
         fig.clear()
+    if fig.figure is not fig:  # a subfigure takes its size and layout from the outer figure
+        return fig
     if list(fig.get_size_inches()) == matplotlib.rcParams["figure.figsize"]:
         fig.set_size_inches(size)
     fig.set_layout_engine("compressed", w_pad=0.08, h_pad=0.08)

@@ -96,6 +96,14 @@ def test_a_blank_subplot_is_used_and_a_busy_figure_is_left_alone():
     assert plotperform(RECORD) is not ax.figure
 
 
+def test_a_subfigure_takes_several_panels_and_keeps_the_outer_size():
+    figure = Figure()
+    size = list(figure.get_size_inches())
+    left, right = figure.subfigures(1, 2)
+    assert plotregression(X, X, X, X, fig=right) is figure
+    assert (len(left.axes), len(right.axes), list(figure.get_size_inches())) == (0, 2, size)
+
+
 def test_several_panels_do_not_fit_one_axes():
     with pytest.raises(CallError, match="2 panels"):
         plotregression(X, X, X, X, ax=Figure().add_subplot())
